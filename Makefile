@@ -1,0 +1,36 @@
+# `make train` and `make test` set everything up first. They need Python 3.11+ and a JDK 17+.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+JAR := gym_microrts/engine.jar
+RECIPE ?= quickstart
+
+.PHONY: train test lint bench setup
+
+train: setup
+	$(BIN)/gridarena train $(RECIPE) $(ARGS)
+
+test: setup
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	javac --release 17 -encoding UTF-8 -Xlint:all -Werror -d build/lint $(shell find java/src -name '*.java')
+
+bench: setup
+	$(BIN)/python benchmarks/microrts_speed.py $(ARGS)
+
+setup: $(VENV)/installed
+
+# The jar comes first, so that a missing JDK is reported before any download.
+$(VENV)/installed: pyproject.toml constraints.txt | $(JAR)
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("gridarena needs Python 3.11 or newer. Name one like this: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install -c constraints.txt -e '.[train,dev]'
+	touch $@
+
+$(JAR): $(shell find java/src -name '*.java')
+	$(PYTHON) java/build_jar.py

@@ -1,0 +1,3 @@
+from gridarena._cli import main
+
+raise SystemExit(main())

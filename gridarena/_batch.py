@@ -1,0 +1,86 @@
+"""The batch protocol: what an engine offers, and all that the adapters use."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from gymnasium import Space
+from numpy.typing import ArrayLike, NDArray
+
+Array: TypeAlias = NDArray[Any]
+Policy: TypeAlias = Callable[[Array, dict[str, Array]], ArrayLike]
+
+
+class Batch(ABC):
+    """Many games that step together. A slot is one player's seat; a game's slots are adjacent.
+
+    The result arrays have one entry for each slot. They exist from the first `reset` or
+    `set_state`, are read-only, and are rewritten in place. A batch can be pickled and deep-copied.
+    """
+
+    env_id: str
+    observation_space: Space[Any]
+    action_space: Space[Any]
+    game_of_slot: NDArray[np.intp]
+
+    observations: Array
+    rewards: NDArray[np.float64]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    infos: dict[str, Array]
+    """Holds at least `action_mask` and `result`."""
+
+    @property
+    def num_slots(self) -> int:
+        return len(self.game_of_slot)
+
+    @property
+    def num_games(self) -> int:
+        return int(self.game_of_slot[-1]) + 1
+
+    @property
+    @abstractmethod
+    def running(self) -> bool:
+        """Whether the batch has been reset since it was made or closed."""
+
+    @abstractmethod
+    def reset(
+        self, games: NDArray[np.bool_] | None = None, seeds: Sequence[int | None] | None = None
+    ) -> None:
+        """Start the next episode of the chosen games (default: all).
+
+        A game without a seed continues its random streams, or gets fresh ones the first time.
+        """
+
+    @abstractmethod
+    def step(self, actions: ArrayLike) -> None:
+        """Step every game. One that has ended starts its next episode instead."""
+
+    @abstractmethod
+    def sample_actions(self, copy: bool) -> Array:
+        """Random legal actions. Without `copy`, a read-only array that the next call rewrites."""
+
+    @abstractmethod
+    def get_state(self) -> bytes: ...
+
+    @abstractmethod
+    def set_state(self, state: bytes) -> None: ...
+
+    @abstractmethod
+    def draw(self, game: int) -> NDArray[np.uint8]:
+        """An RGB picture, of the same size for every game."""
+
+    @abstractmethod
+    def describe(self, game: int) -> str:
+        """The game as text."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Free threads and memory. A later `reset` starts afresh."""
+
+
+def read_only(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,53 @@
+"""The `gridarena` command. It imports a subcommand only when that is called."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+
+from gridarena._errors import Error, InputError, unknown_name
+
+_COMMANDS = {
+    "train": ("gridarena_agents._train_command", "Train an agent with masked PPO."),
+    "eval": ("gridarena_agents._eval_command", "Measure a trained agent against bots."),
+    "check": ("gym_microrts._check_command", "Check maps and unit tables; replay recordings."),
+    "list": ("gridarena._list_command", "List the bundled maps, bots and recipes."),
+}
+_EXTRA_OF_MODULE = dict.fromkeys(["torch", "safetensors", "scipy", "tensorboard"], "train")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. The status is 0 for success, 1 for a failure and 2 for bad input."""
+    name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    try:
+        return _dispatch(name, rest)
+    except Error as error:
+        print(f"gridarena: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _dispatch(name: str, arguments: list[str]) -> int:
+    if name in ("-h", "--help"):
+        print("usage: gridarena COMMAND [OPTIONS]\n")
+        for command, (_, summary) in _COMMANDS.items():
+            print(f"  {command:8}{summary}")
+        print("\n`gridarena COMMAND --help` shows a command's options.")
+        return 0
+    if name == "--version":
+        from importlib.metadata import version
+
+        print("gridarena", version("gridarena"))
+        return 0
+    if name not in _COMMANDS:
+        raise unknown_name("command", name, _COMMANDS)
+    try:
+        return int(importlib.import_module(_COMMANDS[name][0]).main(arguments))
+    except ModuleNotFoundError as error:
+        extra = _EXTRA_OF_MODULE.get(error.name or "")
+        if extra is None:
+            raise
+        raise Error(
+            f"`gridarena {name}` needs {error.name}, from the `{extra}` extra. "
+            f'In a clone of gridarena, run: pip install ".[{extra}]"'
+        ) from None

@@ -1,0 +1,64 @@
+"""The errors of the whole project, and checks of users' values that raise them."""
+
+import difflib
+import math
+import numbers
+from collections.abc import Collection, Iterable
+
+import numpy as np
+
+
+class Error(Exception):
+    """The base of every error that gridarena raises."""
+
+
+class InputError(Error, ValueError):
+    """An argument, an action or a file is wrong."""
+
+
+def unknown_name(kind: str, name: object, known: Iterable[str], *, place: str = "") -> InputError:
+    """An error that suggests the nearest known names, or lists them if none is near."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    near = difflib.get_close_matches(str(name).casefold()[:100], by_folded, n=3)
+    if near:
+        advice = "Did you mean " + " or ".join(repr(by_folded[match]) for match in near) + "?"
+    else:
+        advice = "Choose from: " + ", ".join(by_folded.values()) + "."
+    return InputError(f"{place + ': ' if place else ''}unknown {kind} {brief(name)}. {advice}")
+
+
+def brief(value: object) -> str:
+    """A value as it should appear in a message."""
+    text = repr(value)
+    return text if len(text) <= 120 else text[:117] + "..."
+
+
+def one_of(what: str, value: object, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise unknown_name(what, value, choices)
+    return value
+
+
+def whole_number(what: str, value: object, least: int, most: int | None = None) -> int:
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        number = int(value)
+        if least <= number and (most is None or number <= most):
+            return number
+    bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
+    raise InputError(f"{what} must be a whole number {bounds}, not {brief(value)}.")
+
+
+def real_number(what: str, value: object, least: float = -1e30, most: float = 1e30) -> float:
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        number = float(value) if abs(value) < 1e300 else math.nan
+        if least <= number <= most:
+            return number
+    bounds = f" from {least:g} to {most:g}" if most < 1e30 else f" of at least {least:g}"
+    kind = "a finite number" if least == -1e30 else "a number" + bounds
+    raise InputError(f"{what} must be {kind}, not {brief(value)}.")
+
+
+def flag(what: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{what} must be True or False, not {brief(value)}.")
+    return bool(value)

@@ -1,0 +1,57 @@
+"""Reading users' files with clear errors, and writing files so that a crash loses nothing."""
+
+import json
+import os
+from pathlib import Path
+
+from gridarena._errors import Error, InputError
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: this is not a regular file. Give the path of a file.")
+        with path.open("rb") as file:
+            content = file.read(min(limit, path.stat().st_size) + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path.") from None
+    if len(content) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit >> 20} MiB for such a file.")
+    return content
+
+
+def decode(content: bytes, place: object) -> str:
+    """UTF-8 or UTF-16, with or without a byte-order mark."""
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{place}:{line}: this is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_text(path: Path, limit: int) -> str:
+    return decode(read_bytes(path, limit), path)
+
+
+def parse_json(text: str, place: object) -> object:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{place}:{error.lineno}: this is not JSON: {error.msg}.") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{place}: the JSON is nested too deeply or has a huge number.") from None
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Afterwards the file has its old content or the new one, whatever happens meanwhile."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise Error(f"{path}: cannot be written: {error.strerror}.") from None
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,40 @@
+"""`gridarena list`."""
+
+import importlib
+from dataclasses import dataclass
+from typing import Literal
+
+import tyro
+
+from gridarena._report import print_json, print_table
+
+_CATALOGUES = {
+    "maps": "gym_microrts._maps",
+    "bots": "gym_microrts._bots",
+    "recipes": "gridarena_agents._recipes",
+}
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """List the bundled maps, bots and recipes."""
+
+    kind: tyro.conf.Positional[Literal["all", "maps", "bots", "recipes"]] = "all"
+    json: tyro.conf.FlagCreatePairsOff[bool] = False
+    """Print JSON instead of tables."""
+
+
+def main(arguments: list[str]) -> int:
+    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena list")
+    catalogues = {
+        kind: importlib.import_module(module).catalogue()
+        for kind, module in _CATALOGUES.items()
+        if chosen.kind in ("all", kind)
+    }
+    if chosen.json:
+        print_json(catalogues)
+        return 0
+    for rows in catalogues.values():
+        print_table(rows)
+        print()
+    return 0

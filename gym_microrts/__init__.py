@@ -1,0 +1,15 @@
+"""µRTS for Gymnasium. Importing this package registers `MicroRTS-v0`."""
+
+import gymnasium
+
+from gym_microrts._map import Map
+from gym_microrts._maps import load_map
+from gym_microrts._match import MatchResult, generate_map, play_match
+
+__all__ = ["Map", "MatchResult", "generate_map", "load_map", "play_match"]
+
+gymnasium.register(
+    "MicroRTS-v0",
+    entry_point="gym_microrts._env:MicroRTSEnv",
+    vector_entry_point="gym_microrts._env:MicroRTSVectorEnv",
+)

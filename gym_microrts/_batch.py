@@ -1,0 +1,221 @@
+"""µRTS games behind the batch protocol."""
+
+import hashlib
+import json
+import secrets
+import weakref
+from collections.abc import Sequence
+from dataclasses import astuple, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gridarena._batch import Array, Batch, Policy
+from gridarena._errors import InputError
+from gridarena._snapshot import SnapshotFormat
+from gym_microrts import _jvm
+from gym_microrts._jvm import engine_class, int_array, java_calls, share
+from gym_microrts._map import Map
+from gym_microrts._match import to_int64
+from gym_microrts._options import SELF, Options
+from gym_microrts._position import Position
+from gym_microrts._side import Side, check_size
+
+ENV_ID = "MicroRTS-v0"
+_BOT = -1
+_KEEP, _RESTART, _RESEED = range(3)
+
+
+class _Engine:
+    """The Java batch, together with every array that it points into."""
+
+    def __init__(self, options: Options, sides: list[Side], against: list[int], weights: Array):
+        self.sides = sides
+        self._weights = weights
+        self._modes = np.zeros(len(against), np.int8)
+        self._seeds = np.zeros(len(against), np.int64)
+        rules = options.rules
+        bots = [opponent if isinstance(opponent, str) else "" for opponent in options.opponents]
+        with java_calls:
+            settings = engine_class("env.Settings")(
+                *rules.to_java(), options.seat, rules.max_ticks, options.skip_ticks, share(weights)
+            )
+            self._reset_buffers = share(self._modes), share(self._seeds)
+            java_sides = [side.to_java() for side in sides]
+            self.java = engine_class("env.Batch")(
+                settings, java_sides, int_array(against), bots, options.threads
+            )
+        weakref.finalize(self, _stop_threads, self.java).atexit = False
+
+    def reset(self, games: NDArray[np.bool_] | None, seeds: Sequence[int | None] | None) -> None:
+        self._modes[:] = _RESTART
+        for game, seed in enumerate(seeds or ()):
+            if seed is not None:
+                self._modes[game], self._seeds[game] = _RESEED, to_int64(seed)
+        if games is not None:
+            self._modes[~games] = _KEEP
+        with java_calls:
+            self.java.reset(*self._reset_buffers)
+
+
+def _stop_threads(java_batch: Any) -> None:
+    if _jvm.is_usable():
+        java_batch.close()
+
+
+class MicroRTSBatch(Batch):
+    """Java starts at the first reset, so that a batch can be made before workers are forked."""
+
+    env_id = ENV_ID
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.weights = np.array(options.weights)
+        """The engine reads these on every step."""
+        slots_of_game = [2 if opponent == SELF else 1 for opponent in options.opponents]
+        self.game_of_slot = np.repeat(np.arange(len(slots_of_game)), slots_of_game)
+
+        self._policies: list[Policy] = list(
+            {id(one): one for one in options.opponents if callable(one)}.values()
+        )
+        side_of = {id(policy): side for side, policy in enumerate(self._policies, start=1)}
+        self._against = [
+            0 if one == SELF else side_of.get(id(one), _BOT) for one in options.opponents
+        ]
+        self._side_plans = [(options.encoding, self.num_slots, ENV_ID)] + [
+            (options.encoding_for(policy), self._against.count(side), f"The opponent {policy!r}")
+            for side, policy in enumerate(self._policies, start=1)
+        ]
+        for encoding, slots, _ in self._side_plans:
+            check_size(encoding, slots)
+        self.observation_space = options.encoding.observation_space()
+        self.action_space = options.encoding.action_space()
+        self._engine: _Engine | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._engine is not None
+
+    def reset(
+        self, games: NDArray[np.bool_] | None = None, seeds: Sequence[int | None] | None = None
+    ) -> None:
+        if self._engine is not None:
+            self._engine.reset(games, seeds)
+            return
+        engine = self._make_engine()
+        given = seeds or [None] * self.num_games
+        engine.reset(None, [secrets.randbits(63) if seed is None else seed for seed in given])
+        self._adopt(engine)
+
+    def step(self, actions: ArrayLike) -> None:
+        engine = self._running_engine()
+        engine.sides[0].submit(actions)
+        if self._policies:
+            for policy, side in zip(self._policies, engine.sides[1:], strict=True):
+                side.submit(policy(side.views["observations"], dict(side.infos)))
+        with java_calls:
+            stepped = engine.java.step()
+        if not stepped:
+            for side in engine.sides:
+                side.check_ranges()
+
+    def sample_actions(self, copy: bool) -> Array:
+        engine = self._running_engine()
+        with java_calls:
+            engine.java.sample()
+        return engine.sides[0].collect_sample(copy)
+
+    def get_state(self) -> bytes:
+        engine = self._running_engine()
+        with java_calls:
+            games = np.asarray(engine.java.save(), "<i4").tobytes()
+        return self._snapshots.pack(b"".join(side.save_outcome() for side in engine.sides) + games)
+
+    def set_state(self, state: bytes) -> None:
+        payload = self._snapshots.unpack(state)
+        engine = self._engine or self._make_engine()
+        ends = np.cumsum([len(side.save_outcome()) for side in engine.sides]).tolist()
+        if len(payload) <= ends[-1] or (len(payload) - ends[-1]) % 4:
+            raise InputError("This state is damaged: it has the wrong length. Use another.")
+        with java_calls:
+            engine.java.load(int_array(np.frombuffer(payload, "<i4", offset=ends[-1])))
+        for side, start in zip(engine.sides, [0, *ends], strict=False):
+            side.load_outcome(payload[start:])
+        self._adopt(engine)
+
+    def position(self, game: int) -> Position:
+        with java_calls:
+            description = self._running_engine().java.describe(game)
+        return Position.from_java(description, self.options.rules.table.names)
+
+    def draw(self, game: int) -> NDArray[np.uint8]:
+        from gym_microrts._drawing import draw
+
+        return draw(self.position(game), self.options.rules.table)
+
+    def describe(self, game: int) -> str:
+        return str(self.position(game))
+
+    def close(self) -> None:
+        if self._engine is not None:
+            _stop_threads(self._engine.java)
+            self._engine = None
+            del self.observations, self.rewards, self.terminated, self.truncated, self.infos
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        options = replace(self.options, weights=tuple(self.weights.tolist()))
+        return MicroRTSBatch, (options,), self.get_state() if self.running else None
+
+    def __setstate__(self, state: bytes) -> None:
+        self.set_state(state)
+
+    def _make_engine(self) -> _Engine:
+        sides = [Side(*plan) for plan in self._side_plans]
+        return _Engine(self.options, sides, self._against, self.weights)
+
+    def _adopt(self, engine: _Engine) -> None:
+        views = engine.sides[0].views
+        self.observations, self.rewards = views["observations"], views["rewards"]
+        self.terminated, self.truncated = views["terminated"], views["truncated"]
+        self.infos = engine.sides[0].infos
+        self._engine = engine
+
+    def _running_engine(self) -> _Engine:
+        assert self._engine is not None, "the adapters check that the batch is running"
+        return self._engine
+
+    @cached_property
+    def _snapshots(self) -> SnapshotFormat:
+        """A state fits any batch whose games go the same way, whatever it observes."""
+        options, rules = self.options, self.options.rules
+        maps = [_contents(one) if isinstance(one, Map) else one.name for one in rules.maps]
+        opponents = [
+            one if isinstance(one, str) else side
+            for one, side in zip(options.opponents, self._against, strict=True)
+        ]
+        return SnapshotFormat(
+            {
+                "env": ENV_ID,
+                "num_envs": self.num_slots,
+                "map": _digest(maps),
+                "opponent": _digest(opponents),
+                "unit_types": _digest([astuple(row) for row in rules.table.types]),
+                "conflict_strategy": rules.table.conflict_strategy,
+                "partial_obs": rules.fog,
+                "max_steps": rules.max_ticks,
+                "seat": options.seat,
+                "skip_ticks": options.skip_ticks,
+                "wait_ticks": [encoding.wait_ticks for encoding, _, _ in self._side_plans],
+            }
+        )
+
+
+def _contents(layout: Map) -> list[object]:
+    units = [(u.id, u.type, u.owner, u.x, u.y, u.hp, u.load) for u in layout.units]
+    return [layout.width, layout.height, layout.stock, sorted(layout.walls), units]
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]

@@ -1,0 +1,83 @@
+"""Finds the map that a name, a path or a text stands for."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+from typing import TypeAlias
+
+from gridarena._errors import InputError, brief, unknown_name
+from gridarena._files import read_text
+from gym_microrts._map import GeneratedMaps, Map, check_types
+from gym_microrts._map_text import parse_map
+from gym_microrts._map_xml import map_from_xml
+from gym_microrts._unit_types import UnitTable
+from gym_microrts._xml import parse_xml
+
+MapLike: TypeAlias = str | os.PathLike[str] | Map
+MapChoice: TypeAlias = Map | GeneratedMaps
+
+_MAX_FILE_BYTES = 64 << 20
+# The originals call these two layouts by both names, or by the longer one only.
+_ALIASES = {"basesWorkers16x16A": "basesWorkers16x16", "basesWorkers32x32A": "basesWorkers32x32"}
+
+
+def load_map(map: MapLike) -> Map:
+    """Load a bundled map by name, a text or XML map by path, or either kind from a string."""
+    if isinstance(map, Map):
+        return map
+    if not isinstance(map, str | os.PathLike):
+        raise InputError(f"A map is a name, a path or the text of a map, not {brief(map)}.")
+    if isinstance(map, str):
+        if "\n" in map or map.lstrip().startswith("<"):
+            return parse_any_map(map.removeprefix("\ufeff"), "<map text>")
+        if _ALIASES.get(map, map) in _bundled_paths():
+            return _bundled_map(_ALIASES.get(map, map))
+        if re.fullmatch(r"[^./\\]*", map) and not os.path.isfile(map):  # noqa: PTH113 (never raises)
+            names = [*_bundled_paths(), *_ALIASES, "random16x16"]
+            raise unknown_name("map", map, names)
+    path = Path(map).expanduser()
+    return parse_any_map(read_text(path, _MAX_FILE_BYTES), str(path))
+
+
+def parse_any_map(text: str, source: str) -> Map:
+    if text.lstrip().startswith("<"):
+        return map_from_xml(parse_xml(text, source), source)
+    return parse_map(text, source)
+
+
+def resolve_maps(maps: object, table: UnitTable) -> tuple[MapChoice, ...]:
+    """The `map` option: one map or a list of them, where "random16x16" names the generator."""
+    entries = maps if isinstance(maps, list | tuple) else [maps]
+    if not entries:
+        raise InputError("The list of maps is empty. Give at least one map.")
+    return tuple(_resolve(entry, table) for entry in entries)
+
+
+def catalogue() -> list[dict[str, object]]:
+    layouts = {name: _bundled_map(name) for name in _bundled_paths()}
+    return [
+        {"map": name, "width": it.width, "height": it.height, "walls": len(it.walls)}
+        for name, it in sorted(layouts.items(), key=lambda item: item[1].width * item[1].height)
+    ]
+
+
+def _resolve(entry: MapLike, table: UnitTable) -> MapChoice:
+    if isinstance(entry, str) and (size := re.fullmatch("random([0-9]{1,9})x([0-9]{1,9})", entry)):
+        table.require(["Resource", "Base", "Worker"], "The map generator")
+        return GeneratedMaps(int(size[1]), int(size[2]))
+    layout = load_map(entry)
+    check_types(layout, table)
+    return layout
+
+
+@cache
+def _bundled_paths() -> dict[str, Path]:
+    in_wheel = Path(__file__).with_name("maps")
+    folder = in_wheel if in_wheel.is_dir() else Path(__file__).parent.with_name("maps")
+    return {path.stem: path for path in sorted(folder.glob("*.map"))}
+
+
+@cache
+def _bundled_map(name: str) -> Map:
+    return parse_map(read_text(_bundled_paths()[name], _MAX_FILE_BYTES), name)

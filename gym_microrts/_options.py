@@ -1,0 +1,139 @@
+"""The options of `MicroRTS-v0`, checked and resolved without starting Java."""
+
+import itertools
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gridarena._batch import Policy
+from gridarena._errors import (
+    InputError,
+    brief,
+    flag,
+    one_of,
+    real_number,
+    unknown_name,
+    whole_number,
+)
+from gym_microrts._bots import BOTS, checked_bot
+from gym_microrts._encoding import Encoding
+from gym_microrts._rules import Rules
+
+SELF = "self"
+RANDOM_SEAT = -1
+REWARD_PARTS = ("result", "gather", "worker", "building", "attack", "soldier")
+_GAMES_PER_THREAD = 32
+_DEFAULTS: dict[str, Any] = {
+    "map": "basesWorkers16x16",
+    "opponent": "passiveAI",
+    "seat": 0,
+    "max_steps": 2000,
+    "partial_obs": False,
+    "unit_types": 1,
+    "conflict_strategy": None,
+    "reward_weight": (10.0, 1.0, 1.0, 0.2, 1.0, 4.0),
+    "material_weight": 0.0,
+    "skip_ticks": False,
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    rules: Rules
+    encoding: Encoding
+    opponents: tuple[str | Policy, ...]
+    """One for each game."""
+    seat: int
+    skip_ticks: bool
+    weights: tuple[float, ...]
+    """Of the reward parts, then of the material balance."""
+    threads: int
+
+    def encoding_for(self, policy: Policy) -> Encoding:
+        """A trained policy sees the game as it did in training; any other sees what the caller does."""
+        trained_with = getattr(policy, "env_kwargs", None)
+        if not isinstance(trained_with, Mapping):
+            return self.encoding
+        return Encoding.from_options(self.rules, **_encoding_options(trained_with))
+
+
+def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any]) -> Options:
+    for name in given:
+        if name not in _DEFAULTS and name not in Encoding.OPTIONS:
+            raise unknown_name("option", name, [*_DEFAULTS, *Encoding.OPTIONS], place="MicroRTS-v0")
+    values = _DEFAULTS | dict(given)
+    rules = Rules.from_options(
+        values["map"],
+        values["max_steps"],
+        values["partial_obs"],
+        values["unit_types"],
+        values["conflict_strategy"],
+    )
+    slots = whole_number("num_envs", num_envs, 1, 1 << 20)
+    opponents = _deal_opponents(values["opponent"], slots, rules)
+    seat = _checked_seat(values["seat"])
+    if seat != 0 and all(opponent == SELF for opponent in opponents):
+        raise InputError(
+            "seat has no effect in self-play, where slots alternate 0, 1. Leave it out."
+        )
+    material_weight = real_number("material_weight", values["material_weight"])
+    return Options(
+        rules,
+        Encoding.from_options(rules, **_encoding_options(values)),
+        opponents,
+        seat,
+        flag("skip_ticks", values["skip_ticks"]),
+        (*checked_reward_weight(values["reward_weight"]), material_weight),
+        min(len(opponents), _checked_threads(threads, len(opponents))),
+    )
+
+
+def checked_reward_weight(weights: Any) -> list[float]:
+    is_list = isinstance(weights, list | tuple) or np.ndim(weights) == 1
+    if not is_list or len(weights) != len(REWARD_PARTS):
+        raise InputError(
+            f"reward_weight must be six numbers ({', '.join(REWARD_PARTS)}), not {brief(weights)}."
+        )
+    return [real_number("Each reward_weight", weight) for weight in weights]
+
+
+def _encoding_options(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: values[name] for name in Encoding.OPTIONS if name in values}
+
+
+def _deal_opponents(opponent: object, slots: int, rules: Rules) -> tuple[str | Policy, ...]:
+    entries = list(opponent) if isinstance(opponent, list | tuple) else [opponent]
+    if not entries:
+        raise InputError("The list of opponents is empty. Give at least one.")
+    for entry in entries:
+        if not callable(entry) and one_of("opponent", entry, [*BOTS, SELF]) != SELF:
+            checked_bot(entry, rules.table)
+    dealt = []
+    left = slots
+    for entry in itertools.cycle(entries):
+        dealt.append(entry)
+        left -= 2 if entry == SELF else 1
+        if left <= 0:
+            break
+    if left < 0:
+        raise InputError(
+            f"A self-play game takes two slots, and num_envs={slots} leaves one for the last game. "
+            f"Use num_envs={slots + 1}."
+        )
+    return tuple(dealt)
+
+
+def _checked_seat(seat: object) -> int:
+    if isinstance(seat, str) and seat == "random":
+        return RANDOM_SEAT
+    return whole_number('seat, unless it is "random",', seat, 0, 1)
+
+
+def _checked_threads(threads: object, games: int) -> int:
+    if threads is not None:
+        return whole_number("threads", threads, 1, 1024)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, games // _GAMES_PER_THREAD))

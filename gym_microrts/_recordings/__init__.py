@@ -1,0 +1,1 @@
+"""Replays recordings of the original µRTS on our engine, and stops at the first difference."""

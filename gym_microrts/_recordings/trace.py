@@ -1,0 +1,82 @@
+"""µRTS's trace files: a snapshot and the orders of each tick on which anyone gave one."""
+
+import io
+import lzma
+import zipfile
+import zlib
+from pathlib import Path
+
+from gridarena._errors import InputError, unknown_name
+from gridarena._files import decode, read_bytes
+from gym_microrts._map import Map, check_types
+from gym_microrts._map_xml import map_from_xml
+from gym_microrts._match import Match, Order
+from gym_microrts._position import ATTACK, PRODUCE
+from gym_microrts._recordings.compare import MAX_BYTES, checked_order, expect_position
+from gym_microrts._rules import MAX_TICKS, Rules
+from gym_microrts._unit_types import UnitTable, table_from_xml
+from gym_microrts._xml import Element, parse_xml
+
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
+
+
+def replay_zipped_trace(path: Path) -> str:
+    try:
+        with zipfile.ZipFile(io.BytesIO(read_bytes(path, MAX_BYTES))) as archive:
+            members = archive.infolist()
+            if len(members) != 1 or members[0].file_size > MAX_BYTES:
+                raise InputError(f"{path}: a zipped trace holds one XML file of at most 1 GiB.")
+            content = archive.read(members[0])
+    except InputError:
+        raise
+    except (*ZIP_ERRORS, ValueError) as error:
+        raise InputError(f"{path}: this is not a whole zip file: {error}.") from None
+    return replay_trace(parse_xml(decode(content, path), str(path)))
+
+
+def replay_trace(root: Element) -> str:
+    table = table_from_xml(root.expect("rts.Trace").child("rts.units.UnitTypeTable"))
+    entries = root.child("entries")
+    start = _snapshot(entries.child("rts.TraceEntry"))
+    check_types(start, table)
+    match = Match(Rules(table, (start,)))
+    for entry in entries.children:
+        match.tick(entry.integer("time", match.time, MAX_TICKS) - match.time)
+        snapshot = _snapshot(entry)
+        units = [(u.type, u.owner, u.x, u.y, u.hp, u.load) for u in snapshot.units]
+        expect_position(
+            f"{entry.place}: tick {match.time}", match.position(), snapshot.stock, units
+        )
+        for orders in _orders_by_player(entry.child("actions"), snapshot, table):
+            match.issue(orders)
+    return f"trace of {match.time} ticks, {len(entries.children)} snapshots equal"
+
+
+def _snapshot(entry: Element) -> Map:
+    element = entry.child("rts.PhysicalGameState")
+    return map_from_xml(element, element.place)
+
+
+def _orders_by_player(actions: Element, snapshot: Map, table: UnitTable) -> list[list[Order]]:
+    owned = {unit.id: unit for unit in snapshot.units if unit.owner >= 0}
+    orders: list[list[Order]] = [[], []]
+    for element in actions.children:
+        unit = owned.get(element.integer("unitID"))
+        if unit is None:
+            raise InputError(f"{element.place}: no player has a unit with this ID in the snapshot.")
+        order = Order(unit.x, unit.y, *_action(element.child("UnitAction"), table))
+        orders[unit.owner].append(checked_order(element.place, order, table))
+    return orders
+
+
+def _action(element: Element, table: UnitTable) -> tuple[int, int, int]:
+    kind = element.integer("type")
+    if kind == ATTACK:
+        return kind, element.integer("x"), element.integer("y")
+    parameter = element.integer("parameter") if "parameter" in element.attributes else -1
+    if kind != PRODUCE:
+        return kind, parameter, 0
+    product = element.string("unitType")
+    if product not in table.names:
+        raise unknown_name("unit type", product, table.names, place=element.place)
+    return kind, parameter, table.names.index(product)

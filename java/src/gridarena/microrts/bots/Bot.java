@@ -1,0 +1,63 @@
+package gridarena.microrts.bots;
+
+import gridarena.microrts.rules.Board;
+import gridarena.microrts.rules.Orders;
+import gridarena.microrts.rules.Rng;
+import gridarena.microrts.rules.Setup;
+import gridarena.microrts.rules.Tape;
+
+/** One bot in one game. It is asked on every tick, also when all its units are busy. */
+public abstract class Bot {
+    /** How long the classic bots park a unit for which they have nothing to do. */
+    static final int NAP_TICKS = 10;
+
+    final Rng rng = new Rng();
+    int player;
+
+    public static Bot named(String name, Setup setup) {
+        return switch (name) {
+            case "passiveAI" -> new PassiveBot();
+            case "randomBiasedAI" -> new RandomBot(false);
+            case "randomAI" -> new RandomBot(true);
+            case "workerRushAI" -> new RushBot(setup, "Worker", false);
+            case "lightRushAI" -> new RushBot(setup, "Light", false);
+            case "heavyRushAI" -> new RushBot(setup, "Heavy", false);
+            case "rangedRushAI" -> new RushBot(setup, "Ranged", false);
+            case "POWorkerRush" -> new RushBot(setup, "Worker", true);
+            case "POLightRush" -> new RushBot(setup, "Light", true);
+            case "POHeavyRush" -> new RushBot(setup, "Heavy", true);
+            case "PORangedRush" -> new RushBot(setup, "Ranged", true);
+            default -> throw new IllegalArgumentException("no bot is named " + name);
+        };
+    }
+
+    /** Forgets everything and takes a seat in a new episode. */
+    public void start(int seat, long gameSeed, int episode) {
+        player = seat;
+        rng.seed(gameSeed, episode, seat == 0 ? Rng.Stream.BOT_0 : Rng.Stream.BOT_1);
+    }
+
+    /** Adds this tick's orders to an empty list. */
+    public abstract void act(Board view, Orders orders, Workbench bench);
+
+    public void save(Board board, Tape out) {
+        out.put(player);
+        rng.save(out);
+    }
+
+    public void load(Board board, Tape in) {
+        player = in.next();
+        rng.load(in);
+    }
+
+    final boolean isIdleOwn(Board view, int unit) {
+        return view.units.owner[unit] == player && view.units.isIdle(unit);
+    }
+
+    /** Whether the stocks cover what both players have under way, and what this one adds to it. */
+    final boolean isSolvent(Board view, int alreadyAdded, int cost) {
+        int own = view.committed[player] + alreadyAdded;
+        return (own == 0 || own + cost <= view.stock[player])
+                && view.committed[1 - player] <= view.stock[1 - player];
+    }
+}

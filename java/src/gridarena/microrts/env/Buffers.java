@@ -1,0 +1,15 @@
+package gridarena.microrts.env;
+
+import java.nio.ByteBuffer;
+
+/**
+ * The NumPy arrays of one group of slots, in native byte order. Python owns the memory, and each
+ * side touches it only while the other is not running.
+ *
+ * @param actors int64: how many units may act, then the row of each in the flattened action array
+ * @param orders int64: for each of those units in turn, the components of its action
+ */
+public record Buffers(
+        ByteBuffer observations, ByteBuffer masks, ByteBuffer rewards, ByteBuffer rawRewards,
+        ByteBuffer terminated, ByteBuffer truncated, ByteBuffer results, ByteBuffer elapsedTicks,
+        ByteBuffer seats, ByteBuffer unitCells, ByteBuffer actors, ByteBuffer orders) {}

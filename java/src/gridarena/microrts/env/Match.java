@@ -1,0 +1,102 @@
+package gridarena.microrts.env;
+
+import gridarena.microrts.bots.Bot;
+import gridarena.microrts.rules.Action;
+import gridarena.microrts.rules.Board;
+import gridarena.microrts.rules.Game;
+import gridarena.microrts.rules.GameCodec;
+import gridarena.microrts.rules.MapSource;
+import gridarena.microrts.rules.Orders;
+import gridarena.microrts.rules.Setup;
+import gridarena.microrts.rules.Tape;
+
+/**
+ * A single game with no observations: between two bots, or driven order by order. An order on a tape
+ * is the x and y of its unit, then its action as {@link Action#save} writes it.
+ */
+public final class Match {
+    private final Game game;
+    private final Bot[] bots = new Bot[2];
+    private final Scratch scratch;
+
+    /** Starts like the first episode of a batch's game with this seed. */
+    public Match(Setup setup, MapSource[] maps, String[] botNames, long seed) {
+        game = new Game(setup);
+        scratch = new Scratch(setup);
+        Arena.setUp(game, maps, seed, 0, scratch);
+        for (int player = 0; player < 2; player++) {
+            bots[player] = Bot.named(botNames[player], setup);
+            bots[player].start(player, seed, 0);
+        }
+    }
+
+    /** Lets the bots play until the given time, and tells whether the game ended first. */
+    public boolean playUntil(int time) {
+        while (game.board.time < time) {
+            Orders first = think(0);
+            Orders second = think(1);
+            game.issue(first);
+            game.issue(second);
+            game.tick();
+            if (game.isOver()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A bot's orders for this tick, which are not issued. */
+    public int[] ask(int player) {
+        Orders orders = think(player);
+        Board board = game.board;
+        Tape out = new Tape();
+        for (int i = 0; i < orders.count; i++) {
+            int cell = board.units.cell[orders.unit[i]];
+            out.put(board.grid.x(cell)).put(board.grid.y(cell));
+            Action.save(orders.action[i], board.grid, out);
+        }
+        return out.toArray();
+    }
+
+    /** The caller has checked that each order names a unit of one and the same player. */
+    public void issue(int[] tape) {
+        Board board = game.board;
+        Orders orders = new Orders(tape.length / 5);
+        for (Tape in = new Tape(tape); in.hasNext(); ) {
+            orders.add(board.occupant[board.grid.cell(in.next(), in.next())], Action.load(board, in));
+        }
+        game.issue(orders);
+    }
+
+    public void tick(int ticks) {
+        for (int i = 0; i < ticks; i++) {
+            game.tick();
+        }
+    }
+
+    public int time() {
+        return game.board.time;
+    }
+
+    public boolean isOver() {
+        return game.isOver();
+    }
+
+    public int winner() {
+        return game.winner();
+    }
+
+    /** See {@link GameCodec#describe}. */
+    public int[] describe() {
+        Tape out = new Tape();
+        GameCodec.describe(game.board, out);
+        return out.toArray();
+    }
+
+    private Orders think(int player) {
+        Orders orders = scratch.orders[player];
+        orders.clear();
+        bots[player].act(scratch.fog.view(game.board, player), orders, scratch.bench);
+        return orders;
+    }
+}

@@ -1,0 +1,141 @@
+package gridarena.microrts.env;
+
+import gridarena.microrts.rules.Action;
+import gridarena.microrts.rules.Board;
+import gridarena.microrts.rules.Game;
+import gridarena.microrts.rules.Orders;
+import gridarena.microrts.rules.Rng;
+import gridarena.microrts.rules.Setup;
+import gridarena.microrts.rules.Tape;
+import gridarena.microrts.rules.UnitType;
+import java.nio.ByteBuffer;
+
+/** One player's seat in one game, played from Python. It owns one entry of each of a side's buffers. */
+final class Slot {
+    private static final int REWARD_PARTS = 6;
+    private static final int RESULT = 0;
+    private static final int GATHER = 1;
+    private static final int WORKER = 2;
+    private static final int BUILDING = 3;
+    private static final int ATTACK = 4;
+    private static final int SOLDIER = 5;
+
+    int player;
+    private final int index;
+    private final int firstRow;
+    private final Buffers buffers;
+    private final Controls controls;
+    private final Observer observer;
+    private final ActorList listed;
+    private int listedAt;
+    private final int[] earned = new int[REWARD_PARTS];
+
+    Slot(Setup setup, Side side, int index, ActorList listed) {
+        this.index = index;
+        this.listed = listed;
+        buffers = side.buffers();
+        firstRow = index * side.encoding().rows();
+        controls = side.encoding().actions().equals("units")
+                ? new UnitControls(setup, side, index)
+                : new GridControls(setup, side, index);
+        observer = switch (side.encoding().observation()) {
+            case "rich" -> new RichObserver(setup, side, index);
+            case "table" -> new TableObserver(setup, side, index);
+            case "units" -> new UnitObserver(setup, side, index, (UnitControls) controls);
+            default -> new PlaneObserver(setup, side, index);
+        };
+    }
+
+    void start(int seat) {
+        player = seat;
+        buffers.seats().put(index, (byte) seat);
+        if (controls.naps != null) {
+            controls.naps.clear();
+        }
+    }
+
+    void readOrders(Board view, Scratch scratch, Orders orders) {
+        if (controls.count > 0) {
+            controls.readOrders(view, player, listed.start + listedAt, scratch.screen, orders);
+        }
+    }
+
+    /** Rewards are for orders as they stand after being issued, not for what comes of them. */
+    void earn(Board board, Orders issued) {
+        for (int i = 0; i < issued.count; i++) {
+            int action = issued.action[i];
+            switch (Action.kind(action)) {
+                case Action.HARVEST, Action.RETURN -> earned[GATHER]++;
+                case Action.ATTACK -> earned[ATTACK]++;
+                case Action.PRODUCE -> {
+                    UnitType product = board.table.get(Action.product(action));
+                    earned[product.canHarvest() ? WORKER : product.canMove() ? SOLDIER : BUILDING]++;
+                }
+                default -> { }
+            }
+        }
+    }
+
+    /** Tells whether the player has anything to decide. */
+    boolean findActors(Board view) {
+        return controls.findActors(view, player);
+    }
+
+    /** Writes the mask and the observation. The actors must have been found on this position. */
+    void show(Game game, Scratch scratch) {
+        Board view = scratch.fog.view(game.board, player);
+        controls.writeMasks(view, player);
+        observer.write(view, player, game.changes, scratch);
+    }
+
+    void listActors() {
+        listedAt = listed.count;
+        for (int i = 0; i < controls.count; i++) {
+            listed.rows[listedAt + i] = firstRow + controls.row(i);
+        }
+        listed.count = listedAt + controls.count;
+    }
+
+    /** Writes a step's reward and flags. {@code shaping} is player 0's. */
+    void report(Game game, int elapsed, boolean timedOut, ByteBuffer weights, double shaping) {
+        boolean terminated = elapsed > 0 && game.isOver();
+        int winner = terminated ? game.winner() : Game.NO_WINNER;
+        // Gym-µRTS counts a draw by mutual destruction as a loss for both.
+        earned[RESULT] = !terminated ? 0 : winner == player ? 1 : -1;
+        double reward = player == 0 ? shaping : 0.0 - shaping;
+        for (int part = 0; part < REWARD_PARTS; part++) {
+            reward += earned[part] * weights.getDouble(part * Double.BYTES);
+            buffers.rawRewards().putDouble((index * REWARD_PARTS + part) * Double.BYTES, earned[part]);
+            earned[part] = 0;
+        }
+        buffers.rewards().putDouble(index * Double.BYTES, reward);
+        buffers.terminated().put(index, (byte) (terminated ? 1 : 0));
+        buffers.truncated().put(index, (byte) (timedOut && !terminated ? 1 : 0));
+        buffers.results().put(index, (byte) (winner == Game.NO_WINNER ? 0 : winner == player ? 1 : -1));
+        buffers.elapsedTicks().putInt(index * Integer.BYTES, elapsed);
+    }
+
+    static double materialWeight(ByteBuffer weights) {
+        return weights.getDouble(REWARD_PARTS * Double.BYTES);
+    }
+
+    void sample(Rng rng) {
+        for (int i = 0; i < controls.count; i++) {
+            controls.sample(rng, i, listed.start + listedAt + i);
+        }
+    }
+
+    void save(Board board, Tape out) {
+        out.put(player);
+        if (controls.naps != null) {
+            controls.naps.save(board, out);
+        }
+    }
+
+    void load(Board board, Tape in) {
+        start(in.next());
+        if (controls.naps != null) {
+            controls.naps.load(board, in);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package gridarena.microrts.env;
+
+import gridarena.microrts.rules.Action;
+import gridarena.microrts.rules.Board;
+import gridarena.microrts.rules.Grid;
+import gridarena.microrts.rules.Legal;
+import gridarena.microrts.rules.Rng;
+import gridarena.microrts.rules.Setup;
+import gridarena.microrts.rules.Units;
+import java.nio.ByteBuffer;
+
+/**
+ * One choice for each unit that can do more than wait, oldest unit first. Player 1's directions are
+ * turned by 180°, so that both seats look alike.
+ */
+final class UnitControls extends Controls {
+    static final int ENEMIES = 4;
+
+    private static final int FIRST_MOVE = 1;
+    private static final int HARVEST = 5;
+    private static final int RETURN = 6;
+    /** Four directions for each of the types 1 to 6. */
+    private static final int FIRST_PRODUCE = 7;
+    private static final int FIRST_ATTACK = 31;
+
+    /** ENEMIES entries for each actor: its nearest enemies, which are what it can choose to attack. */
+    final int[] enemies;
+    private final long[] shownChoices;
+    private final ByteBuffer unitCells;
+    private final int firstCell;
+    private int shownCount;
+
+    UnitControls(Setup setup, Side side, int slot) {
+        super(setup, side, slot, false);
+        int rows = side.encoding().rows();
+        enemies = new int[rows * ENEMIES];
+        shownChoices = new long[rows];
+        unitCells = side.buffers().unitCells();
+        firstCell = slot * rows;
+    }
+
+    /** Converts between a player's directions and the map's, either way. */
+    static int turned(int direction, int player) {
+        return direction ^ 2 * player;
+    }
+
+    @Override
+    void writeMasks(Board view, int player) {
+        int rows = shownChoices.length;
+        if (count > rows) {
+            // The others stay idle until the next tick. The window slides, so that none is starved.
+            int first = view.time % (count - rows + 1);
+            System.arraycopy(actors, first, actors, 0, rows);
+            System.arraycopy(options, first, options, 0, rows);
+            count = rows;
+        }
+        for (int row = 0; row < Math.max(count, shownCount); row++) {
+            long choices = row < count ? choices(view, player, row) : 0;
+            writeBits(row, shownChoices[row], choices);
+            shownChoices[row] = choices;
+            int cell = row < count ? view.grid.index(view.units.cell[actors[row]]) : -1;
+            unitCells.putInt((firstCell + row) * Integer.BYTES, cell);
+        }
+        shownCount = count;
+    }
+
+    @Override
+    int row(int actor) {
+        return actor;
+    }
+
+    @Override
+    int decode(Board view, int player, int actor, int place) {
+        int choice = answer(place, 0);
+        if (choice >= FIRST_ATTACK) {
+            int enemy = enemies[actor * ENEMIES + choice - FIRST_ATTACK];
+            return Action.attack(enemy == Units.NONE ? Grid.NOWHERE : view.units.cell[enemy]);
+        }
+        if (choice >= FIRST_PRODUCE) {
+            return Action.produce(turned((choice - FIRST_PRODUCE) % 4, player), 1 + (choice - FIRST_PRODUCE) / 4);
+        }
+        if (choice >= HARVEST) {
+            int kind = choice == HARVEST ? Action.HARVEST : Action.RETURN;
+            int first = Integer.numberOfTrailingZeros(directions(options[actor], kind, player)) & 3;
+            return Action.toward(kind, turned(first, player));
+        }
+        return choice == 0 ? Action.waitFor(1) : Action.toward(Action.MOVE, turned(choice - FIRST_MOVE, player));
+    }
+
+    @Override
+    void sample(Rng rng, int actor, int place) {
+        setAnswer(place, 0, randomBit(rng, shownChoices[actor]));
+    }
+
+    private long choices(Board view, int player, int actor) {
+        long legal = options[actor];
+        long choices = 1 | directions(legal, Action.MOVE, player) << FIRST_MOVE;
+        choices |= Legal.has(legal, Action.HARVEST) ? 1 << HARVEST : 0;
+        choices |= Legal.has(legal, Action.RETURN) ? 1 << RETURN : 0;
+        long sites = directions(legal, Action.PRODUCE, player);
+        for (long products = Legal.products(legal); products != 0; products &= products - 1) {
+            choices |= sites << FIRST_PRODUCE + 4 * (Long.numberOfTrailingZeros(products) - 1);
+        }
+        Nearest.find(view, actors[actor], 1 - player, ENEMIES, enemies, actor * ENEMIES);
+        for (int rank = 0; Legal.has(legal, Action.ATTACK) && rank < ENEMIES; rank++) {
+            int enemy = enemies[actor * ENEMIES + rank];
+            if (enemy != Units.NONE && Legal.isTarget(view, actors[actor], enemy)) {
+                choices |= 1L << FIRST_ATTACK + rank;
+            }
+        }
+        return choices;
+    }
+
+    private static int directions(long legal, int kind, int player) {
+        int bits = Legal.directions(legal, kind);
+        return player == 0 ? bits : (bits << 2 | bits >> 2) & 15;
+    }
+}

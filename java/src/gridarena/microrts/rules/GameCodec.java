@@ -1,0 +1,78 @@
+package gridarena.microrts.rules;
+
+/** A game's logical state on a tape: coordinates and IDs, never cell numbers or unit indices. */
+public final class GameCodec {
+    private GameCodec() {}
+
+    /**
+     * Writes width, height, time, both stocks, the wall count and each wall's x and y, then the
+     * unit count and, for each unit: ID, type, owner, x, y, hit points, load, three numbers of
+     * action, and the ticks on which that was issued and is due.
+     */
+    public static void describe(Board board, Tape out) {
+        Grid grid = board.grid;
+        out.put(board.width).put(board.height).put(board.time).put(board.stock[0]).put(board.stock[1]);
+        Tape walls = new Tape();
+        for (int y = 0; y < board.height; y++) {
+            for (int x = 0; x < board.width; x++) {
+                if (board.occupant[grid.cell(x, y)] == Board.WALL) {
+                    walls.put(x).put(y);
+                }
+            }
+        }
+        int[] coordinates = walls.toArray();
+        out.put(coordinates.length / 2);
+        for (int coordinate : coordinates) {
+            out.put(coordinate);
+        }
+        Units units = board.units;
+        out.put(board.count);
+        for (int i = 0; i < board.count; i++) {
+            int unit = board.list[i];
+            out.put(units.id[unit]).put(units.type[unit].id()).put(units.owner[unit]);
+            out.put(grid.x(units.cell[unit])).put(grid.y(units.cell[unit]));
+            out.put(units.hp[unit]).put(units.load[unit]);
+            Action.save(units.action[unit], grid, out);
+            boolean idle = units.isIdle(unit);
+            out.put(idle ? 0 : units.issuedAt[unit]).put(idle ? 0 : units.dueAt[unit]);
+        }
+    }
+
+    public static void save(Game game, Tape out) {
+        describe(game.board, out);
+        out.put(game.schedule.length);
+        for (int i = 0; i < game.schedule.length; i++) {
+            int cell = game.board.units.cell[game.schedule.queue[i]];
+            out.put(game.board.grid.x(cell)).put(game.board.grid.y(cell));
+        }
+        out.put(game.schedule.toggle).put(game.nextId);
+        game.rng.save(out);
+    }
+
+    public static void load(Game game, Tape in) {
+        Board board = game.board;
+        Grid grid = board.grid;
+        game.clear(in.next(), in.next());
+        board.time = in.next();
+        board.stock[0] = in.next();
+        board.stock[1] = in.next();
+        for (int walls = in.next(); walls > 0; walls--) {
+            board.occupant[grid.cell(in.next(), in.next())] = Board.WALL;
+        }
+        int[] actions = new int[board.list.length];
+        for (int count = in.next(); count > 0; count--) {
+            int unit = game.place(in.next(), board.table.get(in.next()), in.next(),
+                    grid.cell(in.next(), in.next()), in.next(), in.next());
+            actions[unit] = Action.load(board, in);
+            board.units.issuedAt[unit] = in.next();
+            board.units.dueAt[unit] = in.next();
+        }
+        for (int busy = in.next(); busy > 0; busy--) {
+            int unit = board.occupant[grid.cell(in.next(), in.next())];
+            game.schedule.assign(unit, actions[unit], board.units.issuedAt[unit]);
+        }
+        game.schedule.toggle = in.next();
+        game.nextId = in.next();
+        game.rng.load(in);
+    }
+}
