@@ -6,7 +6,7 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike
 
 from gridarena._adapter import RENDER_MODES
-from gridarena._batch import Array, Batch
+from gridarena._batch import Array, Batch, Policy
 from gridarena._errors import InputError, real_number
 from gridarena._single_env import SingleEnv
 from gridarena._vector_env import BatchVectorEnv
@@ -43,6 +43,11 @@ class _MicroRTSAttributes:
         return tuple(feature.name for feature in self._microrts.options.encoding.features)
 
     @property
+    def opponents(self) -> tuple[str | Policy, ...]:
+        """The opponent of each slot."""
+        return tuple(self._microrts.options.opponents[game] for game in self._batch.game_of_slot)
+
+    @property
     def _microrts(self) -> MicroRTSBatch:
         assert isinstance(self._batch, MicroRTSBatch)
         return self._batch
@@ -62,8 +67,6 @@ class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
                 "A self-play game has two slots, and a single environment has one. Use "
                 'gym.make_vec(..., num_envs=2, opponent="self"), or a PettingZoo parallel_env.'
             )
-        if len(entries) > 1:
-            raise InputError("A list of opponents is dealt round several games: use gym.make_vec.")
         super().__init__(MicroRTSBatch(resolve_options(1, 1, options)), render_mode)
 
 

@@ -1,0 +1,27 @@
+"""Agents for gridarena's environments. `gridarena train` makes them, and `load` opens them."""
+
+import os
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gridarena_agents._policy import TrainedPolicy
+
+__all__ = ["load"]
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    device: str = "cpu",
+    deterministic: bool = False,
+    seed: int | None = None,
+) -> "TrainedPolicy":
+    """Open a run's folder, or a checkpoint file, as a policy: `actions = policy(obs, info)`.
+
+    `policy.env_id` and `policy.env_kwargs` make the environment that it expects. It samples its
+    actions, from `seed` if there is one; `deterministic` takes the likeliest instead.
+    """
+    # Imported here, so that commands which only list recipes need no torch.
+    from gridarena_agents._policy import load_policy
+
+    return load_policy(path, device, deterministic, seed)

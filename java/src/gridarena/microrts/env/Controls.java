@@ -39,13 +39,13 @@ abstract class Controls {
         this.asksWaiters = asksWaiters;
     }
 
-    /** Settles the order of the actors and rewrites the parts of the mask that changed. */
+    /** Rewrites the rows of the mask of this step's actors and of the last step's. */
     abstract void writeMasks(Board view, int player);
 
     /** The row of the slot's mask and actions that belongs to an actor. */
     abstract int row(int actor);
 
-    /** Turns the answer at a place in the orders buffer into an action. */
+    /** Turns the answer at a place in the orders buffer, which is not a wait, into an action. */
     abstract int decode(Board view, int player, int actor, int place);
 
     /** Writes a random legal answer at a place in the orders buffer. */
@@ -53,36 +53,36 @@ abstract class Controls {
 
     /** Finds the actors, and tells whether any of them can do more than wait. */
     final boolean findActors(Board view, int player) {
-        int found = 0;
-        boolean anyChoice = false;
+        int idle = 0;
         for (int i = 0; i < view.count; i++) {
+            // No branch: which units are idle is too random to predict, and this is the hottest loop.
             int unit = view.list[i];
-            if (view.units.owner[unit] != player || !view.units.isIdle(unit)) {
-                continue;
-            }
+            int mismatch = view.units.owner[unit] ^ player | view.units.action[unit] ^ Action.NONE;
+            actors[idle] = unit;
+            idle += ~(mismatch | -mismatch) >>> 31;
+        }
+        int found = 0;
+        long anyOption = Legal.ONLY_WAIT;
+        for (int i = 0; i < idle; i++) {
+            int unit = actors[i];
             long legal = Legal.options(view, unit, strict);
-            boolean hasChoice = legal != Legal.ONLY_WAIT;
-            if ((naps == null || naps.isAwake(view, unit, legal)) && (hasChoice || asksWaiters)) {
+            if ((naps == null || naps.isAwake(view, unit, legal)) && (asksWaiters || legal != Legal.ONLY_WAIT)) {
                 actors[found] = unit;
                 options[found++] = legal;
-                anyChoice |= hasChoice;
+                anyOption |= legal;
             }
         }
         count = found;
-        return anyChoice;
+        return anyOption != Legal.ONLY_WAIT;
     }
 
     /** Waits are left out of the list: a wait of one tick and no order at all play the same. */
-    final void readOrders(Board view, int player, int firstPlace, Screen screen, Orders orders) {
-        screen.begin(view, player);
+    void readOrders(Board view, int player, int firstPlace, Orders orders) {
         for (int i = 0; i < count; i++) {
-            int action = decode(view, player, i, firstPlace + i);
-            if (Action.kind(action) == Action.WAIT) {
-                if (naps != null) {
-                    naps.begin(view, actors[i]);
-                }
-            } else if (screen.admits(view, actors[i], action)) {
-                orders.add(actors[i], action);
+            if (answer(firstPlace + i, 0) != Action.WAIT) {
+                orders.add(actors[i], decode(view, player, i, firstPlace + i));
+            } else if (naps != null) {
+                naps.begin(view, actors[i]);
             }
         }
     }
@@ -97,15 +97,6 @@ abstract class Controls {
 
     final int rowStart(int row) {
         return maskStart + row * maskWidth;
-    }
-
-    /** Writes the mask entries at which two sets of bits differ. */
-    final void writeBits(int row, long before, long after) {
-        int start = rowStart(row);
-        for (long differing = before ^ after; differing != 0; differing &= differing - 1) {
-            int bit = Long.numberOfTrailingZeros(differing);
-            masks.put(start + bit, (byte) (after >>> bit & 1));
-        }
     }
 
     /** The position of a random set bit, or 0 if there is none. */

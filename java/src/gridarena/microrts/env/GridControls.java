@@ -4,6 +4,7 @@ import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Grid;
 import gridarena.microrts.rules.Legal;
+import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Rng;
 import gridarena.microrts.rules.Setup;
 
@@ -17,10 +18,11 @@ final class GridControls extends Controls {
     private final Grid grid;
     private final int firstTarget;
     private final int window;
-    /** The rows of the mask that are not all zero, ascending, and the options written there. */
+    private final byte[] noTargets;
+    /** The rows of the mask that are not all zero, and whether any of them has an attack. */
     private final int[] shownRows;
-    private final long[] shownOptions;
     private int shownCount;
+    private boolean showsTargets;
 
     GridControls(Setup setup, Side side, int slot) {
         super(setup, side, slot, true);
@@ -28,32 +30,45 @@ final class GridControls extends Controls {
         firstTarget = Legal.FIRST_PRODUCT + setup.table().size();
         window = (int) Math.sqrt(side.encoding().choices()[TARGET]);
         shownRows = new int[setup.maxUnits()];
-        shownOptions = new long[setup.maxUnits()];
+        noTargets = new byte[window * window];
     }
 
     @Override
     void writeMasks(Board view, int player) {
-        int[] cells = view.units.cell;
-        sortActors(cells);
-        int old = 0;
+        for (int i = 0; i < shownCount; i++) {
+            Bits.write(masks, rowStart(shownRows[i]), 0, firstTarget);
+        }
+        for (int i = 0; showsTargets && i < shownCount; i++) {
+            masks.put(rowStart(shownRows[i]) + firstTarget, noTargets);
+        }
+        showsTargets = false;
         for (int i = 0; i < count; i++) {
-            int row = grid.index(cells[actors[i]]);
-            for (; old < shownCount && shownRows[old] < row; old++) {
-                rewrite(shownRows[old], shownOptions[old], 0);
-            }
-            rewrite(row, old < shownCount && shownRows[old] == row ? shownOptions[old++] : 0, options[i]);
+            shownRows[i] = grid.index(view.units.cell[actors[i]]);
+            Bits.write(masks, rowStart(shownRows[i]), options[i], firstTarget);
             if (Legal.has(options[i], Action.ATTACK)) {
-                writeTargets(view, actors[i], row);
+                writeTargets(view, actors[i], shownRows[i]);
+                showsTargets = true;
             }
-        }
-        for (; old < shownCount; old++) {
-            rewrite(shownRows[old], shownOptions[old], 0);
-        }
-        for (int i = 0; i < count; i++) {
-            shownRows[i] = grid.index(cells[actors[i]]);
-            shownOptions[i] = options[i];
         }
         shownCount = count;
+    }
+
+    /** Puts the orders in ascending cell order. An insertion sort suits the few there are. */
+    @Override
+    void readOrders(Board view, int player, int firstPlace, Orders orders) {
+        super.readOrders(view, player, firstPlace, orders);
+        int[] cells = view.units.cell;
+        for (int i = 1; i < orders.count; i++) {
+            int unit = orders.unit[i];
+            int action = orders.action[i];
+            int at = i;
+            for (; at > 0 && cells[orders.unit[at - 1]] > cells[unit]; at--) {
+                orders.unit[at] = orders.unit[at - 1];
+                orders.action[at] = orders.action[at - 1];
+            }
+            orders.unit[at] = unit;
+            orders.action[at] = action;
+        }
     }
 
     @Override
@@ -65,7 +80,6 @@ final class GridControls extends Controls {
     int decode(Board view, int player, int actor, int place) {
         int kind = answer(place, KIND);
         return switch (kind) {
-            case Action.WAIT -> Action.waitFor(1);
             case Action.PRODUCE -> Action.produce(answer(place, kind), answer(place, PRODUCT));
             case Action.ATTACK -> {
                 int cell = view.units.cell[actors[actor]];
@@ -95,31 +109,6 @@ final class GridControls extends Controls {
             }
         }
         setAnswer(place, TARGET, target);
-    }
-
-    /** Orders are screened in ascending cell order. An insertion sort suits the few actors. */
-    private void sortActors(int[] cells) {
-        for (int i = 1; i < count; i++) {
-            int unit = actors[i];
-            long legal = options[i];
-            int at = i;
-            for (; at > 0 && cells[actors[at - 1]] > cells[unit]; at--) {
-                actors[at] = actors[at - 1];
-                options[at] = options[at - 1];
-            }
-            actors[at] = unit;
-            options[at] = legal;
-        }
-    }
-
-    /** Also clears the row's attack targets. */
-    private void rewrite(int row, long before, long after) {
-        writeBits(row, before, after);
-        if (Legal.has(before, Action.ATTACK)) {
-            for (int entry = firstTarget; entry < maskWidth; entry++) {
-                masks.put(rowStart(row) + entry, (byte) 0);
-            }
-        }
     }
 
     private void writeTargets(Board view, int unit, int row) {

@@ -9,12 +9,8 @@ import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Units;
 import java.nio.ByteBuffer;
 
-/**
- * Gym-µRTS's one-hot planes. Only cells that changed are looked at, and only planes that changed are
- * written: each cell remembers its six hot planes, a byte each.
- */
+/** Gym-µRTS's one-hot planes. Only the cells that changed are written. */
 final class PlaneObserver implements Observer {
-    private static final int GROUPS = 6;
     private static final int MOST_SHOWN = 4;
     private static final int LOAD = 5;
     private static final int OWNER = 10;
@@ -27,27 +23,31 @@ final class PlaneObserver implements Observer {
     private final int start;
     private final int cellBytes;
     private final int firstAction;
-    private final int firstTerrain;
-    /** By y * width + x. Zero before the first write. */
-    private final long[] shown;
-    private final CellSet shownSight;
-    private final CellSet shownEnemySight;
+    private final int floor;
+    private final long emptyCell;
+    /** Under fog, the cells on which each of the last two planes is set. Otherwise null. */
+    private final CellSet sight;
+    private final CellSet enemySight;
 
     PlaneObserver(Setup setup, Side side, int slot) {
         grid = setup.grid();
         buffer = side.buffers().observations();
         start = slot * side.encoding().observationBytes();
-        shown = new long[grid.width * grid.height];
-        cellBytes = side.encoding().observationBytes() / shown.length;
+        cellBytes = side.encoding().observationBytes() / (grid.width * grid.height);
         firstAction = TYPE + setup.table().size() + 1;
-        firstTerrain = firstAction + Action.ATTACK + 1;
-        planes = firstTerrain + (setup.fog() ? 4 : 2);
-        shownSight = setup.fog() ? new CellSet(grid) : null;
-        shownEnemySight = setup.fog() ? new CellSet(grid) : null;
+        floor = firstAction + Action.ATTACK + 1;
+        planes = floor + (setup.fog() ? 4 : 2);
+        emptyCell = 1 | 1L << LOAD | 1L << OWNER | 1L << TYPE | 1L << firstAction;
+        sight = setup.fog() ? new CellSet(grid) : null;
+        enemySight = setup.fog() ? new CellSet(grid) : null;
     }
 
     @Override
     public void write(Board view, int player, Changes changes, Scratch scratch) {
+        if (sight != null) {
+            scratch.enemySight.setToSight(view, 1 - player);
+            updateSight(view, player, scratch.enemySight);
+        }
         if (changes.everything()) {
             for (int y = 0; y < grid.height; y++) {
                 for (int x = 0; x < grid.width; x++) {
@@ -59,60 +59,40 @@ final class PlaneObserver implements Observer {
                 refresh(view, player, changes.cell(i));
             }
         }
-        if (shownSight != null) {
-            scratch.enemySight.setToSight(view, 1 - player);
-            writeSight(view, player, view.seen, shownSight, firstTerrain + 2);
-            writeSight(view, player, scratch.enemySight, shownEnemySight, firstTerrain + 3);
-        }
     }
 
-    private void writeSight(Board view, int player, CellSet now, CellSet before, int plane) {
-        for (int word = 0; word < now.words.length; word++) {
-            for (long differing = now.words[word] ^ before.words[word]; differing != 0; differing &= differing - 1) {
-                int cell = word * 64 + Long.numberOfTrailingZeros(differing);
-                buffer.put(start + grid.index(cell) * cellBytes + plane, (byte) (now.contains(cell) ? 1 : 0));
-                refresh(view, player, cell);
+    private void updateSight(Board view, int player, CellSet enemySightNow) {
+        for (int word = 0; word < sight.words.length; word++) {
+            long differing = sight.words[word] ^ view.seen.words[word]
+                    | enemySight.words[word] ^ enemySightNow.words[word];
+            sight.words[word] = view.seen.words[word];
+            enemySight.words[word] = enemySightNow.words[word];
+            for (; differing != 0; differing &= differing - 1) {
+                refresh(view, player, word * 64 + Long.numberOfTrailingZeros(differing));
             }
-            before.words[word] = now.words[word];
         }
     }
 
     private void refresh(Board view, int player, int cell) {
-        int index = grid.index(cell);
-        long before = shown[index];
-        long after = hotPlanes(view, player, view.occupant[cell]);
-        if (before == after) {
-            return;
+        int unit = view.occupant[cell];
+        long hot = unit >= 0
+                ? unitPlanes(view.units, unit, player)
+                : emptyCell | 1L << floor + (unit == Board.WALL ? 1 : 0);
+        if (sight != null) {
+            hot |= (sight.contains(cell) ? 1L : 0) << floor + 2 | (enemySight.contains(cell) ? 1L : 0) << floor + 3;
         }
-        shown[index] = after;
-        int at = start + index * cellBytes;
-        for (int shift = 0; shift < 8 * GROUPS; shift += 8) {
-            int cold = (int) (before >> shift) & 0xFF;
-            int hot = (int) (after >> shift) & 0xFF;
-            if (cold != hot || before == 0) {
-                buffer.put(at + (before == 0 ? hot : cold), (byte) 0);
-                buffer.put(at + hot, (byte) 1);
-            }
-        }
+        Bits.write(buffer, start + grid.index(cell) * cellBytes, hot, planes);
     }
 
-    private long hotPlanes(Board view, int player, int unit) {
-        if (unit < 0) {
-            return pack(0, 0, 0, 0, 0, unit == Board.WALL ? 1 : 0);
-        }
-        Units units = view.units;
+    private long unitPlanes(Units units, int unit, int player) {
         int owner = units.owner[unit];
-        return pack(
-                Math.min(units.hp[unit], MOST_SHOWN),
-                Math.min(units.load[unit], MOST_SHOWN),
-                owner == Units.NEUTRAL ? 0 : owner == player ? 1 : 2,
-                units.type[unit].id() + 1,
-                units.isIdle(unit) ? Action.WAIT : Action.kind(units.action[unit]),
-                0);
-    }
-
-    private long pack(long hp, long load, long owner, long type, long action, long wall) {
-        return hp | LOAD + load << 8 | OWNER + owner << 16 | TYPE + type << 24
-                | firstAction + action << 32 | firstTerrain + wall << 40;
+        // The remainder shows an idle unit as waiting.
+        int action = Action.kind(units.action[unit]) % Action.NONE;
+        return 1L << Math.min(units.hp[unit], MOST_SHOWN)
+                | 1L << LOAD + Math.min(units.load[unit], MOST_SHOWN)
+                | 1L << OWNER + (owner == Units.NEUTRAL ? 0 : 1 + (owner ^ player))
+                | 1L << TYPE + 1 + units.type[unit].id()
+                | 1L << firstAction + action
+                | 1L << floor;
     }
 }

@@ -4,37 +4,39 @@ import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Grid;
 import gridarena.microrts.rules.Marks;
+import gridarena.microrts.rules.Orders;
 
 /** Drops those of an agent's orders that run into a claim, as Gym-µRTS does. Legality comes later. */
 final class Screen {
     private final Marks claimed;
-    private int committed;
-    private int stock;
 
     Screen(Grid grid) {
         claimed = new Marks(grid.size);
     }
 
-    void begin(Board view, int player) {
+    /** Takes the dropped orders out of the list. Earlier orders claim before later ones. */
+    void filter(Board view, int player, Orders orders) {
         claimed.clear();
-        committed = view.committed[player];
-        stock = view.stock[player];
-    }
-
-    boolean admits(Board view, int unit, int action) {
-        int cost = view.table.cost(action);
-        if (committed > 0 && committed + cost > stock) {
-            return false;
-        }
-        if (Action.claimsCell(action)) {
-            int cell = wrapped(view, view.destination(unit, action));
-            if (view.claimed[cell] || claimed.contains(cell)) {
-                return false;
+        int committed = view.committed[player];
+        int kept = 0;
+        for (int i = 0; i < orders.count; i++) {
+            int action = orders.action[i];
+            int cost = view.table.cost(action);
+            if (committed > 0 && committed + cost > view.stock[player]) {
+                continue;
             }
-            claimed.add(cell);
+            if (Action.claimsCell(action)) {
+                int cell = wrapped(view, view.destination(orders.unit[i], action));
+                if (view.claimed[cell] || claimed.contains(cell)) {
+                    continue;
+                }
+                claimed.add(cell);
+            }
+            committed += cost;
+            orders.unit[kept] = orders.unit[i];
+            orders.action[kept++] = action;
         }
-        committed += cost;
-        return true;
+        orders.count = kept;
     }
 
     /** A claim is y * width + x, unchecked, so a step off one side claims a cell on the other. */

@@ -29,6 +29,8 @@ final class Slot {
     private final ActorList listed;
     private int listedAt;
     private final int[] earned = new int[REWARD_PARTS];
+    /** Whether the rewards and flags in the buffers are known to be zero, as in most steps. */
+    private boolean showsZeros;
 
     Slot(Setup setup, Side side, int index, ActorList listed) {
         this.index = index;
@@ -55,9 +57,8 @@ final class Slot {
     }
 
     void readOrders(Board view, Scratch scratch, Orders orders) {
-        if (controls.count > 0) {
-            controls.readOrders(view, player, listed.start + listedAt, scratch.screen, orders);
-        }
+        controls.readOrders(view, player, listed.start + listedAt, orders);
+        scratch.screen.filter(view, player, orders);
     }
 
     /** Rewards are for orders as they stand after being issued, not for what comes of them. */
@@ -102,6 +103,13 @@ final class Slot {
         int winner = terminated ? game.winner() : Game.NO_WINNER;
         // Gym-µRTS counts a draw by mutual destruction as a loss for both.
         earned[RESULT] = !terminated ? 0 : winner == player ? 1 : -1;
+        buffers.elapsedTicks().putInt(index * Integer.BYTES, elapsed);
+        boolean eventful = elapsed == 0 || terminated || timedOut || shaping != 0
+                || (earned[GATHER] | earned[WORKER] | earned[BUILDING] | earned[ATTACK] | earned[SOLDIER]) != 0;
+        if (!eventful && showsZeros) {
+            return;
+        }
+        showsZeros = !eventful;
         double reward = player == 0 ? shaping : 0.0 - shaping;
         for (int part = 0; part < REWARD_PARTS; part++) {
             reward += earned[part] * weights.getDouble(part * Double.BYTES);
@@ -112,7 +120,6 @@ final class Slot {
         buffers.terminated().put(index, (byte) (terminated ? 1 : 0));
         buffers.truncated().put(index, (byte) (timedOut && !terminated ? 1 : 0));
         buffers.results().put(index, (byte) (winner == Game.NO_WINNER ? 0 : winner == player ? 1 : -1));
-        buffers.elapsedTicks().putInt(index * Integer.BYTES, elapsed);
     }
 
     static double materialWeight(ByteBuffer weights) {

@@ -56,7 +56,7 @@ final class UnitControls extends Controls {
         }
         for (int row = 0; row < Math.max(count, shownCount); row++) {
             long choices = row < count ? choices(view, player, row) : 0;
-            writeBits(row, shownChoices[row], choices);
+            Bits.write(masks, rowStart(row), choices, maskWidth);
             shownChoices[row] = choices;
             int cell = row < count ? view.grid.index(view.units.cell[actors[row]]) : -1;
             unitCells.putInt((firstCell + row) * Integer.BYTES, cell);
@@ -84,7 +84,7 @@ final class UnitControls extends Controls {
             int first = Integer.numberOfTrailingZeros(directions(options[actor], kind, player)) & 3;
             return Action.toward(kind, turned(first, player));
         }
-        return choice == 0 ? Action.waitFor(1) : Action.toward(Action.MOVE, turned(choice - FIRST_MOVE, player));
+        return Action.toward(Action.MOVE, turned(choice - FIRST_MOVE, player));
     }
 
     @Override

@@ -64,6 +64,7 @@ public final class Game {
         units.hp[unit] = hp;
         units.load[unit] = load;
         units.action[unit] = Action.NONE;
+        units.traits[unit - Board.WALL] = Legal.traits(type, owner);
         board.occupant[cell] = unit;
         board.list[board.count++] = unit;
         if (owner != Units.NEUTRAL) {

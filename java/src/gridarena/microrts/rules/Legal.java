@@ -12,41 +12,56 @@ public final class Legal {
     public static final int FIRST_DIRECTION = 6;
     public static final int FIRST_PRODUCT = 22;
 
+    /**
+     * The bit of each trait of an occupant. They lie four apart, so that shifting each neighbour's
+     * traits by its direction gives a set of directions for every trait at once, with no branch.
+     */
+    static final int OPEN = 0;
+    private static final int PILE = 4;
+    private static final int DEPOT_OF_PLAYER_0 = 8;
+    private static final int UNIT_OF_PLAYER_0 = 16;
+
     private Legal() {}
+
+    static int traits(UnitType type, int owner) {
+        int traits = type.isResource() ? 1 << PILE : 0;
+        if (owner != Units.NEUTRAL) {
+            traits |= (1 << UNIT_OF_PLAYER_0 | (type.isStockpile() ? 1 << DEPOT_OF_PLAYER_0 : 0)) << 4 * owner;
+        }
+        return traits;
+    }
 
     /** With {@code strict}, leaves out what would run into a claim on a cell or on the stock. */
     public static long options(Board board, int unit, boolean strict) {
         Units units = board.units;
         UnitType type = units.type[unit];
         int player = units.owner[unit];
-        int open = 0;
-        int harvests = 0;
-        int returns = 0;
-        boolean attacks = false;
-        for (int direction = 0; direction < 4; direction++) {
-            int cell = board.grid.neighbour(units.cell[unit], direction);
-            int other = board.occupant[cell];
-            if (other == Board.EMPTY) {
-                open |= strict && board.claimed[cell] ? 0 : 1 << direction;
-            } else if (other >= 0) {
-                harvests |= canHarvest(units, unit, other) ? 1 << direction : 0;
-                returns |= canReturn(units, unit, other) ? 1 << direction : 0;
-                attacks |= units.owner[other] == 1 - player;
-            }
+        int cell = units.cell[unit];
+        int stride = board.grid.stride;
+        int around = traitsAt(board, cell - stride) << Grid.UP | traitsAt(board, cell + 1) << Grid.RIGHT
+                | traitsAt(board, cell + stride) << Grid.DOWN | traitsAt(board, cell - 1) << Grid.LEFT;
+        int open = around >> OPEN & 15;
+        for (int direction = 0; strict && direction < 4; direction++) {
+            open &= board.claimed[board.grid.neighbour(cell, direction)] ? ~(1 << direction) : 15;
         }
-        long options = ONLY_WAIT
-                | directed(Action.MOVE, type.canMove() ? open : 0)
-                | directed(Action.HARVEST, harvests)
-                | directed(Action.RETURN, returns);
-        if (type.canAttack() && (type.attackRange() == 1 ? attacks : hasTarget(board, unit))) {
+        long options = ONLY_WAIT;
+        if (type.canMove()) {
+            options |= directed(Action.MOVE, open);
+        }
+        if (type.canHarvest()) {
+            options |= units.load[unit] == 0
+                    ? directed(Action.HARVEST, around >> PILE & 15)
+                    : directed(Action.RETURN, around >> DEPOT_OF_PLAYER_0 + 4 * player & 15);
+        }
+        int enemies = around >> UNIT_OF_PLAYER_0 + 4 * (1 - player) & 15;
+        if (type.attackRange() == 1 ? enemies != 0 && type.canAttack() : type.canAttack() && hasTarget(board, unit)) {
             options |= 1L << Action.ATTACK;
         }
-        if (open != 0) {
-            int funds = board.stock[player] - (strict ? board.committed[player] : 0);
+        int funds = board.stock[player] - (strict ? board.committed[player] : 0);
+        if (funds >= board.table.leastCost(type) && open != 0) {
+            options |= directed(Action.PRODUCE, open);
             for (int product : type.produces()) {
-                if (board.table.get(product).cost() <= funds) {
-                    options |= directed(Action.PRODUCE, open) | 1L << FIRST_PRODUCT + product;
-                }
+                options |= board.table.get(product).cost() <= funds ? 1L << FIRST_PRODUCT + product : 0;
             }
         }
         return options;
@@ -116,6 +131,11 @@ public final class Legal {
     }
 
     private static long directed(int kind, int directions) {
-        return directions == 0 ? 0 : 1L << kind | (long) directions << firstBit(kind);
+        long any = directions + 15 >> 4;
+        return any << kind | (long) directions << firstBit(kind);
+    }
+
+    private static int traitsAt(Board board, int cell) {
+        return board.units.traits[board.occupant[cell] - Board.WALL];
     }
 }

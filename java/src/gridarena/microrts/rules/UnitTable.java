@@ -8,10 +8,24 @@ public final class UnitTable {
 
     public final int conflictStrategy;
     private final UnitType[] types;
+    private final int[] leastCosts;
 
     public UnitTable(UnitType[] types, int conflictStrategy) {
         this.types = types.clone();
         this.conflictStrategy = conflictStrategy;
+        leastCosts = new int[types.length];
+        for (UnitType maker : types) {
+            int least = Integer.MAX_VALUE;
+            for (int product : maker.produces()) {
+                least = Math.min(least, types[product].cost());
+            }
+            leastCosts[maker.id()] = least;
+        }
+    }
+
+    /** The cost of a type's cheapest product, or more than any stock if it makes nothing. */
+    int leastCost(UnitType maker) {
+        return leastCosts[maker.id()];
     }
 
     public int size() {

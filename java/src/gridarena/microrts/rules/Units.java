@@ -20,6 +20,9 @@ public final class Units {
     public final int[] issuedAt;
     public final int[] dueAt;
 
+    /** By occupant, from {@link Board#WALL} up: what it is to a neighbour. See {@link Legal}. */
+    final int[] traits;
+
     private final int[] released;
     private int releasedCount;
     private int everUsed;
@@ -34,6 +37,8 @@ public final class Units {
         action = new int[capacity];
         issuedAt = new int[capacity];
         dueAt = new int[capacity];
+        traits = new int[capacity - Board.WALL];
+        traits[Board.EMPTY - Board.WALL] = 1 << Legal.OPEN;
         released = new int[capacity];
     }
 

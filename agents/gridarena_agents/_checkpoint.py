@@ -1,0 +1,106 @@
+"""Checkpoints: safetensors files that hold a policy, its environment, and where its training stood."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from gridarena._errors import InputError
+from gridarena._files import write_atomically
+from gridarena_agents._networks import Architecture, Network
+
+FILE_NAME = "checkpoint.safetensors"
+_KEY = "gridarena"
+_VERSION = 1
+
+
+@dataclass
+class Progress:
+    updates: int = 0
+    steps: int = 0
+    ticks: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    env_id: str
+    env_kwargs: dict[str, Any]
+    config: dict[str, Any]
+    progress: Progress
+    network: Network
+    optimizer: dict[str, Tensor]
+    """Adam's state, by "<index of the parameter>.<name>"."""
+
+    def save(self, path: Path) -> None:
+        description = {
+            "version": _VERSION,
+            "env_id": self.env_id,
+            "env_kwargs": self.env_kwargs,
+            "architecture": asdict(self.network.architecture),
+            "config": self.config,
+            "progress": asdict(self.progress),
+        }
+        groups = {"network": self.network.state_dict(), "optimizer": self.optimizer}
+        tensors = {
+            f"{group}.{name}": tensor.detach().cpu().contiguous()
+            for group, members in groups.items()
+            for name, tensor in members.items()
+        }
+        write_atomically(path, safetensors.torch.save(tensors, {_KEY: json.dumps(description)}))
+
+
+def load_checkpoint(path: Path) -> Checkpoint:
+    """From a run's folder or the file itself."""
+    file = path / FILE_NAME if path.is_dir() else path
+    if not file.is_file():
+        raise InputError(f"{file}: there is no such checkpoint. Give the folder of a training run.")
+    try:
+        with safetensors.safe_open(file, framework="pt") as opened:
+            description = json.loads((opened.metadata() or {})[_KEY])
+            if description["version"] > _VERSION:
+                raise InputError(
+                    f"{file}: this checkpoint has format version {description['version']}. "
+                    "Upgrade gridarena."
+                )
+            names = opened.keys()
+            # Cloned, so that nothing stays mapped to a file which training will replace.
+            tensors = {name: opened.get_tensor(name).clone() for name in names}
+        return _assemble(description, tensors)
+    except InputError:
+        raise
+    except (
+        safetensors.SafetensorError,
+        OSError,
+        LookupError,
+        TypeError,
+        ValueError,
+        RuntimeError,
+    ) as error:
+        raise InputError(
+            f"{file}: this is not a whole gridarena checkpoint ({error!r}). Use another copy."
+        ) from None
+
+
+def _assemble(description: dict[str, Any], tensors: dict[str, Tensor]) -> Checkpoint:
+    def group(prefix: str) -> dict[str, Tensor]:
+        return {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
+
+    shape = description["architecture"]
+    # On the meta device a damaged size allocates nothing, and no random numbers are used up.
+    with torch.device("meta"):
+        network = Architecture(**{**shape, "choices": tuple(shape["choices"])}).build()
+    network.load_state_dict(group("network."), assign=True)
+    return Checkpoint(
+        str(description["env_id"]),
+        dict(description["env_kwargs"]),
+        dict(description["config"]),
+        Progress(**description["progress"]),
+        network.float(),
+        group("optimizer."),
+    )

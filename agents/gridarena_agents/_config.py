@@ -1,0 +1,144 @@
+"""The settings of a training run. Each is both a key of a recipe and a flag of `gridarena train`."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from gridarena._errors import (
+    InputError,
+    brief,
+    flag,
+    one_of,
+    real_number,
+    unknown_name,
+    whole_number,
+)
+
+ENV_ID = "MicroRTS-v0"
+
+
+@dataclass(frozen=True)
+class EnvSettings:
+    map: tuple[str, ...] = ("basesWorkers8x8",)
+    """Names or paths of maps, or randomWxH for the generator. Each episode draws one."""
+    opponent: tuple[str, ...] = ("workerRushAI", "lightRushAI", "randomBiasedAI")
+    """Bots, or "self", dealt round the games."""
+    seat: Literal[0, 1, "random"] = "random"
+    """The agent's seat against a bot."""
+    max_steps: int = 2000
+    """The time limit of a game, in ticks."""
+    observation: Literal["units", "planes", "rich"] = "units"
+    """With "units" the fast per-unit policy is trained; otherwise a convolutional one."""
+    partial_obs: bool = False
+    """Fog of war."""
+    strict_masks: bool = True
+    """Also mask claimed cells and committed stock."""
+    wait_ticks: int = 10
+    """How long a wait lasts if nothing happens."""
+    skip_ticks: bool = True
+    """Skip the ticks on which there is nothing to decide."""
+    unit_types: int | str = 1
+    """The unit table: 1, 2, 3 or a file."""
+    reward_weight: tuple[float, ...] = (1.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+    """Weights of the result, gathering, workers, buildings, attacks and soldiers."""
+    material_weight: float = 0.05
+    """Weight of the change in material balance."""
+
+
+@dataclass(frozen=True)
+class Config(EnvSettings):
+    steps: int | None = None
+    """Steps to train for, over all slots. The schedules run over them, so a seed repeats its run."""
+    minutes: float | None = None
+    """Stop after this long. Without a number of steps, the schedules run over this time."""
+    seed: int = 1
+    device: str = "cpu"
+    """Where the network runs: cpu, cuda or cuda:N."""
+    half_precision: bool = False
+    """Run the network in bfloat16."""
+    threads: int | None = None
+    """Threads for the games and for torch. Default: the cores, up to 8."""
+    width: int = 128
+    """The size of the network's hidden layers."""
+    num_envs: int = 256
+    rollout_steps: int = 32
+    """Steps of each slot between two updates."""
+    epochs: int = 2
+    minibatch_steps: int = 1024
+    learning_rate: float = 1e-3
+    entropy_weight: float = 0.01
+    final_fraction: float = 0.1
+    """The learning rate and the entropy weight fall linearly to this share of their first values."""
+    discount: float = 0.998
+    """For each tick."""
+    gae_lambda: float = 0.99
+    """For each tick."""
+    clip: float = 0.2
+    value_weight: float = 0.5
+    max_grad_norm: float = 0.5
+    save_seconds: float = 30.0
+    """Time between checkpoints."""
+    eval_games: int = 200
+    """Games against each bot when training has ended; 0 for none."""
+
+    def checked(self) -> "Config":
+        """The environment checks its own settings when it is made."""
+        if self.steps is None and self.minutes is None:
+            raise InputError("The run has no budget. Give steps or minutes.")
+        for name, (least, most) in _WHOLE_NUMBERS.items():
+            if getattr(self, name) is not None or name not in ("steps", "threads"):
+                whole_number(name, getattr(self, name), least, most)
+        for name, bounds in _REAL_NUMBERS.items():
+            if getattr(self, name) is not None or name != "minutes":
+                real_number(name, getattr(self, name), *bounds)
+        for name in ("map", "opponent"):
+            if not all(isinstance(entry, str) for entry in getattr(self, name)):
+                raise InputError(f"{name} must be names, not {brief(getattr(self, name))}.")
+        one_of("observation", self.observation, ("units", "planes", "rich"))
+        flag("half_precision", self.half_precision)
+        return self
+
+    @property
+    def thread_count(self) -> int:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.threads or min(8, cores or 1)
+
+    def env_kwargs(self) -> dict[str, Any]:
+        options = {field.name: getattr(self, field.name) for field in fields(EnvSettings)}
+        if set(self.opponent) == {"self"}:
+            del options["seat"]
+        return options
+
+
+_WHOLE_NUMBERS = {
+    "steps": (1, None),
+    "seed": (0, 2**32 - 1),
+    "threads": (1, 1024),
+    "width": (2, 8192),
+    "num_envs": (1, 1 << 20),
+    "rollout_steps": (2, 1 << 20),
+    "epochs": (1, 1000),
+    "minibatch_steps": (1, None),
+    "eval_games": (0, 1_000_000),
+}
+_REAL_NUMBERS = {
+    **dict.fromkeys(["final_fraction", "discount", "gae_lambda", "learning_rate"], (0.0, 1.0)),
+    **dict.fromkeys(["minutes", "clip", "max_grad_norm"], (1e-6, 1e30)),
+    **dict.fromkeys(["entropy_weight", "value_weight", "save_seconds"], (0.0, 1e30)),
+}
+
+
+def config_from(values: Mapping[str, Any], source: Path) -> Config:
+    """Settings from a recipe or a checkpoint. They are not checked yet."""
+    names = [field.name for field in fields(Config)]
+    settings = {}
+    for key, value in values.items():
+        name = key.replace("-", "_")
+        if name not in names:
+            raise unknown_name("setting", key, names, place=str(source))
+        if name in ("map", "opponent", "reward_weight"):
+            value = tuple(value) if isinstance(value, list) else (value,)
+        settings[name] = value
+    return Config(**settings)

@@ -1,0 +1,70 @@
+"""A run's folder: its settings, the versions that made it, its metrics and its checkpoint."""
+
+import json
+import platform
+import sys
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+
+from torch.utils.tensorboard import SummaryWriter
+
+from gridarena._errors import Error, InputError
+from gridarena._files import write_atomically
+from gridarena_agents._config import Config
+
+_VERSION = 1
+_PACKAGES = ("gridarena", "gymnasium", "jpype1", "numpy", "torch")
+
+
+def require_unused(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(
+            f"{folder} is in use, and a run is never overwritten. Add --resume to go on with it, "
+            "or choose another --out."
+        )
+
+
+class RunFolder:
+    """Metrics logged after `steps`, the point at which training starts or resumes, are dropped."""
+
+    def __init__(self, folder: Path, config: Config, steps: int) -> None:
+        self._metrics = folder / "metrics.jsonl"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._drop_metrics_after(steps)
+        except OSError as error:
+            raise Error(
+                f"{folder}: cannot be written: {error.strerror}. Choose another --out."
+            ) from None
+        description = {
+            "version": _VERSION,
+            "config": asdict(config),
+            "command": sys.argv[1:],
+            "versions": {"python": platform.python_version(), **{p: version(p) for p in _PACKAGES}},
+            "platform": platform.platform(),
+        }
+        write_atomically(folder / "run.json", json.dumps(description, indent=2).encode() + b"\n")
+        self._board = SummaryWriter(str(folder / "tensorboard"), purge_step=steps + 1)
+
+    def log(self, metrics: dict[str, float]) -> None:
+        try:
+            with self._metrics.open("a", encoding="utf-8") as file:
+                file.write(json.dumps(metrics) + "\n")
+            for name, value in metrics.items():
+                self._board.add_scalar(name, value, metrics["steps"])
+        except OSError as error:
+            raise Error(f"{self._metrics.parent}: metrics cannot be written: {error}.") from None
+
+    def close(self) -> None:
+        self._board.close()
+
+    def _drop_metrics_after(self, steps: int) -> None:
+        kept = []
+        for line in self._metrics.read_bytes().splitlines() if self._metrics.exists() else ():
+            try:
+                if json.loads(line)["steps"] <= steps:
+                    kept.append(line + b"\n")
+            except (ValueError, LookupError, TypeError):  # A crash can leave half a line.
+                continue
+        write_atomically(self._metrics, b"".join(kept))

@@ -1,0 +1,86 @@
+"""`gridarena train`."""
+
+import shlex
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated
+
+import tyro
+
+from gridarena._errors import InputError
+from gridarena_agents._config import Config, config_from
+from gridarena_agents._recipes import load_recipe
+
+_RUNS = Path("runs")
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """Train an agent with masked PPO. Flags override the recipe. Ctrl-C saves the run."""
+
+    recipe: tyro.conf.Positional[str] = "quickstart"
+    """A bundled recipe or a TOML file; with --resume, a run's folder will do."""
+    out: Path | None = None
+    """The run's folder. Default: a new one under runs/."""
+    resume: tyro.conf.FlagCreatePairsOff[bool] = False
+    """Go on with the run in that folder, or else with the recipe's latest."""
+    settings: Annotated[Config, tyro.conf.arg(name="")] = Config()
+
+
+def main(arguments: list[str]) -> int:
+    # The first pass finds where the settings come from; the second lays the flags over them.
+    first = _parse([one for one in arguments if one not in ("-h", "--help")], Config())
+    if first.resume:
+        from gridarena_agents._checkpoint import load_checkpoint
+
+        folder = first.out or _run_to_resume(first.recipe)
+        resumed = load_checkpoint(folder)
+        base = config_from(resumed.config, folder)
+        folder = folder if folder.is_dir() else folder.parent
+    else:
+        base, resumed = load_recipe(first.recipe), None
+        folder = first.out or _new_run(first.recipe)
+    config = _parse(arguments, base).settings
+    if (first.settings.steps is None) != (first.settings.minutes is None):
+        # One budget on the command line stands in for both of the recipe's.
+        config = replace(config, steps=first.settings.steps, minutes=first.settings.minutes)
+
+    from gridarena_agents._evaluation import evaluate, print_scores
+    from gridarena_agents._training import train
+
+    trainer = train(config, folder, resumed)
+    progress, path = trainer.progress, shlex.quote(str(folder))
+    print(f"Saved {path} after {progress.steps:,} steps in {progress.seconds:.0f} s of training.")
+    if not trainer.finished:
+        print(f"To go on: gridarena train --resume {path}")
+        return 130
+    if config.eval_games:
+        print_scores(evaluate(folder, games=config.eval_games))
+    return 0
+
+
+def _parse(arguments: list[str], base: Config) -> Arguments:
+    default = Arguments(settings=base)
+    return tyro.cli(Arguments, args=arguments, default=default, prog="gridarena train")
+
+
+def _numbered_runs(recipe: str) -> dict[int, Path]:
+    prefix = Path(recipe).stem + "-"
+    names = [path.name for path in _RUNS.iterdir()] if _RUNS.is_dir() else []
+    numbers = [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
+    return {int(number): _RUNS / (prefix + number) for number in numbers if number.isdecimal()}
+
+
+def _new_run(recipe: str) -> Path:
+    return _RUNS / f"{Path(recipe).stem}-{max(_numbered_runs(recipe), default=0) + 1}"
+
+
+def _run_to_resume(recipe: str) -> Path:
+    if Path(recipe).is_dir():
+        return Path(recipe)
+    if runs := _numbered_runs(recipe):
+        return runs[max(runs)]
+    raise InputError(
+        f"There is no run to resume: {recipe!r} is not a folder, and {_RUNS}/ has no run of such a "
+        "recipe. Give the run's folder."
+    )

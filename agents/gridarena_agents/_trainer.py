@@ -1,0 +1,166 @@
+"""Alternates between playing and learning, and knows how far a run has come."""
+
+import math
+import time
+from collections import defaultdict, deque
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+import torch
+
+import gym_microrts
+from gridarena._errors import Error, InputError
+from gridarena_agents import _ppo
+from gridarena_agents._checkpoint import Checkpoint, Progress
+from gridarena_agents._config import ENV_ID, Config
+from gridarena_agents._networks import Architecture, Network, checked_device
+from gridarena_agents._rollout import Collector, Episode
+
+_RECENT_GAMES = 200
+# The rich planes hold counts up to 255, which are mostly far smaller.
+_LARGEST_GRID_SCALE = 32
+
+
+class Trainer:
+    def __init__(self, config: Config, resumed: Checkpoint | None = None) -> None:
+        self.config = config = _self_contained(config.checked())
+        device = checked_device(config.device)
+        self._envs: Any = gym.make_vec(
+            ENV_ID, config.num_envs, threads=config.threads, copy=False, **config.env_kwargs()
+        )
+        self.progress = Progress() if resumed is None else resumed.progress
+        # A resumed run starts new games, from seeds that it has not used yet.
+        seeds = np.random.SeedSequence([config.seed, self.progress.updates]).generate_state(3)
+        network_seed, sampling_seed, game_seed = seeds.tolist()
+        torch.set_num_threads(1)
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(network_seed)
+            self.network = _new_network(self._envs, config).to(device)
+        self._optimizer = torch.optim.Adam(self.network.parameters(), eps=1e-5, fused=True)
+        if resumed is not None:
+            self._restore(resumed)
+        self._generator = torch.Generator(device).manual_seed(sampling_seed)
+        self._collector = Collector(self._envs, game_seed, self._generator)
+        self._opponents = self._envs.opponents
+        self._recent: dict[str, deque[Episode]] = defaultdict(lambda: deque(maxlen=_RECENT_GAMES))
+        self._longest_update = 0.0
+
+    @property
+    def fraction_done(self) -> float:
+        """Of the steps or of the time, whichever runs out first."""
+        return max(self._fraction_of_steps(), self._fraction_of_time())
+
+    @property
+    def finished(self) -> bool:
+        """The time limit is a promise, so no update starts that might run past it."""
+        return self._fraction_of_steps() >= 1 or self._fraction_of_time(self._longest_update) >= 1
+
+    def train_once(self) -> dict[str, float]:
+        """Play one rollout and learn from it. Returns the metrics."""
+        config, start = self.config, time.perf_counter()
+        # While games are played, torch's idle threads would only spin on the engine's cores.
+        torch.set_num_threads(1 if self.network.per_actor else config.thread_count)
+        rollout, episodes = self._collector.collect(self.network, config.rollout_steps)
+        played = time.perf_counter()
+        torch.set_num_threads(config.thread_count)
+        schedule = self._fraction_of_steps() if config.steps else self._fraction_of_time()
+        losses = _ppo.update(
+            self.network, self._optimizer, rollout, config, schedule, self._generator
+        )
+        if not all(map(math.isfinite, losses.values())):
+            raise Error(
+                f"Training diverged in update {self.progress.updates + 1}; the last checkpoint is "
+                "untouched. Lower the learning rate or the reward weights."
+            )
+        seconds = time.perf_counter() - start
+
+        self._longest_update = max(self._longest_update, seconds)
+        self.progress.updates += 1
+        self.progress.steps += rollout.played.numel()
+        self.progress.ticks += int(rollout.elapsed_ticks.sum())
+        self.progress.seconds += seconds
+        speeds = {
+            "steps_per_second": rollout.played.numel() / seconds,
+            "share_playing": (played - start) / seconds,
+        }
+        return {**asdict(self.progress), **speeds, **losses, **self._game_metrics(episodes)}
+
+    def checkpoint(self) -> Checkpoint:
+        moments = {
+            f"{index}.{name}": tensor
+            for index, state in self._optimizer.state_dict()["state"].items()
+            for name, tensor in state.items()
+        }
+        # The policy plays either seat, so the one that it was trained in is not passed on.
+        env_kwargs = {
+            key: value for key, value in self.config.env_kwargs().items() if key != "seat"
+        }
+        return Checkpoint(
+            ENV_ID, env_kwargs, asdict(self.config), self.progress, self.network, moments
+        )
+
+    def close(self) -> None:
+        self._envs.close()
+
+    def _fraction_of_steps(self) -> float:
+        return self.progress.steps / (self.config.steps or math.inf)
+
+    def _fraction_of_time(self, ahead: float = 0.0) -> float:
+        return (self.progress.seconds + ahead) / (60 * (self.config.minutes or math.inf))
+
+    def _restore(self, resumed: Checkpoint) -> None:
+        if resumed.network.architecture != self.network.architecture:
+            raise InputError(
+                f"The run has the network {resumed.network.architecture}, but these settings need "
+                f"{self.network.architecture}. Resume without changing its width or observation."
+            )
+        self.network.load_state_dict(resumed.network.state_dict())
+        state: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)
+        for key, tensor in resumed.optimizer.items():
+            index, name = key.split(".")
+            state[int(index)][name] = tensor
+        self._optimizer.load_state_dict({**self._optimizer.state_dict(), "state": state})
+
+    def _game_metrics(self, episodes: list[Episode]) -> dict[str, float]:
+        """Over the latest games against each opponent; the totals weigh the opponents equally."""
+        for episode in episodes:
+            self._recent[self._opponents[episode.slot]].append(episode)
+        if not self._recent:
+            return {}
+        means = {
+            name: np.mean([(one.result == 1, one.total_reward, one.ticks) for one in games], axis=0)
+            for name, games in self._recent.items()
+        }
+        against_bots = [row for name, row in means.items() if name != "self"] or [means["self"]]
+        totals = np.mean(against_bots, axis=0).tolist()
+        metrics = dict(zip(("win_rate", "episode_reward", "episode_ticks"), totals, strict=True))
+        return metrics | {f"win_rate/{name}": float(row[0]) for name, row in means.items()}
+
+
+def _new_network(envs: Any, config: Config) -> Network:
+    space, sizes = envs.single_observation_space, envs.single_action_space.nvec
+    rows, features = math.prod(space.shape[:-1]), space.shape[-1]
+    kind = "units" if config.observation == "units" else "grid"
+    choices = tuple(sizes[: len(sizes) // rows].tolist())
+    network = Architecture(kind, features, choices, config.width).build()
+    largest = space.high.reshape(rows, features)[0].astype(np.float32)
+    if kind == "grid":
+        largest = largest.clip(max=_LARGEST_GRID_SCALE)
+    network.scale.copy_(torch.from_numpy(1 / largest))
+    network.half_precision = config.half_precision
+    return network
+
+
+def _self_contained(config: Config) -> Config:
+    """Puts the text of each map file in place of its path, so that the run can be moved."""
+    maps = tuple(
+        str(gym_microrts.load_map(entry)) if "\n" not in entry and Path(entry).suffix else entry
+        for entry in config.map
+    )
+    table = config.unit_types
+    if isinstance(table, str):
+        table = str(Path(table).expanduser().resolve())
+    return replace(config, map=maps, unit_types=table)

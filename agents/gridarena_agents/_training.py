@@ -1,0 +1,55 @@
+"""A whole run: trains, logs, saves, and stops in good order when asked to."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from gridarena_agents._checkpoint import FILE_NAME, Checkpoint
+from gridarena_agents._config import Config
+from gridarena_agents._progress_bar import ProgressBar
+from gridarena_agents._run import RunFolder, require_unused
+from gridarena_agents._trainer import Trainer
+
+
+def train(config: Config, folder: Path, resumed: Checkpoint | None = None) -> Trainer:
+    """Train until the budget is spent, or until Ctrl-C or SIGTERM. Either way the run is saved."""
+    if resumed is None:
+        require_unused(folder)
+    with (
+        closing(Trainer(config, resumed)) as trainer,
+        _stop_requests() as stop,
+        closing(RunFolder(folder, trainer.config, trainer.progress.steps)) as run,
+        closing(ProgressBar(trainer.fraction_done, trainer.progress.seconds)) as bar,
+    ):
+        next_save = trainer.progress.seconds
+        while not trainer.finished and not stop.is_set():
+            if trainer.progress.seconds >= next_save:
+                trainer.checkpoint().save(folder / FILE_NAME)
+                next_save = trainer.progress.seconds + config.save_seconds
+            metrics = trainer.train_once()
+            run.log(metrics)
+            bar.update(1.0 if trainer.finished else trainer.fraction_done, metrics)
+        trainer.checkpoint().save(folder / FILE_NAME)
+    return trainer
+
+
+@contextmanager
+def _stop_requests() -> Iterator[threading.Event]:
+    """The first signal lets the update under way finish. A second one interrupts it."""
+    stop = threading.Event()
+
+    def request(number: int, frame: object) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    signals = (signal.SIGINT, signal.SIGTERM) if in_main_thread else ()
+    previous = {number: signal.signal(number, request) for number in signals}
+    try:
+        yield stop
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
