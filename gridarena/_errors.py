@@ -1,7 +1,7 @@
 """The errors of the whole project, and checks of users' values that raise them."""
 
+import contextlib
 import difflib
-import math
 import numbers
 from collections.abc import Collection, Iterable
 
@@ -19,7 +19,9 @@ class InputError(Error, ValueError):
 def unknown_name(kind: str, name: object, known: Iterable[str], *, place: str = "") -> InputError:
     """An error that suggests the nearest known names, or lists them if none is near."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    near = difflib.get_close_matches(str(name).casefold()[:100], by_folded, n=3)
+    typed = str(name).casefold()[:100]
+    near = difflib.get_close_matches(typed, by_folded, n=3)
+    near.sort(key=lambda match: not match.startswith(typed))
     if near:
         advice = "Did you mean " + " or ".join(repr(by_folded[match]) for match in near) + "?"
     else:
@@ -50,9 +52,9 @@ def whole_number(what: str, value: object, least: int, most: int | None = None) 
 
 def real_number(what: str, value: object, least: float = -1e30, most: float = 1e30) -> float:
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        number = float(value) if abs(value) < 1e300 else math.nan
-        if least <= number <= most:
-            return number
+        with contextlib.suppress(OverflowError):
+            if least <= float(value) <= most:
+                return float(value)
     bounds = f" from {least:g} to {most:g}" if most < 1e30 else f" of at least {least:g}"
     kind = "a finite number" if least == -1e30 else "a number" + bounds
     raise InputError(f"{what} must be {kind}, not {brief(value)}.")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 from pathlib import Path
 
 from gridarena._errors import Error, InputError
@@ -9,14 +10,18 @@ from gridarena._errors import Error, InputError
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path}: this is not a regular file. Give the path of a file.")
-        with path.open("rb") as file:
-            content = file.read(min(limit, path.stat().st_size) + 1)
+        status = path.stat()
+        # Opening a pipe or a device could block for ever.
+        readable = stat.S_ISREG(status.st_mode) and status.st_size <= limit
+        content = path.read_bytes() if readable else None
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path.") from None
-    if len(content) > limit:
+    except ValueError as error:
+        raise InputError(f"{str(path)!r}: cannot be read: {error}. Check the path.") from None
+    if status.st_size > limit:
         raise InputError(f"{path}: larger than the limit of {limit >> 20} MiB for such a file.")
+    if content is None:
+        raise InputError(f"{path}: this is not a regular file. Give the path of a file.")
     return content
 
 

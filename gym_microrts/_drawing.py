@@ -16,7 +16,7 @@ import pygame
 _SIZE = 640
 _PANEL = 32
 _BACKGROUND, _FLOOR, _WALL, _INK = "#14171c", "#242a33", "#6b7480", "#f2f4f7"
-# By owner, with neutral last. The colours are Okabe and Ito's, which stay apart for the colour-blind.
+# By owner, with neutral last: Okabe and Ito's colours, which colour-blind people can tell apart.
 _COLOURS = ("#56b4e9", "#e69f00", "#009e73")
 # By type: the corners of a regular polygon, and its radius in cells.
 _SHAPES = {"Worker": (24, 0.26), "Light": (3, 0.42), "Heavy": (6, 0.42), "Ranged": (4, 0.38)}

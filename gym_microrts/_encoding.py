@@ -13,7 +13,12 @@ from gym_microrts._rules import Rules
 from gym_microrts._unit_types import STANDARD
 
 UNIT_CHOICES = 35
-_DTYPES = {"planes": np.uint8, "rich": np.uint8, "units": np.int8, "table": np.int32}
+_DTYPES: dict[str, type[np.integer]] = {
+    "planes": np.uint8,
+    "rich": np.uint8,
+    "units": np.int8,
+    "table": np.int32,
+}
 
 
 @dataclass(frozen=True)

@@ -120,8 +120,9 @@ def _read_row(draft: _Draft, place: str, row: str) -> None:
     for x, character in enumerate(row):
         if character not in _SYMBOLS and character not in (_FLOOR, _WALL):
             raise InputError(
-                f"{place}: unknown symbol {character!r} at ({x}, {len(draft.rows)}). Use {_LEGEND}; "
-                "capitals are player 0's and small letters player 1's. Comments begin with //."
+                f"{place}: unknown symbol {character!r} at ({x}, {len(draft.rows)}). "
+                f"Use {_LEGEND}; capitals are player 0's and small letters player 1's. "
+                "Comments begin with //."
             )
     if draft.rows and len(row) != len(draft.rows[0][1]):
         raise InputError(
@@ -163,7 +164,7 @@ def _detailed_unit(drawn: dict[tuple[int, int], MapUnit], place: str, words: lis
     unit = drawn.pop((int(cell[1]), int(cell[2])), None)
     if unit is None:
         raise InputError(
-            f"{place}: no unit is drawn at ({cell[1]}, {cell[2]}), or an earlier line names it too. "
+            f"{place}: no unit is drawn at ({cell[1]}, {cell[2]}), or another line names it. "
             "Count x from 0 at the left and y from 0 at the top."
         )
     details = dict(word.partition("=")[::2] for word in re.sub(" ?= ?", "=", cell[3] or "").split())

@@ -4,7 +4,7 @@ import os
 import re
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from gridarena._errors import InputError, brief, unknown_name
 from gridarena._files import read_text
@@ -46,7 +46,7 @@ def parse_any_map(text: str, source: str) -> Map:
     return parse_map(text, source)
 
 
-def resolve_maps(maps: object, table: UnitTable) -> tuple[MapChoice, ...]:
+def resolve_maps(maps: Any, table: UnitTable) -> tuple[MapChoice, ...]:
     """The `map` option: one map or a list of them, where "random16x16" names the generator."""
     entries = maps if isinstance(maps, list | tuple) else [maps]
     if not entries:

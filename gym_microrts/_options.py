@@ -53,7 +53,7 @@ class Options:
     threads: int
 
     def encoding_for(self, policy: Policy) -> Encoding:
-        """A trained policy sees the game as it did in training; any other sees what the caller does."""
+        """A trained policy sees the game as it did in training; any other as the caller does."""
         trained_with = getattr(policy, "env_kwargs", None)
         if not isinstance(trained_with, Mapping):
             return self.encoding
@@ -104,7 +104,7 @@ def _encoding_options(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: values[name] for name in Encoding.OPTIONS if name in values}
 
 
-def _deal_opponents(opponent: object, slots: int, rules: Rules) -> tuple[str | Policy, ...]:
+def _deal_opponents(opponent: Any, slots: int, rules: Rules) -> tuple[str | Policy, ...]:
     entries = list(opponent) if isinstance(opponent, list | tuple) else [opponent]
     if not entries:
         raise InputError("The list of opponents is empty. Give at least one.")

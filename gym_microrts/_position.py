@@ -44,7 +44,7 @@ class Position:
         end_of_walls = 6 + 2 * wall_count
         walls = frozenset((x, y) for x, y in values[6:end_of_walls].reshape(-1, 2).tolist())
         units = tuple(
-            Unit(row[0], type_names[row[1]], *row[2:8], (row[8], row[9]), *row[10:])  # type: ignore[call-arg, arg-type]
+            Unit(row[0], type_names[row[1]], *row[2:8], (row[8], row[9]), *row[10:])  # type: ignore[call-arg]
             for row in values[end_of_walls + 1 :].reshape(-1, 12).tolist()
         )
         return cls(width, height, time, (first_stock, second_stock), walls, units)

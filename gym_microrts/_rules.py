@@ -3,7 +3,6 @@
 from dataclasses import astuple, dataclass
 from typing import Any
 
-
 from gridarena._errors import flag, whole_number
 from gym_microrts._jvm import engine_class, int_array
 from gym_microrts._map import GeneratedMaps, Map
@@ -88,5 +87,5 @@ def _java_map(layout: MapChoice, table: Any, ids: dict[str, int]) -> Any:
         types = [table.named(name) for name in ("Resource", "Base", "Worker")]
         return engine_class("rules.MapGenerator")(*size, *types)
     units = [(u.id, ids[u.type], u.owner, u.x, u.y, u.hp, u.load) for u in layout.units]
-    arrays = map(int_array, (layout.stock, list(layout.walls), units))
+    arrays = int_array(layout.stock), int_array(list(layout.walls)), int_array(units)
     return engine_class("rules.FixedMap")(*size, *arrays)

@@ -108,8 +108,9 @@ class Side:
                 f"cell {row} (x={x}, y={y})" if self._encoding.actions == "grid" else f"row {row}"
             )
             raise InputError(
-                f"{self._label}: env {slot}, {where}: component {component} ({names[component]}) is "
-                f"{orders[actor, component]}. It must be from 0 to {sizes[component] - 1}."
+                f"{self._label}: env {slot}, {where}: component {component} "
+                f"({names[component]}) is {orders[actor, component]}. "
+                f"It must be from 0 to {sizes[component] - 1}."
             )
 
     def collect_sample(self, copy: bool) -> Array:
@@ -136,7 +137,8 @@ class Side:
     def load_outcome(self, saved: bytes) -> None:
         offset = 0
         for array in self._outcome():
-            array.flat = np.frombuffer(saved, array.dtype.newbyteorder("<"), array.size, offset)
+            values = np.frombuffer(saved, array.dtype.newbyteorder("<"), array.size, offset)
+            array[...] = values.reshape(array.shape)
             offset += array.nbytes
 
     def _outcome(self) -> list[Array]:

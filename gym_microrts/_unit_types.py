@@ -63,8 +63,8 @@ class UnitTable:
 
 
 def _fighter(name: str, damage: int, **others: Any) -> UnitType:
-    fixed = {"min_damage": damage, "max_damage": damage, "can_move": True, "can_attack": True}
-    return UnitType(name, attack_time=5, **fixed, **others)
+    armed = UnitType(name, attack_time=5, can_move=True, can_attack=True, **others)
+    return replace(armed, min_damage=damage, max_damage=damage)
 
 
 _VERSION_1 = (

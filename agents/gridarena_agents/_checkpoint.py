@@ -1,4 +1,4 @@
-"""Checkpoints: safetensors files that hold a policy, its environment, and where its training stood."""
+"""Checkpoints: safetensors files with a policy, its environment and the state of its training."""
 
 import json
 from dataclasses import asdict, dataclass

@@ -1,4 +1,4 @@
-"""The settings of a training run. Each is both a key of a recipe and a flag of `gridarena train`."""
+"""The settings of a training run. Each is a key of recipes and a flag of `gridarena train`."""
 
 import os
 from collections.abc import Mapping
@@ -50,7 +50,7 @@ class EnvSettings:
 @dataclass(frozen=True)
 class Config(EnvSettings):
     steps: int | None = None
-    """Steps to train for, over all slots. The schedules run over them, so a seed repeats its run."""
+    """Steps to train for, over all slots. The schedules run over them, so a seed repeats a run."""
     minutes: float | None = None
     """Stop after this long. Without a number of steps, the schedules run over this time."""
     seed: int = 1
@@ -70,7 +70,7 @@ class Config(EnvSettings):
     learning_rate: float = 1e-3
     entropy_weight: float = 0.01
     final_fraction: float = 0.1
-    """The learning rate and the entropy weight fall linearly to this share of their first values."""
+    """The learning rate and the entropy weight fall linearly to this share of their start."""
     discount: float = 0.998
     """For each tick."""
     gae_lambda: float = 0.99
@@ -84,7 +84,7 @@ class Config(EnvSettings):
     """Games against each bot when training has ended; 0 for none."""
 
     def checked(self) -> "Config":
-        """The environment checks its own settings when it is made."""
+        """The environment checks names and paths when it is made."""
         if self.steps is None and self.minutes is None:
             raise InputError("The run has no budget. Give steps or minutes.")
         for name, (least, most) in _WHOLE_NUMBERS.items():
@@ -97,7 +97,12 @@ class Config(EnvSettings):
             if not all(isinstance(entry, str) for entry in getattr(self, name)):
                 raise InputError(f"{name} must be names, not {brief(getattr(self, name))}.")
         one_of("observation", self.observation, ("units", "planes", "rich"))
-        flag("half_precision", self.half_precision)
+        for name in ("half_precision", "partial_obs", "strict_masks", "skip_ticks"):
+            flag(name, getattr(self, name))
+        if self.seat != "random":
+            whole_number('seat, unless it is "random",', self.seat, 0, 1)
+        for weight in (*self.reward_weight, self.material_weight):
+            real_number("Each reward weight", weight)
         return self
 
     @property
@@ -113,7 +118,9 @@ class Config(EnvSettings):
 
 
 _WHOLE_NUMBERS = {
-    "steps": (1, None),
+    "steps": (1, 10**18),
+    "max_steps": (1, None),
+    "wait_ticks": (1, None),
     "seed": (0, 2**32 - 1),
     "threads": (1, 1024),
     "width": (2, 8192),

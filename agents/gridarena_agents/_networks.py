@@ -121,7 +121,7 @@ def _head(inputs: int, hidden: int, outputs: int, gain: float) -> nn.Module:
 
 
 def _initialised(layer: Layer, gain: float = 2**0.5) -> Layer:
-    nn.init.orthogonal_(layer.weight, gain)  # type: ignore[arg-type]
+    nn.init.orthogonal_(layer.weight, gain)
     assert layer.bias is not None
     nn.init.zeros_(layer.bias)
     return layer

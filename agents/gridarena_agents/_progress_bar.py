@@ -18,7 +18,7 @@ class ProgressBar:
             auto_refresh=False,
             disable=not self._console.is_terminal,
         )
-        self._task = self._bar.add_task("starting", total=1, completed=fraction_done)
+        self._task = self._bar.add_task("starting", total=1)
         self._first = fraction_done, seconds
         self._next_line = seconds
         self._bar.start()

@@ -1,7 +1,8 @@
 """`gridarena train`."""
 
+import os
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -24,10 +25,13 @@ class Arguments:
     """The run's folder. Default: a new one under runs/."""
     resume: tyro.conf.FlagCreatePairsOff[bool] = False
     """Go on with the run in that folder, or else with the recipe's latest."""
-    settings: Annotated[Config, tyro.conf.arg(name="")] = Config()
+    settings: Annotated[Config, tyro.conf.arg(name="")] = field(default_factory=Config)
 
 
 def main(arguments: list[str]) -> int:
+    # OpenMP's threads spin for milliseconds by default. On a machine that has other work to do,
+    # that makes training ten times slower. It reads this when torch is imported.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # The first pass finds where the settings come from; the second lays the flags over them.
     first = _parse([one for one in arguments if one not in ("-h", "--help")], Config())
     if first.resume:

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict, deque
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import gymnasium as gym
 import numpy as np
@@ -28,9 +28,10 @@ class Trainer:
     def __init__(self, config: Config, resumed: Checkpoint | None = None) -> None:
         self.config = config = _self_contained(config.checked())
         device = checked_device(config.device)
-        self._envs: Any = gym.make_vec(
+        envs = gym.make_vec(
             ENV_ID, config.num_envs, threads=config.threads, copy=False, **config.env_kwargs()
         )
+        self._envs = cast(Any, envs)
         self.progress = Progress() if resumed is None else resumed.progress
         # A resumed run starts new games, from seeds that it has not used yet.
         seeds = np.random.SeedSequence([config.seed, self.progress.updates]).generate_state(3)
@@ -44,7 +45,7 @@ class Trainer:
             self._restore(resumed)
         self._generator = torch.Generator(device).manual_seed(sampling_seed)
         self._collector = Collector(self._envs, game_seed, self._generator)
-        self._opponents = self._envs.opponents
+        self._opponents: tuple[str, ...] = self._envs.opponents
         self._recent: dict[str, deque[Episode]] = defaultdict(lambda: deque(maxlen=_RECENT_GAMES))
         self._longest_update = 0.0
 

@@ -19,7 +19,8 @@ class DifferenceError(Error):
 def expect_equal(place: str, what: str, ours: object, recorded: object) -> None:
     if ours != recorded:
         raise DifferenceError(
-            f"{place}: {what} is {brief(ours)} in the engine and {brief(recorded)} in the recording."
+            f"{place}: {what} is {brief(ours)} in the engine "
+            f"and {brief(recorded)} in the recording."
         )
 
 

@@ -1,0 +1,194 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import gymnasium as gym
+import numpy as np
+import pytest
+import safetensors.torch
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import gridarena_agents
+from gridarena import Error
+from gridarena_agents._checkpoint import load_checkpoint
+from gridarena_agents._recipes import catalogue, load_recipe
+from gridarena_agents._trainer import Trainer
+
+TINY = ["--num-envs=4", "--rollout-steps=8", "--width=8", "--threads=1", "--eval-games=0"]
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def logged(run, key):
+    return [json.loads(line)[key] for line in (run / "metrics.jsonl").read_text().splitlines()]
+
+
+def test_a_run_holds_its_settings_versions_metrics_and_checkpoint(cli, tmp_path):
+    status, output, progress = cli("train", *TINY, "--steps", 96, "--seed", 7, "--eval-games", 2)
+    run = tmp_path / "runs" / "quickstart-1"
+    assert status == 0
+    assert "workerRushAI" in output
+    assert all(word in progress for word in ("steps/s", "left", "win rate"))
+    described = json.loads((run / "run.json").read_text())
+    assert (described["config"]["seed"], described["config"]["minutes"]) == (7, None)
+    assert described["versions"]["torch"].startswith(torch.__version__.split("+")[0])
+    assert logged(run, "steps") == [32, 64, 96]
+    board = EventAccumulator(str(run / "tensorboard")).Reload()
+    assert [event.step for event in board.Scalars("entropy")] == [32, 64, 96]
+    assert load_checkpoint(run).progress.steps == 96
+
+
+def test_a_run_is_never_overwritten(cli, tmp_path):
+    for _ in range(2):
+        cli("train", *TINY, "--steps", 32)
+    assert sorted(path.name for path in (tmp_path / "runs").iterdir()) == [
+        "quickstart-1",
+        "quickstart-2",
+    ]
+    status, _, errors = cli("train", *TINY, "--out", "runs/quickstart-1")
+    assert status == 2
+    assert "--resume" in errors
+
+
+@pytest.mark.parametrize(
+    "how", [["runs/quickstart-1"], ["quickstart", "--out", "runs/quickstart-1"], []]
+)
+def test_resuming_goes_on_from_the_checkpoint(cli, tmp_path, how):
+    run = tmp_path / "runs" / "quickstart-1"
+    cli("train", *TINY, "--steps", 64)
+    with (run / "metrics.jsonl").open("a") as metrics:
+        metrics.write('{"steps": 96}\n{"ste')  # as after a crash
+    assert cli("train", "--resume", *how, "--steps", 128)[0] == 0
+    assert logged(run, "updates") == [1, 2, 3, 4]
+    assert load_checkpoint(run).optimizer["0.step"] == 4 * 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_ctrl_c_saves_the_run(tmp_path):
+    command = [sys.executable, "-m", "gridarena", "train", *TINY, "--minutes", "5", "--out", "a"]
+    metrics = tmp_path / "a" / "metrics.jsonl"
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not (metrics.exists() and metrics.stat().st_size):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        output, _ = process.communicate(timeout=60)
+    assert process.returncode == 130
+    assert "gridarena train --resume a" in output
+    assert load_checkpoint(tmp_path / "a").progress.steps == logged(tmp_path / "a", "steps")[-1]
+
+
+def test_a_failed_save_leaves_the_last_checkpoint_whole(cli, tmp_path, monkeypatch):
+    cli("train", *TINY, "--steps", 32, "--out", "a")
+    checkpoint, before = load_checkpoint(tmp_path / "a"), sorted((tmp_path / "a").iterdir())
+    checkpoint.progress.steps = 999
+
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(Error, match="No space left"):
+        checkpoint.save(tmp_path / "a" / "checkpoint.safetensors")
+    assert load_checkpoint(tmp_path / "a").progress.steps == 32
+    assert sorted((tmp_path / "a").iterdir()) == before
+
+
+def test_flags_override_a_recipe_and_the_run_keeps_its_map_file(cli, tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "duel.map").write_text("microrts-map 1\nL..w\n")
+    (tmp_path / "mine" / "r.toml").write_text(
+        'map = "duel.map"\nepochs = 3\nclip = 0.1\nsteps = 32'
+    )
+    assert cli("train", "mine/r.toml", *TINY, "--clip", 0.3)[0] == 0
+    (tmp_path / "mine" / "duel.map").unlink()
+    config = load_checkpoint(tmp_path / "runs" / "r-1").config
+    assert (config["epochs"], config["clip"]) == (3, 0.3)
+    assert cli("eval", "runs/r-1", "--games", 2)[0] == 0
+
+
+@pytest.mark.parametrize("name", [row["recipe"] for row in catalogue()])
+def test_every_bundled_recipe_trains(name):
+    assert Trainer(load_recipe(name)).train_once()["steps"] > 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "recipe", "message"),
+    [
+        (["quikstart"], "", "Did you mean 'quickstart'"),
+        (["--map", "basesWorkers8"], "", "Did you mean 'basesWorkers8x8'"),
+        (["--opponent", "lightRush"], "", "Did you mean 'lightRushAI'"),
+        (["--discount", "1.5"], "", "discount must be a number from 0 to 1"),
+        (["--device", "cuda:99"], "", "CUDA devices"),
+        (["--device", "gpu"], "", "cpu, cuda or cuda:N"),
+        (["--resume"], "", "no run to resume"),
+        (["r.toml"], "", "no budget"),
+        (["r.toml"], "epoch = 2", "r.toml: unknown setting 'epoch'. Did you mean 'epochs'"),
+        (["r.toml"], "epochs = 'two'", "r.toml: epochs must be"),
+        (["r.toml"], "steps = 9\nmax_steps = 'long'", "max_steps must be"),
+        (["r.toml"], "steps = 9\nseat = 4", "seat"),
+        (["r.toml"], "epochs =", "r.toml: this is not valid TOML"),
+    ],
+)
+def test_bad_settings_are_refused_before_a_run_is_made(cli, tmp_path, arguments, recipe, message):
+    (tmp_path / "r.toml").write_text(recipe)
+    status, _, errors = cli("train", *arguments)
+    assert (status, (tmp_path / "runs").exists()) == (2, False)
+    assert message in errors
+
+
+def test_eval_plays_both_seats_and_gives_wilson_intervals(cli, samples, tmp_path):
+    # Player 1 has no unit, so the seat decides the game.
+    (tmp_path / "walkover.map").write_text("microrts-map 1\nW.\n")
+    arguments = "--map", "walkover.map", "--opponent", "passiveAI", "--games", 10, "--json"
+    [score] = json.loads(cli("eval", samples / "run-v1", *arguments)[1])
+    assert [score[key] for key in ("games", "wins", "draws", "losses")] == [10, 5, 0, 5]
+    assert [seat["win_rate"] for seat in score["seats"]] == [1, 0]
+    assert score["win_interval"] == pytest.approx([0.2366, 0.7634], abs=1e-4)
+    assert score["draw_interval"] == pytest.approx([0, 0.2775], abs=1e-4)
+
+
+def test_a_stored_run_of_version_1_still_wins_and_resumes(cli, samples, tmp_path):
+    [score] = json.loads(cli("eval", samples / "run-v1", "--games", 40, "--json")[1])
+    assert (score["opponent"], score["win_rate"] > 0.8) == ("workerRushAI", True)
+    (tmp_path / "a").mkdir()
+    for path in (samples / "run-v1").iterdir():
+        (tmp_path / "a" / path.name).write_bytes(path.read_bytes())
+    steps = load_checkpoint(tmp_path / "a").progress.steps
+    assert cli("train", "--resume", "a", "--steps", steps + 1)[0] == 0
+    assert logged(tmp_path / "a", "steps")[-1] > steps
+
+
+def test_a_loaded_policy_plays_vector_and_single_envs_and_as_an_opponent(samples):
+    policy = gridarena_agents.load(samples / "run-v1", deterministic=True)
+    envs = gym.make_vec(policy.env_id, num_envs=3, **{**policy.env_kwargs, "opponent": "passiveAI"})
+    env = gym.make(policy.env_id, **policy.env_kwargs)
+    np.testing.assert_array_equal(policy(*envs.reset(seed=0))[0], policy(*env.reset(seed=0)))
+
+    # The caller sees planes, and the opponent the unit features that it was trained on.
+    policy = gridarena_agents.load(samples / "run-v1", seed=0)
+    envs = gym.make_vec("MicroRTS-v0", 8, map="basesWorkers4x4", opponent=policy)
+    with pytest.raises(Error, match="env_kwargs"):
+        policy(*envs.reset(seed=0))
+    results = np.sum([envs.step(np.zeros((8, 112), int))[-1]["result"] for _ in range(600)])
+    assert results < 0
+
+
+def test_a_damaged_newer_or_missing_checkpoint_is_named(samples, tmp_path):
+    content = (samples / "run-v1" / "checkpoint.safetensors").read_bytes()
+    files = {
+        "not a whole gridarena checkpoint": content[:-10],
+        "not a whole": safetensors.torch.save({"weight": torch.ones(1)}),
+        "Upgrade": content.replace(rb"{\"version\": 1", rb"{\"version\": 9"),
+    }
+    for message, damaged in files.items():
+        (tmp_path / "file").write_bytes(damaged)
+        with pytest.raises(Error, match=message):
+            gridarena_agents.load(tmp_path / "file")
+    with pytest.raises(Error, match="no such checkpoint"):
+        gridarena_agents.load(tmp_path)
