@@ -29,7 +29,7 @@ setup: $(VENV)/installed
 $(VENV)/installed: pyproject.toml constraints.txt | $(JAR)
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("gridarena needs Python 3.11 or newer. Name one like this: make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install -c constraints.txt -e '.[train,dev]'
+	$(BIN)/python -m pip install -c constraints.txt -e '.[train,sb3,dev]'
 	touch $@
 
 $(JAR): $(shell find java/src -name '*.java')

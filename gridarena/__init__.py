@@ -1,5 +1,42 @@
-"""What gridarena's engines share. Import an engine, such as `gym_microrts`, to get environments."""
+"""What gridarena's engines share. Import an engine, such as `gym_microrts`, to register its ids."""
 
-from gridarena._errors import Error
+# The functions import what they need when called, so that `gridarena --help` starts at once.
+from typing import Any
 
-__all__ = ["Error"]
+from gridarena._errors import Error, needs_extra
+
+__all__ = ["Error", "aec_env", "mask_in_observation", "parallel_env", "sb3_env"]
+
+
+def parallel_env(env_id: str, *, num_games: int | None = None, **options: Any) -> Any:
+    """A PettingZoo parallel environment, with an agent `player_<n>` for each player.
+
+    With `num_games`, every observation, action and reward is a batch over that many games.
+    """
+    from gridarena._pettingzoo import make_parallel_env
+
+    return make_parallel_env(env_id, num_games, options)
+
+
+def aec_env(env_id: str, **options: Any) -> Any:
+    """A PettingZoo AEC environment. The game steps when the last agent has given its action."""
+    from gridarena._pettingzoo import make_aec_env
+
+    return make_aec_env(env_id, options)
+
+
+def sb3_env(env_id: str, num_envs: int = 1, **options: Any) -> Any:
+    """A Stable-Baselines3 `VecEnv`, with the masks that MaskablePPO looks for."""
+    with needs_extra("sb3_env"):
+        from gridarena._sb3_env import SB3Env
+
+    return SB3Env(env_id, num_envs, options)
+
+
+def mask_in_observation(
+    env: Any, observation_key: str = "observation", mask_key: str = "action_mask"
+) -> Any:
+    """Wrap a single, vector or PettingZoo environment so that it observes a Dict of these keys."""
+    from gridarena._mask_wrappers import wrap
+
+    return wrap(env, observation_key, mask_key)

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
-from gymnasium import Space
+from gymnasium.spaces import Space, flatdim
 from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -34,6 +35,11 @@ class Batch(ABC):
     @property
     def num_slots(self) -> int:
         return len(self.game_of_slot)
+
+    @cached_property
+    def mask_shape(self) -> tuple[int, ...]:
+        """Of one slot's `action_mask`. By default it has an entry for each value of a component."""
+        return (int(flatdim(self.action_space)),)
 
     @property
     def num_games(self) -> int:

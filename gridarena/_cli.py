@@ -4,15 +4,15 @@ import importlib
 import sys
 from collections.abc import Sequence
 
-from gridarena._errors import Error, InputError, unknown_name
+from gridarena._errors import Error, InputError, needs_extra, unknown_name
 
 _COMMANDS = {
     "train": ("gridarena_agents._train_command", "Train an agent with masked PPO."),
     "eval": ("gridarena_agents._eval_command", "Measure a trained agent against bots."),
     "check": ("gym_microrts._check_command", "Check maps and unit tables; replay recordings."),
+    "install": ("gridarena._install_command", "Bring the originals' bots, maps and games."),
     "list": ("gridarena._list_command", "List the bundled maps, bots and recipes."),
 }
-_EXTRA_OF_MODULE = dict.fromkeys(["torch", "safetensors", "scipy", "tensorboard"], "train")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -41,13 +41,5 @@ def _dispatch(name: str, arguments: list[str]) -> int:
         return 0
     if name not in _COMMANDS:
         raise unknown_name("command", name, _COMMANDS)
-    try:
+    with needs_extra(f"`gridarena {name}`"):
         return int(importlib.import_module(_COMMANDS[name][0]).main(arguments))
-    except ModuleNotFoundError as error:
-        extra = _EXTRA_OF_MODULE.get(error.name or "")
-        if extra is None:
-            raise
-        raise Error(
-            f"`gridarena {name}` needs {error.name}, from the `{extra}` extra. "
-            f'In a clone of gridarena, run: pip install ".[{extra}]"'
-        ) from None

@@ -3,7 +3,7 @@
 import contextlib
 import difflib
 import numbers
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
@@ -14,6 +14,27 @@ class Error(Exception):
 
 class InputError(Error, ValueError):
     """An argument, an action or a file is wrong."""
+
+
+_EXTRA_OF_MODULE = {
+    **dict.fromkeys(["torch", "safetensors", "scipy", "tensorboard"], "train"),
+    **dict.fromkeys(["stable_baselines3", "sb3_contrib"], "sb3"),
+}
+
+
+@contextlib.contextmanager
+def needs_extra(user: str) -> Iterator[None]:
+    """Turns the absence of an optional dependency into advice."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        extra = _EXTRA_OF_MODULE.get(error.name or "")
+        if extra is None:
+            raise
+        raise Error(
+            f"{user} needs {error.name}, from the `{extra}` extra. "
+            f'In a clone of gridarena, run: pip install ".[{extra}]"'
+        ) from None
 
 
 def unknown_name(kind: str, name: object, known: Iterable[str], *, place: str = "") -> InputError:

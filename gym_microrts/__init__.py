@@ -2,11 +2,13 @@
 
 import gymnasium
 
+from gym_microrts._jar_bot import Bot
 from gym_microrts._map import Map
 from gym_microrts._maps import load_map
-from gym_microrts._match import MatchResult, generate_map, play_match
+from gym_microrts._match import generate_map
+from gym_microrts._play_match import MatchResult, play_match
 
-__all__ = ["Map", "MatchResult", "generate_map", "load_map", "play_match"]
+__all__ = ["Bot", "Map", "MatchResult", "generate_map", "load_map", "play_match"]
 
 gymnasium.register(
     "MicroRTS-v0",

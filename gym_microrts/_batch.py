@@ -3,7 +3,6 @@
 import hashlib
 import json
 import secrets
-import weakref
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 from functools import cached_property
@@ -15,54 +14,15 @@ from numpy.typing import ArrayLike, NDArray
 from gridarena._batch import Array, Batch, Policy
 from gridarena._errors import InputError
 from gridarena._snapshot import SnapshotFormat
-from gym_microrts import _jvm
-from gym_microrts._jvm import engine_class, int_array, java_calls, share
+from gym_microrts._engine import NO_SIDE, Engine
+from gym_microrts._jar_bot import Bot
+from gym_microrts._jvm import int_array, java_calls
 from gym_microrts._map import Map
-from gym_microrts._match import to_int64
 from gym_microrts._options import SELF, Options
 from gym_microrts._position import Position
 from gym_microrts._side import Side, check_size
 
 ENV_ID = "MicroRTS-v0"
-_BOT = -1
-_KEEP, _RESTART, _RESEED = range(3)
-
-
-class _Engine:
-    """The Java batch, together with every array that it points into."""
-
-    def __init__(self, options: Options, sides: list[Side], against: list[int], weights: Array):
-        self.sides = sides
-        self._weights = weights
-        self._modes = np.zeros(len(against), np.int8)
-        self._seeds = np.zeros(len(against), np.int64)
-        rules = options.rules
-        bots = [opponent if isinstance(opponent, str) else "" for opponent in options.opponents]
-        with java_calls:
-            settings = engine_class("env.Settings")(
-                *rules.to_java(), options.seat, rules.max_ticks, options.skip_ticks, share(weights)
-            )
-            self._reset_buffers = share(self._modes), share(self._seeds)
-            java_sides = [side.to_java() for side in sides]
-            self.java = engine_class("env.Batch")(
-                settings, java_sides, int_array(against), bots, options.threads
-            )
-        weakref.finalize(self, _stop_threads, self.java).atexit = False
-
-    def reset(self, games: NDArray[np.bool_] | None, seeds: Sequence[int | None] | None) -> None:
-        self._modes[:] = _RESTART
-        for game, seed in enumerate(seeds or ()):
-            if seed is not None:
-                self._modes[game], self._seeds[game] = _RESEED, to_int64(seed)
-        if games is not None:
-            self._modes[~games] = _KEEP
-        with java_calls:
-            self.java.reset(*self._reset_buffers)
-
-
-def _stop_threads(java_batch: Any) -> None:
-    if _jvm.is_usable():
-        java_batch.close()
 
 
 class MicroRTSBatch(Batch):
@@ -82,7 +42,7 @@ class MicroRTSBatch(Batch):
         )
         side_of = {id(policy): side for side, policy in enumerate(self._policies, start=1)}
         self._against = [
-            0 if one == SELF else side_of.get(id(one), _BOT) for one in options.opponents
+            0 if one == SELF else side_of.get(id(one), NO_SIDE) for one in options.opponents
         ]
         self._side_plans = [(options.encoding, self.num_slots, ENV_ID)] + [
             (options.encoding_for(policy), self._against.count(side), f"The opponent {policy!r}")
@@ -92,34 +52,38 @@ class MicroRTSBatch(Batch):
             check_size(encoding, slots)
         self.observation_space = options.encoding.observation_space()
         self.action_space = options.encoding.action_space()
-        self._engine: _Engine | None = None
+        self.mask_shape = options.encoding.mask_shape
+        self._engine: Engine | None = None
 
     @property
     def running(self) -> bool:
-        return self._engine is not None
+        return self._engine is not None and self._engine.is_open
 
     def reset(
-        self, games: NDArray[np.bool_] | None = None, seeds: Sequence[int | None] | None = None
+        self,
+        games: NDArray[np.bool_] | None = None,
+        seeds: Sequence[int | None] | None = None,
+        maps: Array | None = None,
     ) -> None:
-        if self._engine is not None:
-            self._engine.reset(games, seeds)
+        """`maps` gives each game the index of its next map, which it would otherwise draw."""
+        if self.running:
+            self._running_engine().reset(games, seeds, maps)
             return
         engine = self._make_engine()
         given = seeds or [None] * self.num_games
-        engine.reset(None, [secrets.randbits(63) if seed is None else seed for seed in given])
+        engine.reset(None, [secrets.randbits(63) if one is None else one for one in given], maps)
         self._adopt(engine)
 
-    def step(self, actions: ArrayLike) -> None:
+    def step(self, actions: ArrayLike, chosen_cells: Array | None = None) -> None:
+        """With unit action simulation, only the action at each slot's chosen cell is read."""
         engine = self._running_engine()
         engine.sides[0].submit(actions)
+        if chosen_cells is not None:
+            engine.sides[0].choose_cells(chosen_cells)
         if self._policies:
             for policy, side in zip(self._policies, engine.sides[1:], strict=True):
                 side.submit(policy(side.views["observations"], dict(side.infos)))
-        with java_calls:
-            stepped = engine.java.step()
-        if not stepped:
-            for side in engine.sides:
-                side.check_ranges()
+        engine.step()
 
     def sample_actions(self, copy: bool) -> Array:
         engine = self._running_engine()
@@ -135,7 +99,7 @@ class MicroRTSBatch(Batch):
 
     def set_state(self, state: bytes) -> None:
         payload = self._snapshots.unpack(state)
-        engine = self._engine or self._make_engine()
+        engine = self._running_engine() if self.running else self._make_engine()
         ends = np.cumsum([len(side.save_outcome()) for side in engine.sides]).tolist()
         if len(payload) <= ends[-1] or (len(payload) - ends[-1]) % 4:
             raise InputError("This state is damaged: it has the wrong length. Use another.")
@@ -160,7 +124,7 @@ class MicroRTSBatch(Batch):
 
     def close(self) -> None:
         if self._engine is not None:
-            _stop_threads(self._engine.java)
+            self._engine.close()
             self._engine = None
             del self.observations, self.rewards, self.terminated, self.truncated, self.infos
 
@@ -171,18 +135,18 @@ class MicroRTSBatch(Batch):
     def __setstate__(self, state: bytes) -> None:
         self.set_state(state)
 
-    def _make_engine(self) -> _Engine:
+    def _make_engine(self) -> Engine:
         sides = [Side(*plan) for plan in self._side_plans]
-        return _Engine(self.options, sides, self._against, self.weights)
+        return Engine(self.options, sides, self._against, self.weights)
 
-    def _adopt(self, engine: _Engine) -> None:
+    def _adopt(self, engine: Engine) -> None:
         views = engine.sides[0].views
         self.observations, self.rewards = views["observations"], views["rewards"]
         self.terminated, self.truncated = views["terminated"], views["truncated"]
         self.infos = engine.sides[0].infos
         self._engine = engine
 
-    def _running_engine(self) -> _Engine:
+    def _running_engine(self) -> Engine:
         assert self._engine is not None, "the adapters check that the batch is running"
         return self._engine
 
@@ -192,7 +156,7 @@ class MicroRTSBatch(Batch):
         options, rules = self.options, self.options.rules
         maps = [_contents(one) if isinstance(one, Map) else one.name for one in rules.maps]
         opponents = [
-            one if isinstance(one, str) else side
+            one if isinstance(one, str) else one.name if isinstance(one, Bot) else side
             for one, side in zip(options.opponents, self._against, strict=True)
         ]
         return SnapshotFormat(
@@ -207,6 +171,7 @@ class MicroRTSBatch(Batch):
                 "max_steps": rules.max_ticks,
                 "seat": options.seat,
                 "skip_ticks": options.skip_ticks,
+                "frame_skip": options.frame_skip,
                 "wait_ticks": [encoding.wait_ticks for encoding, _, _ in self._side_plans],
             }
         )

@@ -1,38 +1,72 @@
-"""The names of the built-in bots."""
+"""The names of the bots, built in or from the competition."""
 
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
-from gridarena._errors import one_of
-from gym_microrts._unit_types import UnitTable
+from gridarena._errors import InputError, one_of
+from gym_microrts import _jar_bot
+from gym_microrts._jar_bot import COMPETITION, Bot
+from gym_microrts._jvm import engine_class
+from gym_microrts._release import RELEASE
+from gym_microrts._rules import Rules
+from gym_microrts._unit_types import STANDARD, UnitTable
+
+BotLike: TypeAlias = str | Bot
 
 
 @dataclass(frozen=True)
-class Bot:
+class BuiltIn:
     summary: str
     needs: tuple[str, ...] = ()
     """The unit types that it looks up by name."""
     is_random: bool = False
 
 
-def _rush(unit: str, summary: str) -> Bot:
-    return Bot(summary, ("Base", "Worker", *(() if unit == "Worker" else ("Barracks", unit))))
+def _rush(unit: str, summary: str) -> BuiltIn:
+    return BuiltIn(summary, ("Base", "Worker", *(() if unit == "Worker" else ("Barracks", unit))))
 
 
 _RUSHED = ("Worker", "Light", "Heavy", "Ranged")
-BOTS = {
-    "passiveAI": Bot("does nothing"),
-    "randomAI": Bot("gives one unit at a time a random action", is_random=True),
-    "randomBiasedAI": Bot("random actions, favouring attacks and harvests", is_random=True),
+BUILT_IN = {
+    "passiveAI": BuiltIn("does nothing"),
+    "randomAI": BuiltIn("gives one unit at a time a random action", is_random=True),
+    "randomBiasedAI": BuiltIn("random actions, favouring attacks and harvests", is_random=True),
     **{f"{u.lower()}RushAI": _rush(u, f"sends {u} units at the nearest enemy") for u in _RUSHED},
     **{f"PO{u}Rush": _rush(u, f"{u.lower()}RushAI that explores under fog") for u in _RUSHED},
 }
+BOT_NAMES = [*BUILT_IN, *COMPETITION]
 
 
-def checked_bot(name: object, table: UnitTable) -> str:
-    known = one_of("bot", name, BOTS)
-    table.require(BOTS[known].needs, known)
+def checked_bot(bot: object, rules: Rules) -> BotLike:
+    known = bot if isinstance(bot, Bot) else one_of("bot", bot, BOT_NAMES)
+    if isinstance(known, str) and known in BUILT_IN:
+        rules.table.require(BUILT_IN[known].needs, known)
+        return known
+    from_jar = Bot(known) if isinstance(known, str) else known
+    _jar_bot.check_playable(from_jar, rules.fog)
+    if _structure(rules.table) != _structure(STANDARD):
+        raise InputError(
+            f"{from_jar.name} needs the standard unit types: a table for it may change their "
+            "numbers, but not their names, order, abilities or products."
+        )
     return known
 
 
+def java_factory(bot: BotLike) -> Any:
+    if isinstance(bot, str) and bot in BUILT_IN:
+        return engine_class("bots.BuiltIn")(bot)
+    return _jar_bot.to_java(Bot(bot) if isinstance(bot, str) else bot)
+
+
 def catalogue() -> list[dict[str, object]]:
-    return [{"bot": name, "plays": bot.summary} for name, bot in BOTS.items()]
+    needs = "" if RELEASE.is_installed else "; needs `gridarena install microrts`"
+    summaries = {name: bot.summary for name, bot in BUILT_IN.items()}
+    summaries |= {name: f"competition {bot.summary}{needs}" for name, bot in COMPETITION.items()}
+    return [{"bot": name, "plays": summary} for name, summary in summaries.items()]
+
+
+def _structure(table: UnitTable) -> list[tuple[object, ...]]:
+    return [
+        (t.name, t.is_resource, t.is_stockpile, t.can_harvest, t.can_move, t.can_attack, t.produces)
+        for t in table.types
+    ]

@@ -15,6 +15,7 @@ from gym_microrts._unit_types import STANDARD
 UNIT_CHOICES = 35
 _DTYPES: dict[str, type[np.integer]] = {
     "planes": np.uint8,
+    "planes27": np.uint8,
     "rich": np.uint8,
     "units": np.int8,
     "table": np.int32,
@@ -44,6 +45,8 @@ class Encoding:
         max_acting_units: object = None,
     ) -> "Encoding":
         seen = one_of("observation", observation, _DTYPES)
+        if seen == "planes27" and rules.fog:
+            raise InputError('"planes27" has no planes for fog: use observation="planes".')
         usual = "units" if seen == "units" else "grid"
         acted = usual if actions is None else one_of("kind of actions", actions, ("grid", "units"))
         if acted == "units":
@@ -83,7 +86,7 @@ class Encoding:
         groups = _features.plane_groups(self.rules.table, self.rules.fog)
         if self.observation == "rich":
             groups.append(_features.rich_group(self.rules.table))
-        return _features.flatten(groups)
+        return _features.flatten(groups)[: -2 if self.observation == "planes27" else None]
 
     @property
     def observation_shape(self) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ from gridarena._errors import InputError, real_number
 from gridarena._single_env import SingleEnv
 from gridarena._vector_env import BatchVectorEnv
 from gym_microrts._batch import MicroRTSBatch
+from gym_microrts._bots import BotLike
 from gym_microrts._options import SELF, checked_reward_weight, resolve_options
 
 _METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 60}
@@ -43,7 +44,7 @@ class _MicroRTSAttributes:
         return tuple(feature.name for feature in self._microrts.options.encoding.features)
 
     @property
-    def opponents(self) -> tuple[str | Policy, ...]:
+    def opponents(self) -> tuple[BotLike | Policy, ...]:
         """The opponent of each slot."""
         return tuple(self._microrts.options.opponents[game] for game in self._batch.game_of_slot)
 
@@ -65,7 +66,7 @@ class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
         if any(isinstance(entry, str) and entry == SELF for entry in entries):
             raise InputError(
                 "A self-play game has two slots, and a single environment has one. Use "
-                'gym.make_vec(..., num_envs=2, opponent="self"), or a PettingZoo parallel_env.'
+                'gym.make_vec(..., num_envs=2, opponent="self"), or gridarena.parallel_env.'
             )
         super().__init__(MicroRTSBatch(resolve_options(1, 1, options)), render_mode)
 
@@ -85,3 +86,16 @@ class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv):
     ) -> None:
         batch = MicroRTSBatch(resolve_options(num_envs, threads, options))
         super().__init__(batch, render_mode, autoreset_mode, copy)
+
+    @staticmethod
+    def multiplayer_batch(num_games: int, threads: int | None, options: dict[str, Any]) -> Batch:
+        """Self-play; or, against a given opponent, games with one agent each."""
+        opponent = options.get("opponent", SELF)
+        entries = opponent if isinstance(opponent, list | tuple) else [opponent]
+        self_play = {isinstance(entry, str) and entry == SELF for entry in entries}
+        if len(self_play) > 1:
+            raise InputError(
+                'All games need the same agents: do not mix "self" with other opponents.'
+            )
+        slots = num_games * (2 if True in self_play else 1)
+        return MicroRTSBatch(resolve_options(slots, threads, {**options, "opponent": opponent}))

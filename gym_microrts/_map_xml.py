@@ -26,9 +26,10 @@ def read_stocks(root: Element) -> tuple[int, int]:
 
 def _unit(element: Element) -> MapUnit:
     owner, x, y, hp, load = map(element.integer, ("player", "x", "y", "hitpoints", "resources"))
-    return MapUnit(
-        element.integer("ID"), element.string("type"), owner, x, y, hp, load, element.place
-    )
+    # The oldest files give the type in the tag: <rts.units.Light>.
+    in_tag = re.fullmatch(r"rts\.units\.(?!Unit$)(\w+)", element.tag)
+    name = in_tag[1] if in_tag and "type" not in element.attributes else element.string("type")
+    return MapUnit(element.integer("ID"), name, owner, x, y, hp, load, element.place)
 
 
 def _terrain(element: Element, width: int, height: int) -> str:

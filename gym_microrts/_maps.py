@@ -11,6 +11,7 @@ from gridarena._files import read_text
 from gym_microrts._map import GeneratedMaps, Map, check_types
 from gym_microrts._map_text import parse_map
 from gym_microrts._map_xml import map_from_xml
+from gym_microrts._release import RELEASE
 from gym_microrts._unit_types import UnitTable
 from gym_microrts._xml import parse_xml
 
@@ -23,7 +24,7 @@ _ALIASES = {"basesWorkers16x16A": "basesWorkers16x16", "basesWorkers32x32A": "ba
 
 
 def load_map(map: MapLike) -> Map:
-    """Load a bundled map by name, a text or XML map by path, or either kind from a string."""
+    """A bundled or installed map by name; or a text or XML map, from a path or a string."""
     if isinstance(map, Map):
         return map
     if not isinstance(map, str | os.PathLike):
@@ -33,9 +34,10 @@ def load_map(map: MapLike) -> Map:
             return parse_any_map(map.removeprefix("\ufeff"), "<map text>")
         if _ALIASES.get(map, map) in _bundled_paths():
             return _bundled_map(_ALIASES.get(map, map))
-        if re.fullmatch(r"[^./\\]*", map) and not os.path.isfile(map):  # noqa: PTH113 (never raises)
-            names = [*_bundled_paths(), *_ALIASES, "random16x16"]
-            raise unknown_name("map", map, names)
+        if map in _installed_paths():
+            return load_map(_installed_paths()[map])
+        if re.fullmatch(r"[^./\\]*|\(\d\)\w+\.sc[mx][A-Z]", map) and not os.path.isfile(map):  # noqa: PTH113 (never raises)
+            raise _unknown_map(map)
     path = Path(map).expanduser()
     return parse_any_map(read_text(path, _MAX_FILE_BYTES), str(path))
 
@@ -54,8 +56,16 @@ def resolve_maps(maps: Any, table: UnitTable) -> tuple[MapChoice, ...]:
     return tuple(_resolve(entry, table) for entry in entries)
 
 
+def load_original_path(path: str | os.PathLike[str]) -> Map:
+    """A path as Gym-µRTS's scripts write it, such as "maps/16x16/basesWorkers16x16.xml"."""
+    given = Path(path)
+    if os.path.isfile(given) or given.parts[:1] != ("maps",):  # noqa: PTH113 (never raises)
+        return load_map(path)
+    return load_map(given.stem) if given.suffix == ".xml" else load_map(path)
+
+
 def catalogue() -> list[dict[str, object]]:
-    layouts = {name: _bundled_map(name) for name in _bundled_paths()}
+    layouts = {name: load_map(name) for name in [*_bundled_paths(), *_installed_paths()]}
     return [
         {"map": name, "width": it.width, "height": it.height, "walls": len(it.walls)}
         for name, it in sorted(layouts.items(), key=lambda item: item[1].width * item[1].height)
@@ -69,6 +79,24 @@ def _resolve(entry: MapLike, table: UnitTable) -> MapChoice:
     layout = load_map(entry)
     check_types(layout, table)
     return layout
+
+
+def _unknown_map(name: str) -> InputError:
+    error = unknown_name(
+        "map", name, [*_bundled_paths(), *_ALIASES, "random16x16", *_installed_paths()]
+    )
+    if RELEASE.is_installed:
+        return error
+    return InputError(f"{error} If it is one of the original maps, it {RELEASE.how_to_install}")
+
+
+def _installed_paths() -> dict[str, Path]:
+    return _maps_in(RELEASE.folder) if RELEASE.is_installed else {}
+
+
+@cache
+def _maps_in(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.rglob("*.xml"))}
 
 
 @cache

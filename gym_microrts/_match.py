@@ -1,24 +1,18 @@
-"""Single games without observations: bot against bot, or driven order by order."""
+"""A single game without observations, driven order by order."""
 
-import os
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from gridarena._errors import whole_number
-from gym_microrts._bots import checked_bot
+from gym_microrts._bots import BotLike, java_factory
 from gym_microrts._jvm import engine_class, int_array, java_calls
 from gym_microrts._map import GeneratedMaps, Map, MapUnit
-from gym_microrts._maps import MapLike
 from gym_microrts._position import Position
 from gym_microrts._rules import Rules
 from gym_microrts._unit_types import STANDARD
-
-# Ctrl-C is noticed only between calls into Java.
-_TICKS_PER_CALL = 200
 
 
 class Order(NamedTuple):
@@ -33,11 +27,13 @@ class Order(NamedTuple):
 
 class Match:
     def __init__(
-        self, rules: Rules, bots: Sequence[str] = ("passiveAI", "passiveAI"), seed: int = 0
+        self, rules: Rules, bots: Sequence[BotLike] = ("passiveAI", "passiveAI"), seed: int = 0
     ) -> None:
         self._type_names = rules.table.names
         with java_calls:
-            self._java = engine_class("env.Match")(*rules.to_java(), list(bots), to_int64(seed))
+            self._java = engine_class("env.Match")(
+                *rules.to_java(), [java_factory(bot) for bot in bots], to_int64(seed)
+            )
 
     @property
     def time(self) -> int:
@@ -70,51 +66,15 @@ class Match:
             for done in range(0, ticks, 1 << 20):
                 self._java.tick(min(ticks - done, 1 << 20))
 
-    def play(self, until: int) -> None:
-        """Let the bots play to the end of the game or to the given tick."""
-        with java_calls:
-            for time in range(self.time, until, _TICKS_PER_CALL):
-                if self._java.playUntil(min(until, time + _TICKS_PER_CALL)):
-                    return
-
-
-@dataclass(frozen=True)
-class MatchResult:
-    winner: int
-    """0 or 1; −1 if time ran out or both sides fell together."""
-    ticks: int
-
-
-def play_match(
-    bot0: str,
-    bot1: str,
-    map: MapLike | Sequence[MapLike] = "basesWorkers16x16",
-    *,
-    max_steps: int | None = 2000,
-    seed: int | None = None,
-    partial_obs: bool = False,
-    unit_types: int | str | os.PathLike[str] = 1,
-    conflict_strategy: int | None = None,
-) -> MatchResult:
-    """Play one game between two bots. The options mean the same as those of `MicroRTS-v0`."""
-    rules = Rules.from_options(map, max_steps, partial_obs, unit_types, conflict_strategy)
-    bots = [checked_bot(bot, rules.table) for bot in (bot0, bot1)]
-    match = Match(rules, bots, _seed_or_fresh(seed))
-    match.play(rules.max_ticks)
-    return MatchResult(match.winner, match.time)
-
 
 def generate_map(width: int, height: int, *, seed: int | None = None) -> Map:
     """A fair, connected map: the first that `map="random<width>x<height>"` plays with this seed."""
     maps = GeneratedMaps(width, height)
-    start = Match(Rules(STANDARD, (maps,)), seed=_seed_or_fresh(seed)).position()
+    seed = secrets.randbits(63) if seed is None else whole_number("seed", seed, 0)
+    start = Match(Rules(STANDARD, (maps,)), seed=seed).position()
     units = tuple(MapUnit(*unit[:7]) for unit in start.units)
     return Map(start.width, start.height, start.stock, start.walls, units, maps.name)
 
 
 def to_int64(seed: int) -> int:
     return (seed + 2**63) % 2**64 - 2**63
-
-
-def _seed_or_fresh(seed: int | None) -> int:
-    return secrets.randbits(63) if seed is None else whole_number("seed", seed, 0)

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,8 +18,9 @@ from gridarena._errors import (
     unknown_name,
     whole_number,
 )
-from gym_microrts._bots import BOTS, checked_bot
+from gym_microrts._bots import BOT_NAMES, BotLike, checked_bot
 from gym_microrts._encoding import Encoding
+from gym_microrts._jar_bot import COMPETITION, Bot
 from gym_microrts._rules import Rules
 
 SELF = "self"
@@ -37,6 +38,7 @@ _DEFAULTS: dict[str, Any] = {
     "reward_weight": (10.0, 1.0, 1.0, 0.2, 1.0, 4.0),
     "material_weight": 0.0,
     "skip_ticks": False,
+    "frame_skip": 0,
 }
 
 
@@ -44,13 +46,18 @@ _DEFAULTS: dict[str, Any] = {
 class Options:
     rules: Rules
     encoding: Encoding
-    opponents: tuple[str | Policy, ...]
+    opponents: tuple[BotLike | Policy, ...]
     """One for each game."""
     seat: int
     skip_ticks: bool
     weights: tuple[float, ...]
     """Of the reward parts, then of the material balance."""
     threads: int
+    frame_skip: int = 0
+    pilots: tuple[BotLike, ...] = ()
+    """If given, for each game a bot that plays in the caller's slot."""
+    simulation: bool = False
+    """Unit action simulation: a step orders one unit, and the time limit counts steps."""
 
     def encoding_for(self, policy: Policy) -> Encoding:
         """A trained policy sees the game as it did in training; any other as the caller does."""
@@ -87,7 +94,8 @@ def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any])
         seat,
         flag("skip_ticks", values["skip_ticks"]),
         (*checked_reward_weight(values["reward_weight"]), material_weight),
-        min(len(opponents), _checked_threads(threads, len(opponents))),
+        min(len(opponents), _checked_threads(threads, opponents)),
+        whole_number("frame_skip", values["frame_skip"], 0, 1000),
     )
 
 
@@ -104,13 +112,15 @@ def _encoding_options(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: values[name] for name in Encoding.OPTIONS if name in values}
 
 
-def _deal_opponents(opponent: Any, slots: int, rules: Rules) -> tuple[str | Policy, ...]:
+def _deal_opponents(opponent: Any, slots: int, rules: Rules) -> tuple[BotLike | Policy, ...]:
     entries = list(opponent) if isinstance(opponent, list | tuple) else [opponent]
     if not entries:
         raise InputError("The list of opponents is empty. Give at least one.")
     for entry in entries:
-        if not callable(entry) and one_of("opponent", entry, [*BOTS, SELF]) != SELF:
-            checked_bot(entry, rules.table)
+        if not callable(entry) and not isinstance(entry, Bot):
+            one_of("opponent", entry, [*BOT_NAMES, SELF])
+        if not callable(entry) and entry != SELF:
+            checked_bot(entry, rules)
     dealt = []
     left = slots
     for entry in itertools.cycle(entries):
@@ -132,8 +142,9 @@ def _checked_seat(seat: object) -> int:
     return whole_number('seat, unless it is "random",', seat, 0, 1)
 
 
-def _checked_threads(threads: object, games: int) -> int:
+def _checked_threads(threads: object, opponents: Sequence[object]) -> int:
     if threads is not None:
         return whole_number("threads", threads, 1, 1024)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, games // _GAMES_PER_THREAD))
+    from_jars = sum(isinstance(one, Bot) or one in tuple(COMPETITION) for one in opponents)
+    return max(1, min(cores or 1, len(opponents) // _GAMES_PER_THREAD + from_jars))

@@ -96,6 +96,9 @@ class Side:
         rows = self._acting_rows()
         self._orders[: len(rows)] = array.reshape(-1, self._row_shape[2]).take(rows, axis=0)
 
+    def choose_cells(self, cells: Array) -> None:
+        self._arrays["unit_cells"][:, 0] = cells
+
     def check_ranges(self) -> None:
         """Name the first submitted value that is out of range, if there is one."""
         rows = self._acting_rows()

@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -16,6 +17,31 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+# Tests find nothing installed unless they ask for it with the `installed` fixture.
+REAL_CACHE = os.environ.get("GRIDARENA_CACHE") or platformdirs.user_cache_dir("gridarena")
+os.environ["GRIDARENA_CACHE"] = str(ROOT / "tests" / "no-such-cache")
+
+
+@pytest.fixture
+def installed(monkeypatch):
+    """Call it with a `Release` to use the real cache, or to skip if the release is not there."""
+
+    def use(release):
+        monkeypatch.setenv("GRIDARENA_CACHE", REAL_CACHE)
+        if not release.is_installed:
+            pytest.skip(f"needs `gridarena install {release.name}`")
+        return release.folder
+
+    return use
+
+
+@pytest.fixture(scope="session")
+def peers_python():
+    """The Python of the environment that holds the originals."""
+    if "GRIDARENA_PEERS" not in os.environ:
+        pytest.skip("needs the originals: export GRIDARENA_PEERS=$(python benchmarks/peers.py)")
+    return Path(os.environ["GRIDARENA_PEERS"], "Scripts" if os.name == "nt" else "bin", "python")
 
 
 @pytest.fixture(scope="session")

@@ -59,6 +59,12 @@ class Scenario(Match):
     def order(self, *orders):
         self.issue(orders)
 
+    def play(self, until):
+        while self.time < until:
+            for orders in [self.ask(0), self.ask(1)]:
+                self.issue(orders)
+            self.tick()
+
     def at(self, x, y):
         return next((u for u in self.position().units if (u.x, u.y) == (x, y)), None)
 

@@ -21,7 +21,7 @@ class MaskedCategoricals:
         self._log_probs = torch.where(mask, torch.cat(parts, dim=1), 0.0)
         self._probs = self._log_probs.exp() * mask
 
-    def sample(self, generator: torch.Generator) -> Tensor:
+    def sample(self, generator: torch.Generator | None) -> Tensor:
         """[actors, components]."""
         chosen = []
         for probs in self._probs.split(self._sizes, dim=1):

@@ -1,5 +1,6 @@
 """Recipes: TOML files of training settings."""
 
+import os
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -50,5 +51,7 @@ def _bundled() -> dict[str, Path]:
 
 
 def _beside(recipe: Path, entry: str) -> str:
-    names_file = "\n" not in entry and Path(entry).suffix
-    return str(recipe.parent / Path(entry).expanduser()) if names_file else entry
+    if "\n" in entry or not Path(entry).suffix:
+        return entry
+    path = recipe.parent / Path(entry).expanduser()
+    return str(path) if os.path.isfile(path) else entry  # noqa: PTH113 (never raises)

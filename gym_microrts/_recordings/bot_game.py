@@ -8,7 +8,7 @@ from typing import Any
 
 from gridarena._errors import InputError, flag, whole_number
 from gridarena._files import decode, parse_json, read_bytes
-from gym_microrts._bots import BOTS
+from gym_microrts._bots import BUILT_IN
 from gym_microrts._maps import parse_any_map, resolve_maps
 from gym_microrts._match import Match, Order
 from gym_microrts._recordings.compare import (
@@ -55,7 +55,7 @@ def replay_bot_game(game: Any, source: str) -> str:
             "bots, max_steps, actions, winner, ticks and final."
         ) from None
 
-    compared = [name in BOTS and not BOTS[name].is_random for name in bots]
+    compared = [name in BUILT_IN and not BUILT_IN[name].is_random for name in bots]
     playing = [name if ours else "passiveAI" for name, ours in zip(bots, compared, strict=True)]
     match = Match(Rules(STANDARD, resolve_maps(layout, STANDARD), fog), playing)
     for time in range(limit):

@@ -4,7 +4,7 @@ import pytest
 
 from gridarena import Error
 from gym_microrts import MatchResult, play_match
-from gym_microrts._bots import BOTS
+from gym_microrts._bots import BUILT_IN
 from gym_microrts._position import PRODUCE, WAIT
 from scenarios import DOWN, LEFT, RIGHT, UP, Scenario, attack, deliver, harvest, move, produce, wait
 
@@ -174,7 +174,7 @@ def test_a_seed_repeats_a_match_and_no_seed_does_not():
     assert len({ticks(None) for _ in range(20)}) > 1
 
 
-@pytest.mark.parametrize("bot", [name for name in BOTS if "Rush" in name])
+@pytest.mark.parametrize("bot", [name for name in BUILT_IN if "Rush" in name])
 @pytest.mark.parametrize("table", [1, 2, 3])
 def test_every_rush_beats_the_passive_bot(bot, table):
     result = play_match("passiveAI", bot, "pillars8x8", unit_types=table, max_steps=3000, seed=0)

@@ -7,7 +7,7 @@ from from_scratch import View
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gym_microrts._bots import BOTS
+from gym_microrts._bots import BUILT_IN
 from scenarios import drawn, make_vec, position
 
 BRAWL = drawn("$WB.R.\nK.LH#w\n.#hl.k\nW.r.b$", "stock 12 9", "piles 3")
@@ -16,7 +16,7 @@ MAPS = [BRAWL, "basesWorkers4x4", "pillars8x8", "random7x6"]
 games = st.fixed_dictionaries(
     {
         "map": st.lists(st.sampled_from(MAPS), min_size=1, max_size=3),
-        "opponent": st.sampled_from(["self", *BOTS]),
+        "opponent": st.sampled_from(["self", *BUILT_IN]),
         "partial_obs": st.booleans(),
         "strict_masks": st.booleans(),
         "skip_ticks": st.booleans(),

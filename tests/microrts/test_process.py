@@ -135,7 +135,7 @@ def test_running_out_of_java_memory_is_one_of_our_errors():
 
 def test_a_java_exception_never_reaches_the_caller_raw():
     with pytest.raises(Error, match="no bot is named x"), java_calls:
-        engine_class("bots.Bot").named("x", None)
+        engine_class("bots.BuiltIn")("x").create(None)
 
 
 def test_closed_and_forgotten_environments_leave_no_threads():

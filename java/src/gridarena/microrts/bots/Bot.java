@@ -3,7 +3,6 @@ package gridarena.microrts.bots;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Rng;
-import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 
 /** One bot in one game. It is asked on every tick, also when all its units are busy. */
@@ -11,25 +10,8 @@ public abstract class Bot {
     /** How long the classic bots park a unit for which they have nothing to do. */
     static final int NAP_TICKS = 10;
 
-    final Rng rng = new Rng();
-    int player;
-
-    public static Bot named(String name, Setup setup) {
-        return switch (name) {
-            case "passiveAI" -> new PassiveBot();
-            case "randomBiasedAI" -> new RandomBot(false);
-            case "randomAI" -> new RandomBot(true);
-            case "workerRushAI" -> new RushBot(setup, "Worker", false);
-            case "lightRushAI" -> new RushBot(setup, "Light", false);
-            case "heavyRushAI" -> new RushBot(setup, "Heavy", false);
-            case "rangedRushAI" -> new RushBot(setup, "Ranged", false);
-            case "POWorkerRush" -> new RushBot(setup, "Worker", true);
-            case "POLightRush" -> new RushBot(setup, "Light", true);
-            case "POHeavyRush" -> new RushBot(setup, "Heavy", true);
-            case "PORangedRush" -> new RushBot(setup, "Ranged", true);
-            default -> throw new IllegalArgumentException("no bot is named " + name);
-        };
-    }
+    protected final Rng rng = new Rng();
+    protected int player;
 
     /** Forgets everything and takes a seat in a new episode. */
     public void start(int seat, long gameSeed, int episode) {
@@ -39,6 +21,14 @@ public abstract class Bot {
 
     /** Adds this tick's orders to an empty list. */
     public abstract void act(Board view, Orders orders, Workbench bench);
+
+    /** Whether {@link #act} is to be given the whole game even under fog. */
+    public boolean needsWholeBoard() {
+        return false;
+    }
+
+    /** Called when a game ends other than by its time limit. */
+    public void gameOver(int winner) {}
 
     public void save(Board board, Tape out) {
         out.put(player);

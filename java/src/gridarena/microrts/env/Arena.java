@@ -1,6 +1,7 @@
 package gridarena.microrts.env;
 
 import gridarena.microrts.bots.Bot;
+import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Game;
 import gridarena.microrts.rules.GameCodec;
 import gridarena.microrts.rules.MapSource;
@@ -9,13 +10,18 @@ import gridarena.microrts.rules.Rng;
 import gridarena.microrts.rules.Tape;
 
 /** One game of a batch, through all its episodes: the caller's slot against a bot or another slot. */
-final class Arena {
+class Arena {
+    static final int ANY_MAP = -1;
     /** Keeps a step short when a player never has anything to decide. */
     private static final int MAX_TICKS_PER_STEP = 1000;
 
     final Game game;
-    private final Settings settings;
-    private final Slot home;
+    final Settings settings;
+    final Slot home;
+    boolean finished;
+
+    /** If not null, it plays in the home slot. */
+    private final Bot pilot;
     /** Exactly one of these two is null. */
     private final Slot away;
     private final Bot bot;
@@ -23,11 +29,11 @@ final class Arena {
     private final Rng sampler = new Rng();
     private long seed;
     private int episode;
-    private boolean finished;
 
-    Arena(Settings settings, Slot home, Slot away, Bot bot, boolean selfPlay) {
+    Arena(Settings settings, Slot home, Bot pilot, Slot away, Bot bot, boolean selfPlay) {
         this.settings = settings;
         this.home = home;
+        this.pilot = pilot;
         this.away = away;
         this.bot = bot;
         this.selfPlay = selfPlay;
@@ -39,14 +45,18 @@ final class Arena {
         episode = -1;
     }
 
-    void restart(Scratch scratch) {
+    /** Starts the next episode on one of the batch's maps, or on ANY_MAP. */
+    void restart(int map, Scratch scratch) {
         episode++;
         finished = false;
-        setUp(game, settings.maps(), seed, episode, scratch);
+        setUp(game, settings.maps(), map, seed, episode, scratch);
         sampler.seed(seed, episode, Rng.Stream.SAMPLER);
         scratch.rng.seed(seed, episode, Rng.Stream.SEAT);
         int seat = selfPlay ? 0 : settings.seat() == Settings.RANDOM_SEAT ? scratch.rng.below(2) : settings.seat();
         home.start(seat);
+        if (pilot != null) {
+            pilot.start(seat, seed, episode);
+        }
         if (away != null) {
             away.start(1 - seat);
         } else {
@@ -57,30 +67,45 @@ final class Arena {
         report(0, 0);
     }
 
-    static void setUp(Game game, MapSource[] maps, long seed, int episode, Scratch scratch) {
+    static void setUp(Game game, MapSource[] maps, int map, long seed, int episode, Scratch scratch) {
         scratch.rng.seed(seed, episode, Rng.Stream.MAP);
-        maps[scratch.rng.below(maps.length)].setUp(game, scratch.rng, scratch.flood);
+        int drawn = scratch.rng.below(maps.length);
+        maps[map == ANY_MAP ? drawn : map].setUp(game, scratch.rng, scratch.flood);
         game.rng.seed(seed, episode, Rng.Stream.RULES);
     }
 
     /** Plays the orders in the buffers; or, if the episode has ended, starts the next. */
-    void step(Scratch scratch) {
+    final void step(Scratch scratch) {
         if (finished) {
-            restart(scratch);
+            restart(ANY_MAP, scratch);
             return;
         }
+        play(scratch);
+        if (finished && game.isOver()) {
+            for (int player = 0; player < 2; player++) {
+                if (botOf(player) != null) {
+                    botOf(player).gameOver(game.winner());
+                }
+            }
+        }
+    }
+
+    void play(Scratch scratch) {
         double materialWeight = Slot.materialWeight(settings.weights());
         double materialBefore = materialWeight == 0 ? 0 : Material.balance(game.board);
-        int elapsed = 0;
+        int start = game.board.time;
         boolean mustAsk;
         do {
-            playTick(elapsed == 0, scratch);
-            elapsed++;
-            finished = game.isOver() || game.board.time >= settings.maxTicks();
-            mustAsk = findActors(scratch) || !settings.skipTicks() || elapsed == MAX_TICKS_PER_STEP;
+            playTick(game.board.time == start, scratch);
+            for (int skipped = 0; skipped < settings.frameSkip() && !hasEnded(); skipped++) {
+                game.tick();
+            }
+            finished = hasEnded();
+            mustAsk = findActors(scratch) || !settings.skipTicks() || game.board.time - start >= MAX_TICKS_PER_STEP;
         } while (!finished && !mustAsk);
         show(scratch);
-        report(elapsed, materialWeight == 0 ? 0 : materialWeight * (Material.balance(game.board) - materialBefore));
+        double gain = materialWeight == 0 ? 0 : Material.balance(game.board) - materialBefore;
+        report(game.board.time - start, materialWeight * gain);
     }
 
     void listActors() {
@@ -103,6 +128,9 @@ final class Arena {
         sampler.save(out);
         GameCodec.save(game, out);
         home.save(game.board, out);
+        if (pilot != null) {
+            pilot.save(game.board, out);
+        }
         if (away != null) {
             away.save(game.board, out);
         } else {
@@ -117,6 +145,9 @@ final class Arena {
         sampler.load(in);
         GameCodec.load(game, in);
         home.load(game.board, in);
+        if (pilot != null) {
+            pilot.load(game.board, in);
+        }
         if (away != null) {
             away.load(game.board, in);
         } else {
@@ -128,15 +159,14 @@ final class Arena {
     }
 
     /** In self-play player 1's orders are screened after player 0 has issued, as in Gym-µRTS. */
-    private void playTick(boolean slotsAct, Scratch scratch) {
+    final void playTick(boolean slotsAct, Scratch scratch) {
         for (int player = 0; player < 2; player++) {
             Orders orders = scratch.orders[player];
             orders.clear();
-            Slot slot = slotOf(player);
-            if (slot == null) {
-                bot.act(scratch.fog.view(game.board, player), orders, scratch.bench);
+            if (botOf(player) != null) {
+                scratch.ask(botOf(player), game, player);
             } else if (slotsAct) {
-                slot.readOrders(scratch.fog.view(game.board, player), scratch, orders);
+                readOrders(slotOf(player), scratch.fog.view(game.board, player), scratch, orders);
             }
             if (selfPlay) {
                 issue(player, orders);
@@ -147,6 +177,18 @@ final class Arena {
             issue(1, scratch.orders[1]);
         }
         game.tick();
+    }
+
+    void readOrders(Slot slot, Board view, Scratch scratch, Orders orders) {
+        slot.readOrders(view, scratch, orders);
+    }
+
+    private boolean hasEnded() {
+        return game.isOver() || game.board.time >= settings.maxTicks();
+    }
+
+    private Bot botOf(int player) {
+        return player == home.player ? pilot : bot;
     }
 
     private void issue(int player, Orders orders) {
@@ -161,15 +203,15 @@ final class Arena {
         return player == home.player ? home : away;
     }
 
-    private boolean findActors(Scratch scratch) {
-        boolean anyChoice = home.findActors(scratch.fog.view(game.board, home.player));
+    final boolean findActors(Scratch scratch) {
+        boolean anyChoice = pilot == null && home.findActors(scratch.fog.view(game.board, home.player));
         if (away != null) {
             anyChoice |= away.findActors(scratch.fog.view(game.board, away.player));
         }
         return anyChoice;
     }
 
-    private void show(Scratch scratch) {
+    final void show(Scratch scratch) {
         home.show(game, scratch);
         if (away != null) {
             away.show(game, scratch);
@@ -178,10 +220,11 @@ final class Arena {
     }
 
     private void report(int elapsed, double shaping) {
+        boolean terminated = elapsed > 0 && game.isOver();
         boolean timedOut = elapsed > 0 && game.board.time >= settings.maxTicks();
-        home.report(game, elapsed, timedOut, settings.weights(), shaping);
+        home.report(game, elapsed, terminated, timedOut, settings.weights(), shaping);
         if (away != null) {
-            away.report(game, elapsed, timedOut, settings.weights(), shaping);
+            away.report(game, elapsed, terminated, timedOut, settings.weights(), shaping);
         }
     }
 }

@@ -1,6 +1,7 @@
 package gridarena.microrts.env;
 
 import gridarena.microrts.bots.Bot;
+import gridarena.microrts.bridge.Watchdog;
 import gridarena.microrts.rules.GameCodec;
 import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
@@ -14,8 +15,6 @@ import java.nio.LongBuffer;
  * just their actions into the {@code orders} buffer, and calls {@link #step}.
  */
 public final class Batch {
-    /** In place of a side's number: the opponent is a built-in bot. Side 0 means self-play. */
-    public static final int BOT = -1;
     /** What {@link #reset} does to a game. */
     public static final byte KEEP = 0;
     public static final byte RESTART = 1;
@@ -24,6 +23,13 @@ public final class Batch {
     private static final int CHUNKS_PER_THREAD = 8;
 
     private enum Task { STEP, RESET, SAMPLE, LIST }
+
+    /** What {@link #step} answers. */
+    public static final int DONE = 0;
+    public static final int OUT_OF_RANGE = 1;
+    public static final int UNDER_WAY = 2;
+
+    public final Watchdog watchdog = new Watchdog();
 
     private final Side[] sides;
     private final LongBuffer[] actorBuffers;
@@ -35,23 +41,17 @@ public final class Batch {
     private Task task;
     private ByteBuffer resetModes;
     private ByteBuffer seeds;
+    private ByteBuffer maps;
 
-    /** For each game, the side that plays against the caller, and the bot's name if that is BOT. */
-    public Batch(Settings settings, Side[] sides, int[] opponents, String[] bots, int threads) {
-        Setup setup = settings.setup();
+    public Batch(Settings settings, Side[] sides, Lineup[] games, int threads) {
         this.sides = sides.clone();
-        arenas = new Arena[opponents.length];
+        arenas = new Arena[games.length];
         actorLists = new ActorList[threads == 1 ? 1 : Math.min(arenas.length, threads * CHUNKS_PER_THREAD)][];
         int[] slotsMade = new int[sides.length];
         for (int chunk = 0; chunk < actorLists.length; chunk++) {
-            ActorList[] lists = makeActorLists(chunk, opponents, setup.maxUnits());
-            actorLists[chunk] = lists;
+            actorLists[chunk] = makeActorLists(chunk, games, settings.setup().maxUnits());
             for (int game = firstGame(chunk); game < firstGame(chunk + 1); game++) {
-                int other = opponents[game];
-                Slot home = new Slot(setup, sides[0], slotsMade[0]++, lists[0]);
-                Slot away = other == BOT ? null : new Slot(setup, sides[other], slotsMade[other]++, lists[other]);
-                Bot bot = other == BOT ? Bot.named(bots[game], setup) : null;
-                arenas[game] = new Arena(settings, home, away, bot, other == 0);
+                arenas[game] = makeArena(settings, game, games[game], slotsMade, actorLists[chunk]);
             }
         }
         actorBuffers = new LongBuffer[sides.length];
@@ -60,33 +60,53 @@ public final class Batch {
         }
         scratches = new Scratch[threads];
         for (int thread = 0; thread < threads; thread++) {
-            scratches[thread] = new Scratch(setup);
+            scratches[thread] = new Scratch(settings.setup());
         }
-        workers = new Workers(threads, actorLists.length, this::runChunk);
+        workers = new Workers(threads, actorLists.length, watchdog.isNeeded(), this::runChunk);
     }
 
-    /** Takes, for each game, a byte that says what to do and an int64 seed for RESEED. */
-    public synchronized void reset(ByteBuffer modes, ByteBuffer gameSeeds) {
+    /**
+     * Takes, for each game, a byte that says what to do, an int64 seed for RESEED, and an int32 that
+     * is the index of a map, or -1 to draw one.
+     */
+    public synchronized void reset(ByteBuffer modes, ByteBuffer gameSeeds, ByteBuffer gameMaps) {
         resetModes = modes;
         seeds = gameSeeds;
+        maps = gameMaps;
         run(Task.RESET);
     }
 
-    /** Returns false, having changed nothing, if a component of an order is out of range. */
-    public synchronized boolean step() {
+    /**
+     * If a component of an order is out of range, nothing changes. With bots from jars the step is
+     * left under way, and the caller must {@link #finish} or {@link #close} before anything else.
+     */
+    public synchronized int step() {
         for (int side = 0; side < sides.length; side++) {
             if (!ordersAreInRange(side)) {
-                return false;
+                return OUT_OF_RANGE;
             }
         }
-        run(Task.STEP);
-        return true;
+        if (!watchdog.isNeeded()) {
+            run(Task.STEP);
+            return DONE;
+        }
+        task = Task.STEP;
+        workers.begin();
+        return UNDER_WAY;
+    }
+
+    /** Waits at most so long for the step under way, and tells whether it is done. */
+    public synchronized boolean finish(long millis) {
+        boolean done = workers.await(millis * 1_000_000);
+        if (done) {
+            joinActorLists();
+        }
+        return done;
     }
 
     /** Fills side 0's orders buffer with random legal actions. */
     public synchronized void sample() {
-        task = Task.SAMPLE;
-        workers.runAll();
+        run(Task.SAMPLE);
     }
 
     public synchronized int[] save() {
@@ -112,18 +132,35 @@ public final class Batch {
         return out.toArray();
     }
 
+    /** Afterwards no thread touches the buffers. */
     public synchronized void close() {
-        workers.close();
+        watchdog.cancelAll();
+        workers.close(watchdog::isInBot);
+        watchdog.closeLibraries();
     }
 
-    private ActorList[] makeActorLists(int chunk, int[] opponents, int maxUnits) {
+    private Arena makeArena(Settings settings, int game, Lineup lineup, int[] slotsMade, ActorList[] lists) {
+        Setup setup = settings.setup();
+        int other = lineup.side();
+        Slot home = new Slot(setup, sides[0], slotsMade[0]++, lists[0]);
+        Slot away = lineup.bot() == null ? new Slot(setup, sides[other], slotsMade[other]++, lists[other]) : null;
+        Bot pilot = lineup.pilot() == null ? null : lineup.pilot().create(setup);
+        Bot bot = lineup.bot() == null ? null : lineup.bot().create(setup);
+        watchdog.watch(pilot, game);
+        watchdog.watch(bot, game);
+        return settings.simulation()
+                ? new SimulationArena(settings, home, bot)
+                : new Arena(settings, home, pilot, away, bot, lineup.hasSlotOn(0));
+    }
+
+    private ActorList[] makeActorLists(int chunk, Lineup[] games, int maxUnits) {
         ActorList[] lists = new ActorList[sides.length];
         for (int side = 0; side < sides.length; side++) {
-            int games = 0;
+            int count = 0;
             for (int game = firstGame(chunk); game < firstGame(chunk + 1); game++) {
-                games += side == 0 || opponents[game] == side ? 1 : 0;
+                count += side == 0 || games[game].hasSlotOn(side) ? 1 : 0;
             }
-            lists[side] = new ActorList(games * maxUnits);
+            lists[side] = new ActorList(count * maxUnits);
         }
         return lists;
     }
@@ -151,7 +188,14 @@ public final class Batch {
 
     private void run(Task next) {
         task = next;
-        workers.runAll();
+        workers.begin();
+        workers.await(Long.MAX_VALUE);
+        if (next != Task.SAMPLE) {
+            joinActorLists();
+        }
+    }
+
+    private void joinActorLists() {
         for (int side = 0; side < sides.length; side++) {
             int total = 0;
             for (ActorList[] lists : actorLists) {
@@ -184,7 +228,7 @@ public final class Batch {
                 if (resetModes.get(game) == RESEED) {
                     arenas[game].seed(seeds.getLong(game * Long.BYTES));
                 }
-                arenas[game].restart(scratch);
+                arenas[game].restart(maps.getInt(game * Integer.BYTES), scratch);
             }
             arenas[game].listActors();
         }

@@ -6,6 +6,8 @@ import java.nio.ByteBuffer;
  * The NumPy arrays of one group of slots, in native byte order. Python owns the memory, and each
  * side touches it only while the other is not running.
  *
+ * @param unitCells int32: with per-unit actions, the cell of each row's unit; with unit action
+ *     simulation, the cell that Python has chosen
  * @param actors int64: how many units may act, then the row of each in the flattened action array
  * @param orders int64: for each of those units in turn, the components of its action
  */

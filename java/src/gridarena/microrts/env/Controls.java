@@ -87,6 +87,13 @@ abstract class Controls {
         }
     }
 
+    /** Stops asking a unit. */
+    final void drop(int actor) {
+        count--;
+        System.arraycopy(actors, actor + 1, actors, actor, count - actor);
+        System.arraycopy(options, actor + 1, options, actor, count - actor);
+    }
+
     final int answer(int place, int component) {
         return (int) answers.getLong((place * components + component) * Long.BYTES);
     }

@@ -1,6 +1,7 @@
 package gridarena.microrts.env;
 
 import gridarena.microrts.bots.Bot;
+import gridarena.microrts.bots.BotFactory;
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Game;
@@ -11,8 +12,8 @@ import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 
 /**
- * A single game with no observations: between two bots, or driven order by order. An order on a tape
- * is the x and y of its unit, then its action as {@link Action#save} writes it.
+ * A single game with no observations, driven order by order. An order on a tape is the x and y
+ * of its unit, then its action as {@link Action#save} writes it.
  */
 public final class Match {
     private final Game game;
@@ -20,34 +21,19 @@ public final class Match {
     private final Scratch scratch;
 
     /** Starts like the first episode of a batch's game with this seed. */
-    public Match(Setup setup, MapSource[] maps, String[] botNames, long seed) {
+    public Match(Setup setup, MapSource[] maps, BotFactory[] players, long seed) {
         game = new Game(setup);
         scratch = new Scratch(setup);
-        Arena.setUp(game, maps, seed, 0, scratch);
+        Arena.setUp(game, maps, Arena.ANY_MAP, seed, 0, scratch);
         for (int player = 0; player < 2; player++) {
-            bots[player] = Bot.named(botNames[player], setup);
+            bots[player] = players[player].create(setup);
             bots[player].start(player, seed, 0);
         }
     }
 
-    /** Lets the bots play until the given time, and tells whether the game ended first. */
-    public boolean playUntil(int time) {
-        while (game.board.time < time) {
-            Orders first = think(0);
-            Orders second = think(1);
-            game.issue(first);
-            game.issue(second);
-            game.tick();
-            if (game.isOver()) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     /** A bot's orders for this tick, which are not issued. */
     public int[] ask(int player) {
-        Orders orders = think(player);
+        Orders orders = scratch.ask(bots[player], game, player);
         Board board = game.board;
         Tape out = new Tape();
         for (int i = 0; i < orders.count; i++) {
@@ -91,12 +77,5 @@ public final class Match {
         Tape out = new Tape();
         GameCodec.describe(game.board, out);
         return out.toArray();
-    }
-
-    private Orders think(int player) {
-        Orders orders = scratch.orders[player];
-        orders.clear();
-        bots[player].act(scratch.fog.view(game.board, player), orders, scratch.bench);
-        return orders;
     }
 }

@@ -36,7 +36,7 @@ final class PlaneObserver implements Observer {
         cellBytes = side.encoding().observationBytes() / (grid.width * grid.height);
         firstAction = TYPE + setup.table().size() + 1;
         floor = firstAction + Action.ATTACK + 1;
-        planes = floor + (setup.fog() ? 4 : 2);
+        planes = side.encoding().observation().equals("planes27") ? floor : floor + (setup.fog() ? 4 : 2);
         emptyCell = 1 | 1L << LOAD | 1L << OWNER | 1L << TYPE | 1L << firstAction;
         sight = setup.fog() ? new CellSet(grid) : null;
         enemySight = setup.fog() ? new CellSet(grid) : null;

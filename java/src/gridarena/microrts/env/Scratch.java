@@ -1,9 +1,11 @@
 package gridarena.microrts.env;
 
+import gridarena.microrts.bots.Bot;
 import gridarena.microrts.bots.Workbench;
 import gridarena.microrts.rules.CellSet;
 import gridarena.microrts.rules.Flood;
 import gridarena.microrts.rules.Fog;
+import gridarena.microrts.rules.Game;
 import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Rng;
 import gridarena.microrts.rules.Setup;
@@ -16,6 +18,7 @@ final class Scratch {
     final Screen screen;
     final CellSet enemySight;
     final Survey survey;
+    final Game trial;
     final FeatureRow row = new FeatureRow();
     final Rng rng = new Rng();
     /** By player. */
@@ -28,6 +31,15 @@ final class Scratch {
         screen = new Screen(setup.grid());
         enemySight = new CellSet(setup.grid());
         survey = new Survey(setup);
-        orders = new Orders[] {new Orders(setup.maxUnits()), new Orders(setup.maxUnits())};
+        trial = new Game(setup);
+        // Some competition bots list a unit more than once.
+        orders = new Orders[] {new Orders(4 * setup.maxUnits()), new Orders(4 * setup.maxUnits())};
+    }
+
+    /** Asks a bot for its orders, on the view that it is entitled to. */
+    Orders ask(Bot bot, Game game, int player) {
+        orders[player].clear();
+        bot.act(bot.needsWholeBoard() ? game.board : fog.view(game.board, player), orders[player], bench);
+        return orders[player];
     }
 }

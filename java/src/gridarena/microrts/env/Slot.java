@@ -2,6 +2,7 @@ package gridarena.microrts.env;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
+import gridarena.microrts.rules.Changes;
 import gridarena.microrts.rules.Game;
 import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Rng;
@@ -12,7 +13,7 @@ import java.nio.ByteBuffer;
 
 /** One player's seat in one game, played from Python. It owns one entry of each of a side's buffers. */
 final class Slot {
-    private static final int REWARD_PARTS = 6;
+    static final int REWARD_PARTS = 6;
     private static final int RESULT = 0;
     private static final int GATHER = 1;
     private static final int WORKER = 2;
@@ -61,6 +62,40 @@ final class Slot {
         scratch.screen.filter(view, player, orders);
     }
 
+    int actorCount() {
+        return controls.count;
+    }
+
+    /** If an actor stands on the cell that Python has chosen, adds its order and stops asking it. */
+    void collectChosen(Board board, Orders orders) {
+        int chosen = buffers.unitCells().getInt(index * Integer.BYTES);
+        for (int i = 0; i < controls.count; i++) {
+            if (controls.row(i) == chosen) {
+                int place = listed.start + listedAt + i;
+                boolean waits = controls.answer(place, 0) == Action.WAIT;
+                orders.add(controls.actors[i], waits ? Action.waitFor(1) : controls.decode(board, player, i, place));
+                controls.drop(i);
+                return;
+            }
+        }
+    }
+
+    void dropActor(int unit) {
+        for (int i = 0; i < controls.count; i++) {
+            if (controls.actors[i] == unit) {
+                controls.drop(i);
+            }
+        }
+    }
+
+    /** Leaves of what was earned only the part that has not been paid yet, and counts it as paid. */
+    void payDifference(int[] paid) {
+        for (int part = 0; part < REWARD_PARTS; part++) {
+            earned[part] -= paid[part];
+            paid[part] += earned[part];
+        }
+    }
+
     /** Rewards are for orders as they stand after being issued, not for what comes of them. */
     void earn(Board board, Orders issued) {
         for (int i = 0; i < issued.count; i++) {
@@ -85,8 +120,12 @@ final class Slot {
     /** Writes the mask and the observation. The actors must have been found on this position. */
     void show(Game game, Scratch scratch) {
         Board view = scratch.fog.view(game.board, player);
-        controls.writeMasks(view, player);
-        observer.write(view, player, game.changes, scratch);
+        show(view, view, game.changes, scratch);
+    }
+
+    void show(Board forMask, Board forObservation, Changes changes, Scratch scratch) {
+        controls.writeMasks(forMask, player);
+        observer.write(forObservation, player, changes, scratch);
     }
 
     void listActors() {
@@ -98,8 +137,7 @@ final class Slot {
     }
 
     /** Writes a step's reward and flags. {@code shaping} is player 0's. */
-    void report(Game game, int elapsed, boolean timedOut, ByteBuffer weights, double shaping) {
-        boolean terminated = elapsed > 0 && game.isOver();
+    void report(Game game, int elapsed, boolean terminated, boolean timedOut, ByteBuffer weights, double shaping) {
         int winner = terminated ? game.winner() : Game.NO_WINNER;
         // Gym-µRTS counts a draw by mutual destruction as a loss for both.
         earned[RESULT] = !terminated ? 0 : winner == player ? 1 : -1;

@@ -3,6 +3,7 @@ package gridarena.microrts.env;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 
 /**
  * Runs numbered chunks of work on the calling thread and some daemon threads, without allocating.
@@ -21,6 +22,7 @@ final class Workers {
     private static final int SPACING = 8;
 
     private final Job job;
+    private final int threads;
     private final int chunks;
     private final Thread[] helpers;
     /** By chunk: the last round in which a thread took it. */
@@ -29,14 +31,17 @@ final class Workers {
     private volatile long round;
     private volatile boolean closed;
     private volatile Throwable failure;
+    private volatile Thread waiter;
 
-    Workers(int threads, int chunks, Job job) {
+    /** If {@code detached}, the calling thread takes no share, so that it is free to give up waiting. */
+    Workers(int threads, int chunks, boolean detached, Job job) {
         this.job = job;
+        this.threads = threads;
         this.chunks = chunks;
         takenIn = new AtomicLongArray(chunks * SPACING);
-        helpers = new Thread[threads - 1];
+        helpers = new Thread[detached ? threads : threads - 1];
         for (int i = 0; i < helpers.length; i++) {
-            int thread = i + 1;
+            int thread = threads - 1 - i;
             helpers[i] = new Thread(() -> serve(thread), "gridarena-worker");
             helpers[i].setDaemon(true);
         }
@@ -45,33 +50,71 @@ final class Workers {
         }
     }
 
-    /** Returns when every chunk has run. One caller at a time. */
-    void runAll() {
+    /** Starts a round, once the last is done, and does the calling thread's share of it. */
+    void begin() {
         long current = round + 1;
         round = current;
         for (Thread helper : helpers) {
             LockSupport.unpark(helper);
         }
-        work(0, current);
-        for (int spins = 0; chunksDone.get() < current * chunks; spins++) {
-            if (spins < 2000) {
-                Thread.onSpinWait();
-            } else {
-                Thread.yield();
+        if (helpers.length < threads) {
+            work(0, current);
+        }
+    }
+
+    /** Waits at most so long for every chunk to have run, and tells whether they have. */
+    boolean await(long nanos) {
+        long start = isDone() ? 0 : System.nanoTime();
+        while (!isDone()) {
+            long waited = System.nanoTime() - start;
+            if (waited >= nanos) {
+                return false;
             }
+            if (waited < SPIN_NANOS) {
+                Thread.onSpinWait();
+                continue;
+            }
+            waiter = Thread.currentThread();
+            if (!isDone()) {
+                LockSupport.parkNanos(this, nanos - waited);
+            }
+            waiter = null;
         }
         Throwable thrown = failure;
         if (thrown != null) {
             failure = null;
             throw new IllegalStateException(thrown);
         }
+        return true;
     }
 
-    void close() {
+    /** Returns when each helper has ended, or is stuck where it can no longer touch the buffers. */
+    void close(Predicate<Thread> isStuckSafely) {
         closed = true;
         for (Thread helper : helpers) {
             LockSupport.unpark(helper);
         }
+        for (Thread helper : helpers) {
+            while (helper.isAlive() && !isStuckSafely.test(helper)) {
+                LockSupport.parkNanos(50_000);
+            }
+            if (helper.isAlive()) {
+                tryToStop(helper);
+            }
+        }
+    }
+
+    private static void tryToStop(Thread thread) {
+        try {
+            Thread.class.getMethod("stop").invoke(thread);
+        } catch (ReflectiveOperationException unsupported) {
+            // Java 20 and later cannot stop a thread. It is a daemon, so it ends with the process.
+            thread.interrupt();
+        }
+    }
+
+    private boolean isDone() {
+        return chunksDone.get() == round * chunks;
     }
 
     private void serve(int thread) {
@@ -91,7 +134,6 @@ final class Workers {
     }
 
     private void work(int thread, long current) {
-        int threads = helpers.length + 1;
         int first = chunks * thread / threads;
         int end = chunks * (thread + 1) / threads;
         int done = 0;
@@ -101,12 +143,14 @@ final class Workers {
         for (int back = 1; back <= chunks - (end - first); back++) {
             done += tryChunk((first - back + chunks) % chunks, thread, current);
         }
-        chunksDone.addAndGet(done);
+        if (done > 0 && chunksDone.addAndGet(done) == current * chunks) {
+            LockSupport.unpark(waiter);
+        }
     }
 
     private int tryChunk(int chunk, int thread, long current) {
         int claim = chunk * SPACING;
-        if (takenIn.get(claim) != current - 1 || !takenIn.compareAndSet(claim, current - 1, current)) {
+        if (closed || takenIn.get(claim) != current - 1 || !takenIn.compareAndSet(claim, current - 1, current)) {
             return 0;
         }
         try {

@@ -28,6 +28,8 @@ public final class Board {
     public int time;
     /** The cells that the viewer sees, or null if this is the whole game. */
     public CellSet seen;
+    /** Null in a view. */
+    Schedule schedule;
 
     Board(Setup setup) {
         grid = setup.grid();
@@ -81,6 +83,16 @@ public final class Board {
 
     public int ticksLeft(int unit) {
         return units.isIdle(unit) ? 0 : Math.max(0, units.dueAt[unit] - time);
+    }
+
+    /** Only for the whole game: how many units are busy. */
+    public int busyCount() {
+        return schedule.length;
+    }
+
+    /** Only for the whole game: the busy unit at a place in the order of issue. */
+    public int busy(int place) {
+        return schedule.queue[place];
     }
 
     /** Takes or gives up the cell and the stock that the unit's current action claims. */

@@ -36,7 +36,7 @@ public final class Changes {
         }
     }
 
-    void addEverything() {
+    public void addEverything() {
         everything = true;
     }
 }

@@ -31,6 +31,7 @@ public final class Game {
         board.units = units;
         changes = new Changes(2 * setup.maxUnits());
         schedule = new Schedule(board, changes, rng);
+        board.schedule = schedule;
         due = new int[setup.maxUnits()];
         removed = new int[setup.maxUnits()];
     }
@@ -51,6 +52,26 @@ public final class Game {
         nextId = 0;
         units.clear();
         schedule.clear();
+        changes.addEverything();
+    }
+
+    /** Becomes a copy of a game with the same setup, unit indices included. */
+    public void copyFrom(Game other) {
+        Board theirs = other.board;
+        board.width = theirs.width;
+        board.height = theirs.height;
+        board.time = theirs.time;
+        board.count = theirs.count;
+        System.arraycopy(theirs.occupant, 0, board.occupant, 0, board.occupant.length);
+        System.arraycopy(theirs.claimed, 0, board.claimed, 0, board.claimed.length);
+        System.arraycopy(theirs.list, 0, board.list, 0, board.count);
+        System.arraycopy(theirs.stock, 0, board.stock, 0, 2);
+        System.arraycopy(theirs.committed, 0, board.committed, 0, 2);
+        System.arraycopy(other.unitsOwned, 0, unitsOwned, 0, 2);
+        nextId = other.nextId;
+        units.copyFrom(other.units);
+        schedule.copyFrom(other.schedule);
+        rng.copyFrom(other.rng);
         changes.addEverything();
     }
 

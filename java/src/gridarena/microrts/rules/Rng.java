@@ -19,6 +19,12 @@ public final class Rng {
         return (int) (((mix(state) >>> 32) * bound) >>> 32);
     }
 
+    /** From 1 to 32 random bits. */
+    public int bits(int count) {
+        state += GAMMA;
+        return (int) (mix(state) >>> 64 - count);
+    }
+
     /** Uniform on [low, high]. */
     public int between(int low, int high) {
         return low + below(high - low + 1);
@@ -28,6 +34,10 @@ public final class Rng {
         z = (z ^ (z >>> 30)) * 0xBF58476D1CE4E5B9L;
         z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
         return z ^ (z >>> 31);
+    }
+
+    void copyFrom(Rng other) {
+        state = other.state;
     }
 
     public void save(Tape out) {

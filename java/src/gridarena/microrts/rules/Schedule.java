@@ -28,6 +28,13 @@ final class Schedule {
         earliestDue = Integer.MAX_VALUE;
     }
 
+    void copyFrom(Schedule other) {
+        length = other.length;
+        toggle = other.toggle;
+        earliestDue = other.earliestDue;
+        System.arraycopy(other.queue, 0, queue, 0, length);
+    }
+
     void issue(Orders orders) {
         for (int i = 0; i < orders.count; i++) {
             int unit = orders.unit[i];

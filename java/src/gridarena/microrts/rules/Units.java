@@ -51,6 +51,22 @@ public final class Units {
         everUsed = 0;
     }
 
+    void copyFrom(Units other) {
+        everUsed = other.everUsed;
+        releasedCount = other.releasedCount;
+        System.arraycopy(other.id, 0, id, 0, everUsed);
+        System.arraycopy(other.type, 0, type, 0, everUsed);
+        System.arraycopy(other.owner, 0, owner, 0, everUsed);
+        System.arraycopy(other.cell, 0, cell, 0, everUsed);
+        System.arraycopy(other.hp, 0, hp, 0, everUsed);
+        System.arraycopy(other.load, 0, load, 0, everUsed);
+        System.arraycopy(other.action, 0, action, 0, everUsed);
+        System.arraycopy(other.issuedAt, 0, issuedAt, 0, everUsed);
+        System.arraycopy(other.dueAt, 0, dueAt, 0, everUsed);
+        System.arraycopy(other.traits, 0, traits, 0, everUsed - Board.WALL);
+        System.arraycopy(other.released, 0, released, 0, releasedCount);
+    }
+
     int acquire() {
         return releasedCount > 0 ? released[--releasedCount] : everUsed++;
     }

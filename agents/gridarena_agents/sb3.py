@@ -1,0 +1,167 @@
+"""A policy and a feature extractor that make sb3-contrib's MaskablePPO practical on grids.
+
+The stock policy builds one distribution for each of 1,792 components, and the stock convolutions
+are too large for a 16×16 board.
+"""
+
+import math
+from typing import Any
+
+import torch
+from gymnasium import spaces
+from sb3_contrib.common.maskable.distributions import MaskableDistribution
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor, nn
+
+from gridarena._errors import InputError
+from gridarena_agents._distribution import MaskedCategoricals
+
+__all__ = ["GridExtractor", "GridPolicy"]
+
+
+class GridExtractor(BaseFeaturesExtractor):
+    """Convolutions that keep the grid's size. The features are `channels` for each cell in turn.
+
+    It suits any SB3 policy. µRTS has its channels last; for grid games pass `channels_last=False`.
+    """
+
+    def __init__(
+        self, observation_space: spaces.Box, channels: int = 32, channels_last: bool = True
+    ) -> None:
+        shape = observation_space.shape
+        if shape is None or len(shape) != 3:
+            raise InputError(f"GridExtractor needs a grid with three axes, not the shape {shape}.")
+        planes = shape[-1] if channels_last else shape[0]
+        super().__init__(observation_space, math.prod(shape) // planes * channels)
+        self._channels_last = channels_last
+        self.convolutions = nn.Sequential()
+        for layer, dilation in enumerate((1, 2, 4)):
+            before = channels if layer else planes
+            self.convolutions.append(nn.Conv2d(before, channels, 3, 1, dilation, dilation))
+            self.convolutions.append(nn.ReLU())
+
+    def forward(self, observations: Tensor) -> Tensor:
+        grids = observations.permute(0, 3, 1, 2) if self._channels_last else observations
+        features: Tensor = self.convolutions(grids)
+        return features.permute(0, 2, 3, 1).flatten(1)
+
+
+class GridPolicy(MaskableActorCriticPolicy):
+    """For µRTS's grid actions: one head for all cells, and distributions only where units act."""
+
+    def __init__(
+        self,
+        observation_space: spaces.Space[Any],
+        action_space: spaces.Space[Any],
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        kwargs.setdefault("features_extractor_class", GridExtractor)
+        super().__init__(observation_space, action_space, *args, **kwargs)
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        cells = math.prod((self.observation_space.shape or ())[:-1])
+        sizes = getattr(self.action_space, "nvec", [])
+        if len(sizes) != 7 * cells:
+            raise InputError(
+                "GridPolicy needs seven action components for each cell. For other action spaces "
+                "use MaskablePPO's own MlpPolicy, with GridExtractor if you like."
+            )
+        self.mlp_extractor = _CellsAndSummary(cells, self.features_dim // cells)  # type: ignore[assignment]
+        self.action_dist = _CellDistribution([int(size) for size in sizes[:7]])
+        self.action_net = self.action_dist.proba_distribution_net(self.features_dim // cells)
+        self.value_net = nn.Linear(self.mlp_extractor.latent_dim_vf, 1)
+        gains = {self.pi_features_extractor: 2**0.5, self.vf_features_extractor: 2**0.5}
+        gains |= {self.mlp_extractor: 2**0.5, self.action_net: 0.01, self.value_net: 1.0}  # type: ignore[dict-item]
+        for module, gain in gains.items() if self.ortho_init else ():
+            for layer in module.modules():
+                self.init_weights(layer, gain)
+        self.optimizer = self.optimizer_class(
+            self.parameters(), **{"lr": lr_schedule(1), **self.optimizer_kwargs}
+        )
+
+
+class _CellsAndSummary(nn.Module):
+    """Gives the actor each cell with a summary of the board added, and the critic the summary."""
+
+    latent_dim_vf = 128
+
+    def __init__(self, cells: int, channels: int) -> None:
+        super().__init__()
+        self._shape = cells, channels
+        self.context = nn.Linear(2 * channels, channels)
+        self.critic = nn.Sequential(nn.Linear(2 * channels, self.latent_dim_vf), nn.ReLU())
+
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        return self.forward_actor(features), self.forward_critic(features)
+
+    def forward_actor(self, features: Tensor) -> Tensor:
+        context: Tensor = self.context(self._summary(features))
+        return (features.reshape(-1, *self._shape) + context.unsqueeze(1)).relu()
+
+    def forward_critic(self, features: Tensor) -> Tensor:
+        return self.critic(self._summary(features))  # type: ignore[no-any-return]
+
+    def _summary(self, features: Tensor) -> Tensor:
+        cells = features.reshape(-1, *self._shape)
+        return torch.cat([cells.mean(1), cells.amax(1)], dim=1)
+
+
+class _CellDistribution(MaskableDistribution):
+    """Without a mask every cell acts."""
+
+    def __init__(self, sizes: list[int]) -> None:
+        super().__init__()
+        self._sizes = sizes
+
+    def proba_distribution_net(self, channels: int) -> nn.Module:
+        return nn.Linear(channels, sum(self._sizes))
+
+    def proba_distribution(self, action_logits: Tensor) -> "_CellDistribution":
+        self._logits = action_logits  # [batch, cells, choices]
+        self._masked: tuple[tuple[Tensor, ...], MaskedCategoricals] | None = None
+        return self
+
+    def apply_masking(self, masks: Any) -> None:
+        given = torch.ones_like(self._logits) if masks is None else torch.as_tensor(masks)
+        by_cell = given.to(self._logits.device).reshape(self._logits.shape)
+        acting = by_cell[:, :, 0].nonzero(as_tuple=True)
+        choices = MaskedCategoricals(self._logits[acting], by_cell[acting].bool(), self._sizes)
+        self._masked = acting, choices
+
+    def log_prob(self, actions: Tensor) -> Tensor:
+        acting, choices = self._actors()
+        by_cell = actions.reshape(*self._logits.shape[:2], -1)
+        return self._sum_by_state(choices.log_prob(by_cell[acting].long()))
+
+    def entropy(self) -> Tensor:
+        return self._sum_by_state(self._actors()[1].entropy())
+
+    def sample(self) -> Tensor:
+        return self._spread(self._actors()[1].sample(None))
+
+    def mode(self) -> Tensor:
+        return self._spread(self._actors()[1].mode())
+
+    def actions_from_params(self, action_logits: Tensor, deterministic: bool = False) -> Tensor:
+        return self.proba_distribution(action_logits).get_actions(deterministic)
+
+    def log_prob_from_params(self, action_logits: Tensor) -> tuple[Tensor, Tensor]:
+        actions = self.actions_from_params(action_logits)
+        return actions, self.log_prob(actions)
+
+    def _actors(self) -> tuple[tuple[Tensor, ...], MaskedCategoricals]:
+        if self._masked is None:
+            self.apply_masking(None)
+        assert self._masked is not None
+        return self._masked
+
+    def _sum_by_state(self, by_actor: Tensor) -> Tensor:
+        return by_actor.new_zeros(len(self._logits)).index_add(0, self._actors()[0][0], by_actor)
+
+    def _spread(self, by_actor: Tensor) -> Tensor:
+        actions = by_actor.new_zeros(*self._logits.shape[:2], len(self._sizes))
+        actions[self._actors()[0]] = by_actor
+        return actions.flatten(1)

@@ -1,0 +1,69 @@
+"""One game between any two bots or policies."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gridarena._batch import Policy
+from gridarena._errors import whole_number
+from gym_microrts._batch import MicroRTSBatch
+from gym_microrts._bots import checked_bot
+from gym_microrts._jar_bot import Bot
+from gym_microrts._maps import MapLike
+from gym_microrts._options import resolve_options
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    winner: int
+    """0 or 1; −1 if time ran out or both sides fell together."""
+    ticks: int
+
+
+def play_match(
+    bot0: str | Bot | Policy,
+    bot1: str | Bot | Policy,
+    map: MapLike | Sequence[MapLike] = "basesWorkers16x16",
+    *,
+    max_steps: int | None = 2000,
+    seed: int | None = None,
+    partial_obs: bool = False,
+    unit_types: int | str | os.PathLike[str] = 1,
+    conflict_strategy: int | None = None,
+) -> MatchResult:
+    """Play one game. The options mean the same as those of `MicroRTS-v0`."""
+    players = bot0, bot1
+    given = {"map": map, "max_steps": max_steps, "partial_obs": partial_obs}
+    given |= {"unit_types": unit_types, "conflict_strategy": conflict_strategy}
+    options = resolve_options(1, 1, given)
+    for player in players:
+        if not callable(player):
+            checked_bot(player, options.rules)
+    # A policy takes the batch's slot if there is one; otherwise player 0's bot is its pilot.
+    seat = int(callable(bot1) and not callable(bot0))
+    home = players[seat]
+    options = replace(
+        options,
+        encoding=options.encoding_for(home) if callable(home) else options.encoding,
+        pilots=() if callable(home) else (home,),
+        opponents=(players[1 - seat],),
+        seat=seat,
+        skip_ticks=all(_may_skip(player) for player in players),
+    )
+    with closing(MicroRTSBatch(options)) as batch:
+        batch.reset(seeds=[seed if seed is None else whole_number("seed", seed, 0)])
+        idle = np.zeros((1, *batch.action_space.shape), np.int8)  # type: ignore[misc]
+        while not (batch.terminated[0] or batch.truncated[0]):
+            batch.step(home(batch.observations, dict(batch.infos)) if callable(home) else idle)
+        winners = {1: seat, -1: 1 - seat, 0: -1}
+        return MatchResult(winners[int(batch.infos["result"][0])], batch.position(0).time)
+
+
+def _may_skip(player: object) -> bool:
+    """A plain function is asked on every tick."""
+    trained_with = getattr(player, "env_kwargs", None)
+    skipped = isinstance(trained_with, Mapping) and trained_with.get("skip_ticks")
+    return not callable(player) or bool(skipped)

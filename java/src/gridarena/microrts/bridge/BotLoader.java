@@ -1,0 +1,40 @@
+package gridarena.microrts.bridge;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.net.URLConnection;
+
+/** Loads patched classes that see only each other, the JDK and {@link Shim}. */
+final class BotLoader extends URLClassLoader {
+    BotLoader(String[] classPath) throws IOException {
+        super(new URL[0], ClassLoader.getPlatformClassLoader());
+        for (String entry : classPath) {
+            addURL(URI.create(entry).toURL());
+        }
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        if (name.equals(Shim.class.getName())) {
+            return Shim.class;
+        }
+        try {
+            URL resource = findResource(name.replace('.', '/') + ".class");
+            if (resource == null) {
+                throw new ClassNotFoundException(name);
+            }
+            // Uncached, so that a jar which the user has rebuilt is read afresh.
+            URLConnection connection = resource.openConnection();
+            connection.setUseCaches(false);
+            try (InputStream in = connection.getInputStream()) {
+                byte[] patched = ClassPatcher.patch(in.readAllBytes());
+                return defineClass(name, patched, 0, patched.length);
+            }
+        } catch (IOException | IndexOutOfBoundsException cause) {
+            throw new ClassNotFoundException(name, cause);
+        }
+    }
+}

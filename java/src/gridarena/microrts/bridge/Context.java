@@ -1,0 +1,90 @@
+package gridarena.microrts.bridge;
+
+import gridarena.microrts.rules.Rng;
+import java.lang.management.ManagementFactory;
+
+/** One bot's random numbers and clock in one game. A thread runs the bot's code inside it. */
+public final class Context {
+    /** The only static state: a bot's own code cannot be told which game it is in any other way. */
+    private static final ThreadLocal<Context> CURRENT = new InheritableThreadLocal<>();
+
+    final Rng rng;
+    final boolean quiet;
+    private final double clockSpeed;
+    private final double millisPerReading;
+    /** The bot's time when the current call began or, on a virtual clock, now. */
+    double millis;
+    private long cpuAtEntry;
+    private volatile long wallAtEntry;
+    private volatile Thread thread;
+    private volatile boolean cancelled;
+
+    /** Thrown into a bot that is no longer wanted. An Error, so that few bots catch it. */
+    static final class Cancelled extends Error {
+        private static final long serialVersionUID = 1;
+    }
+
+    public Context(Rng rng, boolean quiet, double clockSpeed, double millisPerReading) {
+        this.rng = rng;
+        this.quiet = quiet;
+        this.clockSpeed = clockSpeed;
+        this.millisPerReading = millisPerReading;
+    }
+
+    static Context current() {
+        return CURRENT.get();
+    }
+
+    public void enter() {
+        cpuAtEntry = millisPerReading > 0 ? 0 : cpuNanos();
+        wallAtEntry = System.nanoTime();
+        CURRENT.set(this);
+        thread = Thread.currentThread();
+    }
+
+    public void leave() {
+        if (millisPerReading == 0) {
+            millis += elapsedMillis();
+        }
+        thread = null;
+        CURRENT.set(null);
+    }
+
+    /** The thread that is in the bot's code, or null. */
+    Thread thread() {
+        return thread;
+    }
+
+    boolean hasRunFor(long limitMillis) {
+        long now = System.nanoTime();
+        return thread != null && (now - wallAtEntry) / 1_000_000 > limitMillis;
+    }
+
+    void cancel() {
+        cancelled = true;
+    }
+
+    void checkCancelled() {
+        if (cancelled) {
+            throw new Cancelled();
+        }
+    }
+
+    double readClock() {
+        checkCancelled();
+        if (millisPerReading > 0) {
+            return millis += millisPerReading;
+        }
+        return millis + elapsedMillis();
+    }
+
+    /** Threads that the bot starts itself have no share in its CPU time, so they get the wall's. */
+    private double elapsedMillis() {
+        long nanos = Thread.currentThread() == thread ? cpuNanos() - cpuAtEntry : System.nanoTime() - wallAtEntry;
+        return nanos * clockSpeed / 1e6;
+    }
+
+    private static long cpuNanos() {
+        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    }
+}

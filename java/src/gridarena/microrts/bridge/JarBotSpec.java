@@ -1,0 +1,27 @@
+package gridarena.microrts.bridge;
+
+import gridarena.microrts.bots.Bot;
+import gridarena.microrts.bots.BotFactory;
+import gridarena.microrts.rules.Setup;
+
+/**
+ * A bot from a jar, and how it is run.
+ *
+ * @param classPath URLs, with the original's engine first
+ * @param shared the classes that all games use, or null if each game loads its own, as it must if
+ *     the bot keeps anything in static fields
+ * @param clockSpeed how much faster the bot's clock runs than its thread's CPU time
+ * @param millisPerReading if above 0, the clock is virtual and advances this much at each reading
+ * @param preGameMillis if above 0, the time that the bot gets to analyse the map before a game
+ * @param preGameFolder where it may keep that analysis, or an empty string
+ */
+public record JarBotSpec(
+        String name, String className, String[] classPath, Library shared, boolean seesAll,
+        boolean quiet, double clockSpeed, double millisPerReading, long timeoutMillis,
+        long preGameMillis, String preGameFolder) implements BotFactory {
+
+    @Override
+    public Bot create(Setup setup) {
+        return new JarBot(this, setup);
+    }
+}

@@ -1,0 +1,65 @@
+package gridarena.microrts.bridge;
+
+import gridarena.microrts.bots.Bot;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Watches the bots from jars in some games, from the thread that waits for those games. */
+public final class Watchdog {
+    /** A bot in trouble. If it hangs, its games are lost; otherwise only its own episode is. */
+    public record Report(int game, String bot, String problem, boolean hangs) {}
+
+    private final List<JarBot> bots = new ArrayList<>();
+    private final List<Integer> games = new ArrayList<>();
+
+    public void watch(Bot bot, int game) {
+        if (bot instanceof JarBot fromJar) {
+            bots.add(fromJar);
+            games.add(game);
+        }
+    }
+
+    public boolean isNeeded() {
+        return !bots.isEmpty();
+    }
+
+    /** A bot that has been in one call for longer than it may, or null. */
+    public Report overdue() {
+        for (int i = 0; i < bots.size(); i++) {
+            JarBotSpec spec = bots.get(i).spec;
+            if (bots.get(i).context.hasRunFor(spec.timeoutMillis())) {
+                String problem = "did not answer within " + spec.timeoutMillis() / 1000.0 + " s";
+                return new Report(games.get(i), spec.name(), problem, true);
+            }
+        }
+        return null;
+    }
+
+    /** A failure that has not been reported yet, or null. Only while no game is being played. */
+    public Report takeFailure() {
+        for (int i = 0; i < bots.size(); i++) {
+            JarBot bot = bots.get(i);
+            if (bot.failure != null) {
+                Report report = new Report(games.get(i), bot.spec.name(), bot.failure, false);
+                bot.failure = null;
+                return report;
+            }
+        }
+        return null;
+    }
+
+    /** From now on, a thread that enters or leaves a bot abandons its games at once. */
+    public void cancelAll() {
+        for (JarBot bot : bots) {
+            bot.context.cancel();
+        }
+    }
+
+    public boolean isInBot(Thread thread) {
+        return bots.stream().anyMatch(bot -> bot.context.thread() == thread);
+    }
+
+    public void closeLibraries() {
+        bots.forEach(JarBot::closeOwnLibrary);
+    }
+}

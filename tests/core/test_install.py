@@ -1,0 +1,109 @@
+"""`gridarena install`, with a made-up release on an index that the test serves on loopback."""
+
+import hashlib
+import io
+import os
+import tarfile
+import threading
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import gymnasium as gym
+import pytest
+
+import gym_microrts._release
+from gridarena import Error
+
+FILES = {
+    "top/gym_microrts/microrts/LICENSE": b"a licence",
+    "top/gym_microrts/microrts/lib/bots/Coac.jar": b"a jar",
+    "top/setup.py": b"raise SystemExit('this must never run')",
+}
+
+
+@pytest.fixture
+def archive(tmp_path):
+    path = tmp_path / "index" / "gym-microrts" / "gym-microrts-0.6.0.tar.gz"
+    path.parent.mkdir(parents=True)
+    with tarfile.open(path, "w:gz") as sdist:
+        for name, content in FILES.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            sdist.addfile(member, io.BytesIO(content))
+    return path
+
+
+@pytest.fixture
+def release(archive, tmp_path, monkeypatch):
+    digest = hashlib.sha256(archive.read_bytes()).hexdigest()
+    made_up = replace(gym_microrts._release.RELEASE, sha256=digest)
+    monkeypatch.setattr(gym_microrts._release, "RELEASE", made_up)
+    monkeypatch.setenv("GRIDARENA_CACHE", str(tmp_path / "cache"))
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    return made_up
+
+
+@pytest.fixture
+def index_url(archive):
+    handler = partial(SimpleHTTPRequestHandler, directory=archive.parent.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def unpacked(release):
+    cache = release.folder.parent
+    return sorted(
+        path.relative_to(release.folder).as_posix() for path in cache.rglob("*") if path.is_file()
+    )
+
+
+def test_a_local_file_is_unpacked_without_its_python_and_the_licence_is_named(
+    cli, release, archive
+):
+    status, output, _ = cli("install", "microrts", "--file", archive)
+    assert (status, unpacked(release)) == (0, ["LICENSE", "lib/bots/Coac.jar"])
+    assert "GPL" in output
+
+
+def test_the_index_in_pips_configuration_is_used(cli, release, index_url, tmp_path, monkeypatch):
+    (tmp_path / "pip.conf").write_text(
+        f"[global]\nindex-url = {index_url}\nextra-index-url =\nfind-links ="
+    )
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    monkeypatch.delenv("PIP_NO_INDEX")
+    assert cli("install", "microrts")[0] == 0
+    assert unpacked(release) == ["LICENSE", "lib/bots/Coac.jar"]
+
+
+def test_find_links_are_used_and_no_index_is_obeyed(cli, release, archive, monkeypatch):
+    status, _, errors = cli("install", "microrts")
+    assert (status, release.is_installed) == (1, False)
+    assert "--file PATH" in errors
+    monkeypatch.setenv("PIP_FIND_LINKS", str(archive.parent))
+    assert cli("install", "microrts")[0] == 0
+
+
+def test_a_wrong_file_or_a_full_disk_leaves_the_installation_as_it_was(
+    cli, release, archive, monkeypatch
+):
+    cli("install", "microrts", "--file", archive)
+    assert "SHA-256" in cli("install", "microrts", "--file", __file__)[2]
+
+    def full_disk(*files):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("shutil.copyfileobj", full_disk)
+    assert "No space left" in cli("install", "microrts", "--file", archive)[2]
+    assert unpacked(release) == ["LICENSE", "lib/bots/Coac.jar"]
+
+
+@pytest.mark.parametrize("options", [{"opponent": "coacAI"}, {"map": "NoWhereToRun9x8"}])
+def test_nothing_downloads_unasked(options):
+    with pytest.raises(Error, match="Run: gridarena install microrts"):
+        gym.make("MicroRTS-v0", **options)
