@@ -21,6 +21,7 @@ lint: setup
 	javac --release 17 -encoding UTF-8 -Xlint:all -Werror -d build/lint $(shell find java/src -name '*.java')
 
 bench: setup
+	$(BIN)/gridarena install microrts
 	$(BIN)/python benchmarks/microrts_speed.py $(ARGS)
 
 setup: $(VENV)/installed

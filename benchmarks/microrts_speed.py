@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from functools import cache
 
 import gymnasium as gym
+import numpy as np
 import tyro
 
 from gridarena._report import print_json, print_table
-from original_microrts import steps_per_second
+from original_microrts import measure, steps_per_second
 from peers import hardware, run_peer
 
 SECONDS = 1.5
@@ -55,12 +56,26 @@ class Original:
         return float(run_peer("original_microrts.py", *arguments))
 
 
+@dataclass(frozen=True)
+class OldApi:
+    """Our class of the same name as the original's, timed by the same code."""
+
+    opponent: str
+    class_name: str = "MicroRTSGridModeVecEnv"
+    sizes: tuple[int, ...] = (8, 24, 64)
+
+    def measure(self, slots):
+        return measure(self.class_name, self.opponent, slots, SECONDS)
+
+
 ORDINARY = {"class_name": "MicroRTSGridModeVecEnv", "sizes": (4, 8, 24)}
 COMPARISONS = {
     "self-play": (Ours("self"), Original("self")),
     "two-threads": (Ours("self", threads=2, sizes=(256, 512, 1024, 2048)), Ours("self")),
     "defaults": (Ours("self", True, None, (32, 64, 128, 256)), Original("self", **ORDINARY)),
     "lightRushAI": (Ours("lightRushAI", sizes=(64, 128, 256)), Original("lightRushAI")),
+    "coacAI": (Ours("coacAI", sizes=(8, 24, 64)), Original("coacAI", **ORDINARY)),
+    "old-api": (OldApi("self"), Original("self", **ORDINARY)),
 }
 
 
@@ -88,13 +103,29 @@ def compare(name, rounds):
     }
 
 
+def bridge_share():
+    """The time spent mirroring the game and reading Coac's answers, over Coac's own."""
+    envs = gym.make_vec("gym_microrts:MicroRTS-v0", 24, opponent="coacAI", copy=False, threads=1)
+    envs.reset(seed=0)
+    totals = []
+    for _ in range(2):  # The first pass warms up.
+        for _ in range(4000):
+            envs.step(envs.sample_actions())
+        totals.append(np.array(envs._batch._engine.java.watchdog.nanosInBotsAndBridge()))
+    in_bot, in_bridge = totals[1] - totals[0]
+    return in_bridge / in_bot
+
+
 def main(only: tuple[str, ...] = tuple(COMPARISONS), rounds: int = 5, json: bool = False):
     rows = [compare(name, rounds) for name in only]
+    share = bridge_share() if "coacAI" in only else None
     if json:
-        print_json({"hardware": hardware(), "results": rows})
+        print_json({"hardware": hardware(), "results": rows, "bridge_share": share})
     else:
         print(hardware())
         print_table(rows)
+        if share is not None:
+            print(f"The bridge costs {share:.1%} of coacAI's own time.")
 
 
 if __name__ == "__main__":

@@ -20,9 +20,8 @@ def random_legal_actions(masks, rng):
 
 
 def measure(class_name, opponent, slots, seconds):
-    from gym_microrts.envs import vec_env
-
     from gym_microrts import microrts_ai
+    from gym_microrts.envs import vec_env
 
     bots = [] if opponent == "self" else [getattr(microrts_ai, opponent)] * slots
     envs = getattr(vec_env, class_name)(

@@ -1,9 +1,11 @@
-"""An action space that can sample from the masks that our environments give."""
+"""An action space that can sample from our masks, and the check of a batch of actions."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium.spaces import MultiDiscrete
+from numpy.typing import ArrayLike
 
 from gridarena._batch import Array
 from gridarena._errors import InputError
@@ -28,3 +30,21 @@ class MaskedMultiDiscrete(MultiDiscrete):
         action = np.zeros(self.shape, self.dtype)
         action[some] = chosen - (ends - self.nvec)[some]
         return action
+
+
+def integer_actions(actions: ArrayLike, shapes: Sequence[tuple[int, ...]], label: str) -> Array:
+    """The actions as an array of one of the shapes, each of which begins with the slots."""
+    try:
+        array = np.asarray(actions)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"{label}: the actions are not an array: {error}") from None
+    if array.shape not in shapes:
+        wanted = " or ".join(str(shape[1:]) for shape in shapes)
+        raise InputError(
+            f"{label}: actions have shape {array.shape[1:]} for each of "
+            f"{array.shape[0] if array.ndim else 0} envs. "
+            f"Give shape {wanted} for each of {shapes[0][0]}."
+        )
+    if array.dtype.kind not in "iu":
+        raise InputError(f"{label}: actions must be integers, not {array.dtype}.")
+    return array

@@ -14,7 +14,7 @@ from gym_microrts._batch import MicroRTSBatch
 from gym_microrts._bots import BotLike
 from gym_microrts._options import SELF, checked_reward_weight, resolve_options
 
-_METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 60}
+METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 60}
 
 
 class _MicroRTSAttributes:
@@ -55,7 +55,7 @@ class _MicroRTSAttributes:
 
 
 class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
-    metadata = _METADATA
+    metadata = METADATA
 
     def __init__(self, *, render_mode: str | None = None, **options: Any) -> None:
         for name in ("num_envs", "autoreset_mode", "threads", "copy"):
@@ -72,7 +72,7 @@ class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
 
 
 class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv):
-    metadata = _METADATA
+    metadata = METADATA
 
     def __init__(
         self,

@@ -6,7 +6,7 @@ import re
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 from types import TracebackType
@@ -41,6 +41,7 @@ _FORKED = (
 
 _start_lock = threading.Lock()
 _forked = False
+_extra_flags: list[str] = []
 _handler_restorers: list[Callable[[], object]] = []
 
 
@@ -51,6 +52,11 @@ def _note_fork() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_note_fork)
+
+
+def add_flags(flags: Iterable[str]) -> None:
+    """They take effect if the JVM has not started yet."""
+    _extra_flags.extend(flag for flag in flags if flag not in _extra_flags)
 
 
 def is_usable() -> bool:
@@ -141,7 +147,9 @@ def _start() -> None:
     if library is None:
         raise Error(_NO_JAVA)
     try:
-        jpype.startJVM(*_FLAGS, jvmpath=str(library), interrupt=False, ignoreUnrecognized=True)
+        jpype.startJVM(
+            *_FLAGS, *_extra_flags, jvmpath=str(library), interrupt=False, ignoreUnrecognized=True
+        )
     except (OSError, RuntimeError) as error:
         raise Error(f"The JVM at {library} did not start: {error}.\n{_NO_JAVA}") from None
 

@@ -58,10 +58,16 @@ def resolve_maps(maps: Any, table: UnitTable) -> tuple[MapChoice, ...]:
 
 def load_original_path(path: str | os.PathLike[str]) -> Map:
     """A path as Gym-µRTS's scripts write it, such as "maps/16x16/basesWorkers16x16.xml"."""
-    given = Path(path)
-    if os.path.isfile(given) or given.parts[:1] != ("maps",):  # noqa: PTH113 (never raises)
+    if not isinstance(path, str | os.PathLike) or os.path.isfile(path):  # noqa: PTH113 (never raises)
         return load_map(path)
-    return load_map(given.stem) if given.suffix == ".xml" else load_map(path)
+    given = Path(path)
+    in_maps = given.parts[:1] == ("maps",) or given.is_relative_to(maps_root() / "maps")
+    return load_map(given.stem if in_maps and given.suffix == ".xml" else path)
+
+
+def maps_root() -> Path:
+    """A folder that holds `maps/`: the release's if it is installed, otherwise ours."""
+    return RELEASE.folder if RELEASE.is_installed else _bundled_folder().parent
 
 
 def catalogue() -> list[dict[str, object]]:
@@ -101,9 +107,12 @@ def _maps_in(folder: Path) -> dict[str, Path]:
 
 @cache
 def _bundled_paths() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_bundled_folder().glob("*.map"))}
+
+
+def _bundled_folder() -> Path:
     in_wheel = Path(__file__).with_name("maps")
-    folder = in_wheel if in_wheel.is_dir() else Path(__file__).parent.with_name("maps")
-    return {path.stem: path for path in sorted(folder.glob("*.map"))}
+    return in_wheel if in_wheel.is_dir() else Path(__file__).parent.with_name("maps")
 
 
 @cache

@@ -26,6 +26,7 @@ from gym_microrts._rules import Rules
 SELF = "self"
 RANDOM_SEAT = -1
 REWARD_PARTS = ("result", "gather", "worker", "building", "attack", "soldier")
+DEFAULT_REWARD_WEIGHT = (10.0, 1.0, 1.0, 0.2, 1.0, 4.0)
 _GAMES_PER_THREAD = 32
 _DEFAULTS: dict[str, Any] = {
     "map": "basesWorkers16x16",
@@ -35,7 +36,7 @@ _DEFAULTS: dict[str, Any] = {
     "partial_obs": False,
     "unit_types": 1,
     "conflict_strategy": None,
-    "reward_weight": (10.0, 1.0, 1.0, 0.2, 1.0, 4.0),
+    "reward_weight": DEFAULT_REWARD_WEIGHT,
     "material_weight": 0.0,
     "skip_ticks": False,
     "frame_skip": 0,
@@ -99,11 +100,12 @@ def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any])
     )
 
 
-def checked_reward_weight(weights: Any) -> list[float]:
+def checked_reward_weight(weights: Any, parts: Sequence[str] = REWARD_PARTS) -> list[float]:
     is_list = isinstance(weights, list | tuple) or np.ndim(weights) == 1
-    if not is_list or len(weights) != len(REWARD_PARTS):
+    if not is_list or len(weights) != len(parts):
         raise InputError(
-            f"reward_weight must be six numbers ({', '.join(REWARD_PARTS)}), not {brief(weights)}."
+            f"reward_weight must be {len(parts)} numbers ({', '.join(parts)}), "
+            f"not {brief(weights)}."
         )
     return [real_number("Each reward_weight", weight) for weight in weights]
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from gridarena._batch import Array, read_only
 from gridarena._errors import InputError
+from gridarena._spaces import integer_actions
 from gym_microrts._encoding import Encoding
 from gym_microrts._jvm import engine_class, int_array, share
 from gym_microrts._options import REWARD_PARTS
@@ -81,18 +82,7 @@ class Side:
 
     def submit(self, actions: ArrayLike) -> None:
         """Copy the actions of the units that can act to where the engine reads them."""
-        try:
-            array = np.asarray(actions)
-        except (TypeError, ValueError, RuntimeError) as error:
-            raise InputError(f"{self._label}: the actions are not an array: {error}") from None
-        if array.shape != self._flat_shape and array.shape != self._row_shape:
-            raise InputError(
-                f"{self._label}: actions have shape {array.shape[1:]} for each of "
-                f"{array.shape[0] if array.ndim else 0} envs. Give shape {self._flat_shape[1:]} or "
-                f"{self._row_shape[1:]} for each of {self._flat_shape[0]}."
-            )
-        if array.dtype.kind not in "iu":
-            raise InputError(f"{self._label}: actions must be integers, not {array.dtype}.")
+        array = integer_actions(actions, (self._flat_shape, self._row_shape), self._label)
         rows = self._acting_rows()
         self._orders[: len(rows)] = array.reshape(-1, self._row_shape[2]).take(rows, axis=0)
 

@@ -147,6 +147,23 @@ def load_unit_table(source: object, conflict_strategy: object = None) -> UnitTab
     return replace(table, conflict_strategy=strategy)
 
 
+def table_to_json(table: UnitTable) -> dict[str, Any]:
+    """In the form of a table file."""
+    rows = [
+        {
+            "ID": index,
+            "name": row.name,
+            **{key: getattr(row, name) for key, (name, *_) in _NUMBERS.items()},
+            "returnTime": 10,
+            **{key: getattr(row, name) for key, name in _FLAGS.items()},
+            "produces": list(row.produces),
+            "producedBy": [maker.name for maker in table.types if row.name in maker.produces],
+        }
+        for index, row in enumerate(table.types)
+    ]
+    return {_STRATEGY: table.conflict_strategy, "unitTypes": rows}
+
+
 def table_from_xml(root: Element) -> UnitTable:
     rows = []
     for element in root.expect("rts.units.UnitTypeTable").children:

@@ -113,7 +113,7 @@ class _CellDistribution(MaskableDistribution):
     """Without a mask every cell acts."""
 
     def __init__(self, sizes: list[int]) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._sizes = sizes
 
     def proba_distribution_net(self, channels: int) -> nn.Module:

@@ -30,7 +30,7 @@ from scenarios import make_vec
         ({"max_steps": 2.5}, "max_steps"),
         ({"max_step": 5}, "Did you mean 'max_steps'"),
         ({"partial_obs": "no"}, "True or False"),
-        ({"reward_weight": [1, 2]}, "six numbers"),
+        ({"reward_weight": [1, 2]}, "6 numbers"),
         ({"reward_weight": [np.nan] * 6}, "finite"),
         ({"material_weight": "1"}, "material_weight"),
         ({"observation": "unit"}, "Did you mean 'units'"),

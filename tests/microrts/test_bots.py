@@ -1,12 +1,26 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from gridarena import Error
 from gym_microrts import MatchResult, play_match
 from gym_microrts._bots import BUILT_IN
 from gym_microrts._position import PRODUCE, WAIT
-from scenarios import DOWN, LEFT, RIGHT, UP, Scenario, attack, deliver, harvest, move, produce, wait
+from scenarios import (
+    DOWN,
+    LEFT,
+    RIGHT,
+    UP,
+    Scenario,
+    attack,
+    deliver,
+    drawn,
+    harvest,
+    move,
+    produce,
+    wait,
+)
 
 
 def against_passive(bot, picture, *lines, **options):
@@ -184,3 +198,15 @@ def test_every_rush_beats_the_passive_bot(bot, table):
 def test_an_unknown_bot_suggests_the_nearest_name():
     with pytest.raises(Error, match="Did you mean 'lightRushAI'"):
         play_match("lightrush", "passiveAI")
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize("rival", ["passiveAI", lambda observations, info: np.zeros((1, 14), int)])
+def test_a_python_function_can_play_a_match_in_either_seat(seat, rival):
+    def strike(observations, info):
+        actions = np.zeros((1, 2, 7), int)
+        actions[..., 0], actions[..., 6] = 5, info["action_mask"][..., 29:].argmax(axis=2)
+        return actions
+
+    players = (strike, rival) if seat == 0 else (rival, strike)
+    assert play_match(*players, drawn("Ww")) == MatchResult(seat, 5)

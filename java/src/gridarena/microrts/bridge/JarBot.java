@@ -18,8 +18,8 @@ import java.lang.reflect.InvocationTargetException;
  */
 public final class JarBot extends Bot {
     /** For benchmarks: the time spent in the bot's own decisions, and round them. */
-    public long botNanos;
-    public long bridgeNanos;
+    long botNanos;
+    long bridgeNanos;
 
     final JarBotSpec spec;
     final Context context;

@@ -59,6 +59,13 @@ public final class Watchdog {
         return bots.stream().anyMatch(bot -> bot.context.thread() == thread);
     }
 
+    /** For benchmarks. */
+    public long[] nanosInBotsAndBridge() {
+        return new long[] {
+            bots.stream().mapToLong(bot -> bot.botNanos).sum(), bots.stream().mapToLong(bot -> bot.bridgeNanos).sum()
+        };
+    }
+
     public void closeLibraries() {
         bots.forEach(JarBot::closeOwnLibrary);
     }

@@ -1,0 +1,73 @@
+"""The tasks as Gymnasium environments. The registered option `task` picks one."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from gymnasium.vector import AutoresetMode
+from numpy.typing import ArrayLike
+
+from gridarena._batch import Array, Batch
+from gridarena._errors import one_of
+from gridarena._single_env import SingleEnv
+from gridarena._vector_env import BatchVectorEnv
+from gym_microrts._env import METADATA
+from gym_microrts._options import checked_reward_weight
+from gym_microrts._tasks.batch import Task, TaskBatch
+from gym_microrts._tasks.one_unit import OneUnit
+from gym_microrts._tasks.representations import Global, Local
+from gym_microrts._tasks.simulation import UnitActionSimulation
+
+_TASKS: dict[str, Callable[[object, object, Mapping[str, Any]], Task]] = {
+    "UAS": UnitActionSimulation,
+    "OneUnit": OneUnit,
+    "Global": Global,
+    "Local": Local,
+}
+
+
+def _task_batch(num_games: int, threads: int | None, options: dict[str, Any]) -> Batch:
+    others = dict(options)
+    name = one_of("task", others.pop("task", None), _TASKS)
+    return TaskBatch(f"MicroRTS-{name}-v0", _TASKS[name](num_games, threads, others))
+
+
+class _TaskAttributes:
+    _batch: Any
+
+    @property
+    def reward_parts(self) -> tuple[str, ...]:
+        """The names of the entries of `raw_rewards` and `reward_weight`."""
+        return tuple(self._batch.task.reward_parts)
+
+    @property
+    def reward_weight(self) -> Array:
+        """A change takes effect from the next step."""
+        return self._batch.weights  # type: ignore[no-any-return]
+
+    @reward_weight.setter
+    def reward_weight(self, weights: ArrayLike) -> None:
+        self._batch.weights[:] = checked_reward_weight(weights, self.reward_parts)
+
+
+class TaskEnv(_TaskAttributes, SingleEnv):
+    metadata = METADATA
+
+    def __init__(self, *, render_mode: str | None = None, **options: Any) -> None:
+        super().__init__(_task_batch(1, 1, options), render_mode)
+
+
+class TaskVectorEnv(_TaskAttributes, BatchVectorEnv):
+    metadata = METADATA
+    multiplayer_batch = staticmethod(_task_batch)
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        threads: int | None = None,
+        copy: bool = True,
+        **options: Any,
+    ) -> None:
+        super().__init__(_task_batch(num_envs, threads, options), render_mode, autoreset_mode, copy)

@@ -1,0 +1,98 @@
+"""One order a step, with frame skip: the tasks of the masking and action guidance papers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from gridarena._batch import Array
+from gridarena._errors import flag, whole_number
+from gym_microrts._batch import MicroRTSBatch
+from gym_microrts._options import REWARD_PARTS, checked_reward_weight
+from gym_microrts._position import ATTACK, WAIT
+from gym_microrts._tasks.batch import Task, only_if_legal
+from gym_microrts._tasks.settings import games_for, with_defaults
+
+_DEFAULTS = {
+    "map": "basesWorkers10x10",
+    "opponent": "passiveAI",
+    "seat": 0,
+    "max_steps": 200,
+    "frame_skip": 9,
+    "until_mined": False,
+    "reward_weight": (10, 1, 1, 0.2, 1, 4, 0, 0),
+}
+_OWN, _ENEMY, _EMPTY, _PILE, _BASE, _WAITING = 11, 12, 13, 14, 15, 21
+_MOBILE = slice(17, 21)
+_NO_UNIT, _NOT_OWN, _BUSY = 1, 2, 3
+_REACH = 3
+
+
+class OneUnit(Task):
+    reward_parts = (*REWARD_PARTS, "approach", "invalid")
+
+    def __init__(self, num_envs: object, threads: object, given: Mapping[str, Any]) -> None:
+        values = with_defaults(given, _DEFAULTS)
+        self._until_mined = flag("until_mined", values.pop("until_mined"))
+        self.reward_weight = checked_reward_weight(values.pop("reward_weight"), self.reward_parts)
+        if values["max_steps"] is not None:
+            ticks_per_step = 1 + whole_number("frame_skip", values["frame_skip"], 0)
+            values["max_steps"] = ticks_per_step * whole_number("max_steps", values["max_steps"], 1)
+        self.options = games_for(num_envs, threads, observation="planes27", **values)
+        encoding = self.options.encoding
+        self.components = {
+            "cell": encoding.rows,
+            **encoding.components,
+            "attack target": encoding.rows,
+        }
+        del self.components["attack offset"]
+        self._y, self._x = np.divmod(np.arange(encoding.rows), self.options.rules.width)
+
+    def masks(self, games: MicroRTSBatch) -> Array:
+        """As in the papers, only the unit and the target are masked."""
+        planes = self._planes(games)
+        unmasked = np.ones((len(planes), 29), np.int8)
+        idle_enemies = planes[:, :, _ENEMY] & planes[:, :, _WAITING]
+        return np.concatenate([self.candidates(games), unmasked, idle_enemies], axis=1)
+
+    def orders(self, games: MicroRTSBatch, actions: Array) -> tuple[Array, Array]:
+        cells, targets = actions[:, 0], actions[:, -1]
+        dx, dy = self._x[targets] - self._x[cells], self._y[targets] - self._y[cells]
+        # Offset 0 is a corner of the window, which no unit can reach.
+        near = (abs(dx) <= _REACH) & (abs(dy) <= _REACH)
+        offsets = near * ((2 * _REACH + 1) * (dy + _REACH) + dx + _REACH)
+        return cells, only_if_legal(games, cells, np.column_stack([actions[:, 1:-1], offsets]))
+
+    def actions(self, games: MicroRTSBatch, cells: Array, orders: Array) -> Array:
+        dy, dx = np.divmod(orders[:, -1], 2 * _REACH + 1)
+        targets = cells + (dy - _REACH) * self.options.rules.width + dx - _REACH
+        return np.column_stack([cells, orders[:, :-1], targets * (orders[:, 0] == ATTACK)])
+
+    def note(self, games: MicroRTSBatch, actions: Array) -> tuple[Array, Array]:
+        chosen = np.arange(len(actions)), actions[:, 0]
+        planes = self._planes(games)[chosen]
+        busy = (self.candidates(games)[chosen] == 0) & (actions[:, 1] != WAIT)
+        faults = [planes[:, _EMPTY] == 1, planes[:, _OWN] == 0, busy]
+        return self._distance_to_enemy_base(games), np.select(faults, [_NO_UNIT, _NOT_OWN, _BUSY])
+
+    def outcome(self, games: MicroRTSBatch, note: tuple[Array, Array]) -> dict[str, Array]:
+        distance_before, invalid = note
+        approach = np.nan_to_num(distance_before - self._distance_to_enemy_base(games))
+        parts = games.infos["result"], games.infos["raw_rewards"][:, 1:], approach, invalid > 0
+        outcome = {"raw_rewards": np.column_stack(parts).clip(-1, 1), "invalid_action": invalid}
+        if self._until_mined:
+            outcome["terminated"] = self._planes(games)[:, :, _PILE].max(axis=1) == 0
+        return outcome
+
+    def _planes(self, games: MicroRTSBatch) -> Array:
+        return games.observations.reshape(games.num_slots, len(self._x), -1)
+
+    def _distance_to_enemy_base(self, games: MicroRTSBatch) -> Array:
+        """From the nearest own mobile unit; NaN if either is missing."""
+        planes = self._planes(games)
+        slots, bases = (planes[:, :, _ENEMY] & planes[:, :, _BASE]).nonzero()
+        mobile = planes[:, :, _OWN] & planes[:, :, _MOBILE].any(axis=2)
+        distances = np.hypot(self._x - self._x[bases, None], self._y - self._y[bases, None])
+        least = np.full(len(planes), np.inf)
+        np.minimum.at(least, slots, np.where(mobile[slots], distances, np.inf).min(axis=1))
+        return np.where(np.isinf(least), np.nan, least)

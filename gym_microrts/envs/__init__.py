@@ -1,0 +1,1 @@
+"""Gym-µRTS's own classes, for scripts that were written against it."""

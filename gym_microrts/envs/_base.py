@@ -1,0 +1,195 @@
+"""What the old vector classes share: arguments, stepping, drawing and SB3's hooks."""
+
+import os
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gridarena._batch import Array
+from gridarena._errors import InputError, brief, one_of, whole_number
+from gym_microrts import _jvm
+from gym_microrts._batch import MicroRTSBatch
+from gym_microrts._bots import BotLike
+from gym_microrts._jar_bot import Bot
+from gym_microrts._map import Map
+from gym_microrts._maps import load_original_path, maps_root
+from gym_microrts._options import Options, checked_reward_weight
+from gym_microrts._unit_types import STANDARD, table_to_json
+
+if TYPE_CHECKING:
+    from gridarena._window import Window
+
+AI: TypeAlias = BotLike | Callable[[Any], BotLike]
+MapPath: TypeAlias = str | os.PathLike[str]
+DEFAULT_MAPS = ("maps/10x10/basesTwoWorkers10x10.xml",)
+DEFAULT_WEIGHT = (0.0, 1.0, 0.0, 0.0, 0.0, 5.0)
+_REWARD_NAMES = (
+    "WinLoss",
+    "ResourceGather",
+    "ProduceWorker",
+    "ProduceBuilding",
+    "Attack",
+    "ProduceCombatUnit",
+)
+
+
+class CountError(InputError, AssertionError):
+    """Gym-µRTS checked these with `assert`."""
+
+
+def bots_of(ais: Iterable[AI]) -> list[BotLike]:
+    bots = [ai(STANDARD) if callable(ai) else ai for ai in ais]
+    for bot in bots:
+        if not isinstance(bot, str | Bot):
+            raise InputError(
+                f"{brief(bot)} is not a bot. Use a function of microrts_ai or, for a Java class of "
+                "your own, gym_microrts.Bot.from_jar."
+            )
+    return bots
+
+
+def path_list(paths: MapPath | Sequence[MapPath]) -> list[MapPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def spread_paths(map_paths: MapPath | Sequence[MapPath], slots: int) -> list[MapPath]:
+    paths = path_list(map_paths)
+    if len(paths) not in (1, slots):
+        raise CountError(
+            f"map_paths has {len(paths)} entries. Give one, or one for each of {slots} envs."
+        )
+    return paths * (slots // len(paths))
+
+
+def load_maps(paths: Sequence[MapPath]) -> dict[MapPath, Map]:
+    maps = {path: load_original_path(path) for path in dict.fromkeys(paths)}
+    first = maps[paths[0]]
+    for path, layout in maps.items():
+        if (layout.width, layout.height) != (first.width, first.height):
+            raise InputError(
+                f"{path} is {layout.width}×{layout.height}, but {paths[0]} is {first.width}×"
+                f"{first.height}. Use maps of one size, or MicroRTS-v0, which pads them."
+            )
+    return maps
+
+
+class OldVecEnv(ABC):
+    """A game that ends restarts within the step. The games begin when they are first needed."""
+
+    render_mode = "rgb_array"
+
+    def __init__(
+        self,
+        options: Options,
+        map_of_game: Sequence[int],
+        map_cycle: Sequence[int],
+        reward_weight: ArrayLike,
+        jvm_args: Sequence[str],
+        seed: int | None,
+    ) -> None:
+        self._batch = MicroRTSBatch(options)
+        self._map_of_game = np.array(map_of_game)
+        self._cycle = deque(map_cycle)
+        self._window: Window | None = None
+        self._usual_mode = "human"
+        self.seed(seed)
+        _jvm.add_flags(jvm_args)
+        self.num_envs = self._batch.num_slots
+        self.height, self.width = options.rules.height, options.rules.width
+        self.reward_weight = np.array(checked_reward_weight(reward_weight))
+        self.rfs = [f"{name}RewardFunction" for name in _REWARD_NAMES]
+        self.utt, self.real_utt = table_to_json(STANDARD), STANDARD
+        self.microrts_path = str(maps_root())
+        self.metadata = {"render.modes": ["human", "rgb_array"], "video.frames_per_second": 150}
+
+    def seed(self, seed: int | None = None) -> list[int | None]:
+        """It takes effect at the next `reset`."""
+        self._seed = seed if seed is None else whole_number("seed", seed, 0)
+        return [self._seed]
+
+    def reset(self) -> Array:
+        games = range(self._batch.num_games)
+        seeds = None if self._seed is None else [self._seed + game for game in games]
+        self._batch.reset(None, seeds, self._map_of_game)
+        self._seed = None
+        return self._observe()
+
+    def step(self, ac: ArrayLike) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        self.step_async(ac)
+        return self.step_wait()
+
+    @abstractmethod
+    def step_async(self, actions: ArrayLike) -> None: ...
+
+    def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        batch = self._running_batch()
+        batch.step(self._pending_actions())
+        raw_rewards = batch.infos["raw_rewards"].copy()
+        dones = batch.terminated | batch.truncated
+        infos: list[dict[str, Any]] = [{"raw_rewards": row} for row in raw_rewards]
+        if dones.any():
+            last = self._observe()
+            for slot in np.flatnonzero(dones):
+                infos[slot]["terminal_observation"] = last[slot].copy()
+                infos[slot]["TimeLimit.truncated"] = bool(batch.truncated[slot])
+            games = np.zeros(batch.num_games, bool)
+            games[batch.game_of_slot[dones]] = True
+            for game in np.flatnonzero(games) if self._cycle else ():
+                self._map_of_game[game] = self._cycle[0]
+                self._cycle.rotate(-1)
+            batch.reset(games, None, self._map_of_game)
+        return self._observe(), raw_rewards @ self.reward_weight, dones, infos
+
+    def render(self, mode: str | None = "") -> Array | None:
+        """Of the first game. With no mode it opens a window, unless Stable-Baselines3 wraps it."""
+        chosen = self.render_mode if mode is None else mode or self._usual_mode
+        frame = self._running_batch().draw(0)
+        if one_of("mode", chosen, ("human", "rgb_array")) == "rgb_array":
+            return frame
+        if self._window is None:
+            from gridarena._window import Window
+
+            self._window = Window("µRTS", 0, (frame.shape[1], frame.shape[0]))
+        self._window.show(frame)
+        return None
+
+    def close(self) -> None:
+        if self._window is not None:
+            self._window.close()
+            self._window = None
+        self._batch.close()
+
+    @property
+    def unwrapped(self) -> "OldVecEnv":
+        return self
+
+    def getattr_depth_check(self, name: str, already_found: bool) -> str | None:
+        found_twice = hasattr(self, name) and already_found
+        return f"{type(self).__module__}.{type(self).__name__}" if found_twice else None
+
+    def get_attr(self, attr_name: str, indices: object = None) -> list[Any]:
+        if attr_name == "render_mode":
+            # Each wrapper asks this, and then expects a bare render() to return a frame.
+            self._usual_mode = self.render_mode
+        return [getattr(self, attr_name)] * self.num_envs
+
+    def has_attr(self, attr_name: str) -> bool:
+        return hasattr(self, attr_name)
+
+    def env_is_wrapped(self, wrapper_class: type, indices: object = None) -> list[bool]:
+        return [False] * self.num_envs
+
+    def _running_batch(self) -> MicroRTSBatch:
+        if not self._batch.running:
+            self.reset()
+        return self._batch
+
+    @abstractmethod
+    def _pending_actions(self) -> Array: ...
+
+    @abstractmethod
+    def _observe(self) -> Array: ...

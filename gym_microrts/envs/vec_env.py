@@ -1,0 +1,213 @@
+"""Gym-µRTS's vector environments, as adapters over our batch."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike
+
+from gridarena._batch import Array
+from gridarena._errors import InputError, whole_number
+from gym_microrts._bots import checked_bot
+from gym_microrts._options import SELF, resolve_options
+from gym_microrts.envs import _base
+from gym_microrts.envs._base import AI, DEFAULT_MAPS, DEFAULT_WEIGHT, CountError, MapPath, OldVecEnv
+
+__all__ = ["MicroRTSBotVecEnv", "MicroRTSGridModeSharedMemVecEnv", "MicroRTSGridModeVecEnv"]
+
+_NOBODYS, _OWN, _PILE, _TERRAIN, _VISIBLE = 10, 11, 14, 27, 29
+
+
+class MicroRTSGridModeVecEnv(OldVecEnv):
+    """Self-play slots come first. `render_theme`, `frame_skip` and `autobuild` never had an effect.
+
+    With `planes=27`, observations are those of releases up to 0.6.0, which older policies expect.
+    """
+
+    def __init__(
+        self,
+        num_selfplay_envs: int,
+        num_bot_envs: int,
+        partial_obs: bool = False,
+        max_steps: int = 2000,
+        render_theme: int = 2,
+        frame_skip: int = 0,
+        ai2s: Sequence[AI] = (),
+        map_paths: Sequence[MapPath] = DEFAULT_MAPS,
+        reward_weight: ArrayLike = DEFAULT_WEIGHT,
+        cycle_maps: Sequence[MapPath] = (),
+        autobuild: bool = True,
+        jvm_args: Sequence[str] = (),
+        *,
+        planes: int = 29,
+        seed: int | None = None,
+    ) -> None:
+        self.num_selfplay_envs = whole_number("num_selfplay_envs", num_selfplay_envs, 0)
+        self.num_bot_envs = whole_number("num_bot_envs", num_bot_envs, 0)
+        slots = whole_number("The number of envs", num_selfplay_envs + num_bot_envs, 1, 1 << 20)
+        if num_selfplay_envs % 2:
+            raise InputError(
+                f"num_selfplay_envs is {num_selfplay_envs}. Each game takes two: make it even."
+            )
+        if len(ai2s) != num_bot_envs:
+            raise CountError(
+                f"ai2s has {len(ai2s)} bots. Give one for each of {num_bot_envs} bot envs."
+            )
+        if planes not in (27, 29):
+            raise InputError(f"planes must be 29 or 27, not {planes!r}.")
+        self.partial_obs, self.max_steps, self.ai2s = partial_obs, max_steps, list(ai2s)
+        self.render_theme, self.frame_skip = render_theme, frame_skip
+        self.map_paths = _base.spread_paths(map_paths, slots)
+        cycle = _base.path_list(cycle_maps)
+        maps = _base.load_maps([*self.map_paths, *cycle])
+        given = {
+            "map": list(maps.values()),
+            "opponent": [SELF] * (num_selfplay_envs // 2) + _base.bots_of(ai2s),
+            "partial_obs": bool(partial_obs),
+            "max_steps": max_steps,
+        }
+        first_maps = self.map_paths[:num_selfplay_envs:2] + self.map_paths[num_selfplay_envs:]
+        indices = [[list(maps).index(path) for path in paths] for paths in (first_maps, cycle)]
+        options = resolve_options(slots, None, given)
+        super().__init__(options, indices[0], indices[1], reward_weight, jvm_args, seed)
+        self.cycle_maps = [str(Path(self.microrts_path, path)) for path in cycle]
+
+        self._older_planes = planes == 27
+        self.num_planes = [5, 5, 3, 8, 6]
+        if self._older_planes:
+            self.num_planes += [2] * bool(partial_obs)
+        else:
+            self.num_planes += [2, 1, 1] if partial_obs else [2]
+        shape = self.height, self.width, sum(self.num_planes)
+        self.observation_space = spaces.Box(0, 1, shape, np.int32)
+        self.action_space_dims = list(options.encoding.components.values())
+        self.action_plane_space = spaces.MultiDiscrete(self.action_space_dims)
+        self.action_space = spaces.MultiDiscrete(self.action_space_dims * self.height * self.width)
+        self.actions: Array = np.zeros((slots, self.height * self.width, 7), np.int32)
+
+    def get_action_mask(self) -> Array:
+        masks = self._to_int32(self._running_batch().infos["action_mask"], "action_mask")
+        self.source_unit_mask = masks[:, :, 0].copy()
+        return masks
+
+    def step_async(self, actions: ArrayLike) -> None:
+        self.actions = self._checked(actions)
+
+    @property
+    def vec_client(self) -> Any:
+        """Stands in for the Java object, of which scripts use `getMasks(0)`."""
+        return SimpleNamespace(getMasks=self._java_masks)
+
+    def _java_masks(self, player: int) -> Array:
+        masks = self._running_batch().infos["action_mask"].astype(np.int32)
+        flagged = np.concatenate([masks[:, :, :1], masks], axis=2)
+        return flagged.reshape(self.num_envs, self.height, self.width, -1)
+
+    def _checked(self, actions: ArrayLike) -> Array:
+        """Scripts also pass whole numbers as floats."""
+        shape = self.num_envs, self.height * self.width, 7
+        try:
+            array = np.asarray(actions).reshape(shape)
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise InputError(f"The actions must reshape to {shape}: {error}") from None
+        if np.shape(actions)[1:] == (7, shape[1]) != shape[1:]:
+            raise InputError(f"The actions are transposed. Give them the shape {shape}.")
+        if array.dtype.kind == "f" and np.array_equal(array, array.round().clip(-1e9, 1e9)):
+            return array.astype(np.int32)
+        if array.dtype.kind not in "iu":
+            raise InputError(f"The actions must be whole numbers, and these {array.dtype} are not.")
+        return array
+
+    def _pending_actions(self) -> Array:
+        return self.actions
+
+    def _observe(self) -> Array:
+        planes = self._batch.observations
+        if self._older_planes:
+            visible = planes[..., _VISIBLE : _VISIBLE + 1]
+            planes = np.concatenate([planes[..., :_TERRAIN], 1 - visible, visible], axis=3)
+            # Those releases showed player 1 the piles as its own.
+            second = planes[1 : self.num_selfplay_envs : 2]
+            second[..., _OWN] |= second[..., _PILE]
+            second[..., _NOBODYS] &= 1 - second[..., _PILE]
+        return self._to_int32(planes, "obs")
+
+    def _to_int32(self, array: Array, name: str) -> Array:
+        return array.astype(np.int32)
+
+
+class MicroRTSGridModeSharedMemVecEnv(MicroRTSGridModeVecEnv):
+    """Returns the same arrays, `obs` and `action_mask`, from every call."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if len(set(self.map_paths)) > 1:
+            raise InputError("This class takes one map for all envs. Use MicroRTSGridModeVecEnv.")
+        self.num_feature_planes = sum(self.num_planes)
+        self.masks_dim, self.action_dim = sum(self.action_space_dims), len(self.action_space_dims)
+        self.obs = np.zeros((self.num_envs, *self.observation_space.shape), np.int32)
+        self.action_mask = np.zeros((*self.actions.shape[:2], self.masks_dim), np.int32)
+
+    def step_async(self, actions: ArrayLike) -> None:
+        checked = self._checked(actions)
+        # A value beyond int32 must stay out of range, and not wrap round into it.
+        np.clip(checked, -1, 100, out=self.actions, casting="unsafe")
+
+    def _to_int32(self, array: Array, name: str) -> Array:
+        shared: Array = getattr(self, name)
+        shared[...] = array
+        return shared
+
+
+class MicroRTSBotVecEnv(OldVecEnv):
+    """Bot against bot. Rewards are player 0's, and the actions given to `step` are ignored."""
+
+    def __init__(
+        self,
+        ai1s: Sequence[AI] = (),
+        ai2s: Sequence[AI] = (),
+        partial_obs: bool = False,
+        max_steps: int = 2000,
+        render_theme: int = 2,
+        map_paths: Sequence[MapPath] = DEFAULT_MAPS,
+        reward_weight: ArrayLike = DEFAULT_WEIGHT,
+        autobuild: bool = True,
+        jvm_args: Sequence[str] = (),
+        *,
+        seed: int | None = None,
+    ) -> None:
+        if len(ai1s) != len(ai2s) or not len(ai1s):
+            raise CountError(
+                f"ai1s has {len(ai1s)} bots and ai2s {len(ai2s)}. Give each game one of each."
+            )
+        self.ai1s, self.ai2s = list(ai1s), list(ai2s)
+        self.partial_obs, self.max_steps, self.render_theme = partial_obs, max_steps, render_theme
+        self.map_paths = _base.spread_paths(map_paths, len(ai1s))
+        maps = _base.load_maps(self.map_paths)
+        given = {
+            "map": list(maps.values()),
+            "partial_obs": bool(partial_obs),
+            "max_steps": max_steps,
+        }
+        options = resolve_options(len(ai1s), None, {**given, "opponent": _base.bots_of(ai2s)})
+        pilots = tuple(checked_bot(bot, options.rules) for bot in _base.bots_of(ai1s))
+        indices = [list(maps).index(path) for path in self.map_paths]
+        super().__init__(
+            replace(options, pilots=pilots), indices, (), reward_weight, jvm_args, seed
+        )
+        self.observation_space: spaces.Space[Any] = spaces.Discrete(2)
+        self.action_space: spaces.Space[Any] = spaces.Discrete(2)
+        self._no_orders = np.zeros((self.num_envs, self.height * self.width, 7), np.int8)
+
+    def step_async(self, actions: ArrayLike) -> None:
+        pass
+
+    def _pending_actions(self) -> Array:
+        return self._no_orders
+
+    def _observe(self) -> Array:
+        return np.ones((self.num_envs, 2))
