@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ.setdefault("GOMP_SPINCOUNT", "3000")  # As in `gridarena train`, for busy machines.
 settings.register_profile(
     "seeded",
     derandomize=True,

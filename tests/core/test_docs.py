@@ -1,0 +1,50 @@
+"""Runs the examples, and every `python` block of the docs. A `py` block is only an excerpt."""
+
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.name)
+def test_a_pages_code_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    namespace = {}
+    for block in blocks(page):
+        exec(compile(block, page.name, "exec"), namespace)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_feature_tables_are_current():
+    script = runpy.run_path(str(ROOT / "docs" / "make_observations.py"))
+    assert script["page"]() == script["PAGE"].read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "expected"),
+    [
+        ("random_agent", [], r"\d+ wins, \d+ draws"),
+        ("sb3_maskable_ppo", ["1024"], r"mean return \d"),
+        ("pettingzoo_self_play", [], "results .*player_1"),
+        ("python_bot", [], r"passiveAI MatchResult\(winner=0"),
+        ("tree_search", [], "result 1"),
+    ],
+)
+def test_an_example_runs(name, arguments, expected, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "argv", [name, *arguments])
+    runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
+    assert re.search(expected, capsys.readouterr().out)
