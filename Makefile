@@ -7,7 +7,7 @@ RECIPE ?= quickstart
 
 .PHONY: train test lint bench setup
 
-train: setup
+train: $(VENV)/has-train
 	$(BIN)/gridarena train $(RECIPE) $(ARGS)
 
 test: setup
@@ -20,18 +20,20 @@ lint: setup
 	$(BIN)/lint-imports
 	javac --release 17 -encoding UTF-8 -Xlint:all -Werror -d build/lint $(shell find java/src -name '*.java')
 
-bench: setup
+bench: $(VENV)/has-train
 	$(BIN)/gridarena install microrts
 	$(BIN)/python benchmarks/microrts_speed.py $(ARGS)
 
-setup: $(VENV)/installed
+setup: $(VENV)/has-dev
 
+$(VENV)/has-train: EXTRAS := train
+$(VENV)/has-dev: EXTRAS := train,sb3,dev
 # The jar comes first, so that a missing JDK is reported before any download.
-$(VENV)/installed: pyproject.toml constraints.txt | $(JAR)
+$(VENV)/has-train $(VENV)/has-dev: pyproject.toml constraints.txt | $(JAR)
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("gridarena needs Python 3.11 or newer. Name one like this: make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install -c constraints.txt -e '.[train,sb3,dev]'
-	touch $@
+	$(BIN)/python -m pip install -c constraints.txt -e '.[$(EXTRAS)]'
+	touch $(VENV)/has-train $@
 
 $(JAR): $(shell find java/src -name '*.java')
 	$(PYTHON) java/build_jar.py

@@ -1,6 +1,7 @@
 """The `gridarena` command. It imports a subcommand only when that is called."""
 
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 
@@ -18,6 +19,8 @@ _COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0 for success, 1 for a failure and 2 for bad input."""
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _dispatch(name, rest)
     except Error as error:

@@ -18,7 +18,7 @@ _MAX_BUFFER_BYTES = 2**31 - 1
 
 def check_size(encoding: Encoding, slots: int) -> None:
     """Java indexes a buffer with an int."""
-    order_bytes = 8 * len(encoding.components) * min(encoding.rows, encoding.rules.max_units)
+    order_bytes = max(8, 4 * len(encoding.components)) * min(encoding.rows, encoding.rules.max_units)
     largest = max(_observation_bytes(encoding), math.prod(encoding.mask_shape), order_bytes)
     if slots * largest > _MAX_BUFFER_BYTES:
         raise InputError(
@@ -58,7 +58,8 @@ class Side:
         }
         most_actors = slots * min(encoding.rows, encoding.rules.max_units)
         self._actors = np.zeros(1 + most_actors, np.int64)
-        self._orders = np.zeros((most_actors, components), np.int64)
+        self._orders = np.zeros((most_actors, components), np.int32)
+        self._submitted: Array = self._orders
         self._sampled: Array | None = None
         self._sampled_rows = self._actors[:0]
 
@@ -84,15 +85,22 @@ class Side:
         """Copy the actions of the units that can act to where the engine reads them."""
         array = integer_actions(actions, (self._flat_shape, self._row_shape), self._label)
         rows = self._acting_rows()
-        self._orders[: len(rows)] = array.reshape(-1, self._row_shape[2]).take(rows, axis=0)
+        by_row, orders = array.reshape(-1, self._row_shape[2]), self._orders[: len(rows)]
+        if array.dtype == orders.dtype:
+            self._submitted = by_row.take(rows, 0, orders, "clip")
+            return
+        self._submitted = by_row.take(rows, 0)
+        orders[...] = self._submitted
+        if array.itemsize > orders.itemsize and (orders != self._submitted).any():
+            # A huge value could otherwise wrap round into the valid range.
+            self.check_ranges()
 
     def choose_cells(self, cells: Array) -> None:
         self._arrays["unit_cells"][:, 0] = cells
 
     def check_ranges(self) -> None:
         """Name the first submitted value that is out of range, if there is one."""
-        rows = self._acting_rows()
-        orders = self._orders[: len(rows)]
+        rows, orders = self._acting_rows(), self._submitted
         names, sizes = zip(*self._encoding.components.items(), strict=True)
         for actor, component in np.argwhere((orders < 0) | (orders >= np.array(sizes))):
             slot, row = divmod(int(rows[actor]), self._encoding.rows)

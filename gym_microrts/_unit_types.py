@@ -206,6 +206,8 @@ def _checked_type(row: object, index: int, place: str) -> UnitType:
     for key in row:
         if key not in _KEYS:
             raise unknown_name("key", key, _KEYS, place=place)
+    # Spreadsheets and some JSON writers give 6 as 6.0.
+    row = {k: int(v) if isinstance(v, float) and v.is_integer() else v for k, v in row.items()}
     if row.get("ID", index) != index:
         raise InputError(f"{place}: the ID must be the type's position, {index}.")
     fields: dict[str, Any] = {

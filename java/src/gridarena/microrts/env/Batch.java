@@ -20,7 +20,7 @@ public final class Batch {
     public static final byte RESTART = 1;
     public static final byte RESEED = 2;
 
-    private static final int CHUNKS_PER_THREAD = 8;
+    private static final int CHUNKS_PER_THREAD = 16;
 
     private enum Task { STEP, RESET, SAMPLE, LIST }
 
@@ -33,6 +33,7 @@ public final class Batch {
 
     private final Side[] sides;
     private final LongBuffer[] actorBuffers;
+    private final RangeCheck[] rangeChecks;
     private final Arena[] arenas;
     /** By chunk, then by side. */
     private final ActorList[][] actorLists;
@@ -55,8 +56,10 @@ public final class Batch {
             }
         }
         actorBuffers = new LongBuffer[sides.length];
+        rangeChecks = new RangeCheck[sides.length];
         for (int side = 0; side < sides.length; side++) {
             actorBuffers[side] = sides[side].buffers().actors().asLongBuffer();
+            rangeChecks[side] = new RangeCheck(sides[side]);
         }
         scratches = new Scratch[threads];
         for (int thread = 0; thread < threads; thread++) {
@@ -82,7 +85,7 @@ public final class Batch {
      */
     public synchronized int step() {
         for (int side = 0; side < sides.length; side++) {
-            if (!ordersAreInRange(side)) {
+            if (!rangeChecks[side].passes((int) actorBuffers[side].get(0))) {
                 return OUT_OF_RANGE;
             }
         }
@@ -167,23 +170,6 @@ public final class Batch {
 
     private int firstGame(int chunk) {
         return (int) ((long) arenas.length * chunk / actorLists.length);
-    }
-
-    private boolean ordersAreInRange(int side) {
-        ByteBuffer orders = sides[side].buffers().orders();
-        int[] choices = sides[side].encoding().choices();
-        int rowBytes = choices.length * Long.BYTES;
-        int end = (int) actorBuffers[side].get(0) * rowBytes;
-        // The sign bit gathers every value that is negative or too large.
-        long faults = 0;
-        for (int component = 0; component < choices.length; component++) {
-            long largest = choices[component] - 1;
-            for (int at = component * Long.BYTES; at < end; at += rowBytes) {
-                long value = orders.getLong(at);
-                faults |= value | largest - value;
-            }
-        }
-        return faults >= 0;
     }
 
     private void run(Task next) {

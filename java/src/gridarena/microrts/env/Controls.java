@@ -95,11 +95,11 @@ abstract class Controls {
     }
 
     final int answer(int place, int component) {
-        return (int) answers.getLong((place * components + component) * Long.BYTES);
+        return answers.getInt((place * components + component) * Integer.BYTES);
     }
 
     final void setAnswer(int place, int component, int value) {
-        answers.putLong((place * components + component) * Long.BYTES, value);
+        answers.putInt((place * components + component) * Integer.BYTES, value);
     }
 
     final int rowStart(int row) {

@@ -17,7 +17,7 @@ final class Workers {
     }
 
     /** Waking a thread costs about as much as a small step, so it spins for a while first. */
-    private static final long SPIN_NANOS = 200_000;
+    private static final long SPIN_NANOS = 500_000;
     /** Puts each chunk's claim on a cache line of its own. */
     private static final int SPACING = 8;
 
@@ -52,6 +52,9 @@ final class Workers {
 
     /** Starts a round, once the last is done, and does the calling thread's share of it. */
     void begin() {
+        if (!isDone()) {
+            throw new IllegalStateException("two threads are using one environment");
+        }
         long current = round + 1;
         round = current;
         for (Thread helper : helpers) {
@@ -66,6 +69,9 @@ final class Workers {
     boolean await(long nanos) {
         long start = isDone() ? 0 : System.nanoTime();
         while (!isDone()) {
+            if (closed) {
+                throw new IllegalStateException("the environment was closed during a step");
+            }
             long waited = System.nanoTime() - start;
             if (waited >= nanos) {
                 return false;
