@@ -1,0 +1,54 @@
+"""The actions of a batch, checked before any game changes."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gridarena._batch import read_only
+from gridarena._errors import InputError
+from griddly_lite._compiler.plan import Plan
+from griddly_lite._options import ENV_ID
+
+
+class ActionBuffer:
+    def __init__(self, plan: Plan, games: int, actions_per_step: int) -> None:
+        from griddly_lite._kernel.entry import first_out_of_range
+
+        self._first_out_of_range = first_out_of_range
+        rules, parts = plan.game.rules, plan.action_parts
+        slots, length = games * rules.players, len(parts) * actions_per_step
+        self._shape = (slots,) if length == 1 else (slots, length)
+        self._shapes = {self._shape, (slots, length), (slots, actions_per_step, len(parts))}
+        if len(parts) == 1:
+            self._shapes.add((slots, actions_per_step))
+        cell, kind = ([] if rules.avatar else ["x", "y"]), ["type"] * (len(rules.external_actions) > 1)
+        self._part_names = [*cell, *kind, "id"]
+        self._length = length
+        self._sizes = np.array([parts * actions_per_step * rules.players], np.int64)
+        self._rows = np.zeros((games, self._sizes.size), np.int64)
+        self.sampled_rows = np.zeros_like(self._rows)
+        self.sampled = read_only(self.sampled_rows.reshape(self._shape))
+
+    def checked(self, actions: ArrayLike) -> NDArray[np.int64]:
+        """A row for each game, valid until the next call."""
+        if actions is self.sampled:
+            return self.sampled_rows
+        try:
+            given = np.asarray(actions)
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise InputError(f"{ENV_ID}: the actions are not an array: {error}") from None
+        if given.dtype.kind not in "iu":
+            raise InputError(f"{ENV_ID}: actions must be integers, not {given.dtype}.")
+        if given.shape not in self._shapes:
+            raise InputError(
+                f"{ENV_ID}: the actions have the shape {given.shape}, but {self._shape} is needed: "
+                f"for each env, {', '.join(self._part_names)}."
+            )
+        self._rows[:] = given.reshape(self._rows.shape)
+        index = self._first_out_of_range(self._rows, self._sizes)
+        if index >= 0:
+            raise InputError(
+                f"{ENV_ID}: in the action of env {index // self._length}, "
+                f"{self._part_names[index % len(self._part_names)]} is {given.flat[index]}, but "
+                f"must be from 0 to {self._sizes[0, index % self._sizes.size] - 1}."
+            )
+        return self._rows

@@ -1,0 +1,177 @@
+"""Grid games behind the batch protocol."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+from numpy.typing import ArrayLike, NDArray
+
+from gridarena._batch import Array, Batch, read_only
+from gridarena._errors import InputError
+from gridarena._snapshot import SnapshotFormat
+from gridarena._spaces import MaskedMultiDiscrete
+from griddly_lite._actions import ActionBuffer
+from griddly_lite._compiler.views import View
+from griddly_lite._drawing import draw_position
+from griddly_lite._language.problems import GameRuleError
+from griddly_lite._options import ENV_ID, Options
+
+if TYPE_CHECKING:
+    from griddly_lite._engine import Engine
+
+_STATE_FORMAT = 1
+
+
+class GridBatch(Batch):
+    """Every player of every game is a slot. The interpreter is loaded at the first reset."""
+
+    env_id = ENV_ID
+
+    def __init__(self, options: Options, games: int, threads: object) -> None:
+        self.options, self.plan = options, options.plan()
+        self._threads = options.threads_for(games, threads)
+        self._players = options.game.rules.players
+        self.game_of_slot = np.repeat(np.arange(games), self._players)
+        self.observation_space = _observation_space(self.plan.view)
+        sizes = self.plan.action_parts * options.actions_per_step
+        self.action_space = Discrete(sizes[0]) if len(sizes) == 1 else MaskedMultiDiscrete(sizes)
+        self._engine: Engine | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._engine is not None
+
+    def reset(
+        self, games: NDArray[np.bool_] | None = None, seeds: Sequence[int | None] | None = None
+    ) -> None:
+        engine = self._engine or self._make_engine()
+        given = list(seeds or [None] * self.num_games)
+        if self._engine is None:
+            games, given = None, [secrets.randbits(63) if one is None else one for one in given]
+        chosen = np.ones(self.num_games, bool) if games is None else games
+        if seeds or self._engine is None:
+            engine.seed([seed if on else None for seed, on in zip(given, chosen, strict=True)])
+        if self.options.generator:
+            self._generate_levels(engine, chosen)
+        try:
+            engine.restart(chosen)
+        except GameRuleError:
+            self.close()
+            raise
+        self._adopt(engine)
+
+    def step(self, actions: ArrayLike) -> None:
+        engine = self._running_engine()
+        checked = self._actions.checked(actions)
+        if self.options.generator:
+            self._generate_levels(engine, (engine.terminated | engine.truncated)[:: self._players])
+        try:
+            engine.step(checked)
+        except GameRuleError:
+            self.close()  # some games are half way through the step
+            raise
+        if self.options.actions_per_step > 1:
+            self._repeat_masks(engine)
+
+    def sample_actions(self, copy: bool) -> Array:
+        self._running_engine().sample(self._actions.sampled_rows)
+        return self._actions.sampled.copy() if copy else self._actions.sampled
+
+    def get_state(self) -> bytes:
+        return self._snapshots.pack(self._running_engine().save().astype("<i4").tobytes())
+
+    def set_state(self, state: bytes) -> None:
+        payload = self._snapshots.unpack(state)
+        if len(payload) % 4:
+            raise InputError("This state is damaged: it has the wrong length. Use another.")
+        engine = self._engine or self._make_engine()
+        engine.load(np.frombuffer(payload, "<i4"))
+        self._adopt(engine)
+
+    def draw(self, game: int) -> NDArray[np.uint8]:
+        position = self._running_engine().position(game)
+        return draw_position(position, self.options.game.rules, self.options.size)
+
+    def describe(self, game: int) -> str:
+        return self._running_engine().position(game).as_level(self.options.game.rules)
+
+    def close(self) -> None:
+        if self._engine is not None:
+            self._engine.close()
+            self._engine = None
+            del self.observations, self.rewards, self.terminated, self.truncated, self.infos
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        arguments = self.options, self.num_games, self._threads
+        return GridBatch, arguments, self.get_state() if self.running else None
+
+    def __setstate__(self, state: bytes) -> None:
+        self.set_state(state)
+
+    def _make_engine(self) -> "Engine":
+        from griddly_lite._engine import Engine
+
+        return Engine(self.plan, self.num_games, self._threads, self.options.levels)
+
+    def _adopt(self, engine: "Engine") -> None:
+        repeats = self.options.actions_per_step
+        if self._engine is None:
+            self._engine = engine
+            self._actions = ActionBuffer(self.plan, self.num_games, repeats)
+            masks = engine.component_masks
+            self._masks = np.tile(masks, repeats) if repeats > 1 else masks
+            self.observations, self.rewards = map(read_only, (engine.observations, engine.rewards))
+            self.terminated, self.truncated = map(read_only, (engine.terminated, engine.truncated))
+            self.infos = {
+                "action_mask": read_only(self._masks),
+                "joint_action_mask": read_only(engine.joint_masks),
+                "result": read_only(engine.results),
+            }
+        elif repeats > 1:
+            self._repeat_masks(engine)
+
+    def _repeat_masks(self, engine: "Engine") -> None:
+        by_action = self._masks.reshape(self.num_slots, self.options.actions_per_step, -1)
+        by_action[:] = engine.component_masks[:, np.newaxis]
+
+    def _generate_levels(self, engine: "Engine", games: NDArray[np.bool_]) -> None:
+        """A level depends only on its game's seed and on how many episodes went before."""
+        for game in np.flatnonzero(games).tolist():
+            world = engine.world(game)
+            random = np.random.default_rng([world.key % 2**32, world.episodes % 2**32])
+            engine.set_level(game, self.options.generate_level(random))
+
+    def _running_engine(self) -> "Engine":
+        assert self._engine is not None, "the adapters check that the batch is running"
+        return self._engine
+
+    @cached_property
+    def _snapshots(self) -> SnapshotFormat:
+        """A state fits any batch whose games go the same way, whatever it observes."""
+        options = self.options
+        return SnapshotFormat(
+            {
+                "env": ENV_ID,
+                "format": _STATE_FORMAT,
+                "num_envs": self.num_slots,
+                "game": _digest(options.game.text),
+                "level": _digest([level.text for level in options.levels]),
+                "max_steps": options.max_steps,
+            }
+        )
+
+
+def _observation_space(view: View) -> Box:
+    if view.is_table:
+        return Box(-(2**31), 2**31 - 1, view.shape, np.int32)
+    largest = np.array(view.largest, np.uint8)[:, np.newaxis, np.newaxis]
+    return Box(0, np.broadcast_to(largest, view.shape), view.shape, np.uint8)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]

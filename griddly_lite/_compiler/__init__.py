@@ -1,0 +1,1 @@
+"""From checked rules to the integer tables that the interpreter reads."""

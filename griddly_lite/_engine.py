@@ -1,0 +1,184 @@
+"""The arrays of some games of one kind, and the calls into the kernel that change them."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridarena._batch import Array
+from gridarena._errors import InputError
+from griddly_lite._compiler.plan import Plan, pack_level
+from griddly_lite._compiler.views import View
+from griddly_lite._faults import rule_error
+from griddly_lite._kernel import entry, jit
+from griddly_lite._kernel.layout import NONE, Event, Happening, Program, World
+from griddly_lite._kernel.memory import part_of, struct_in
+from griddly_lite._language.levels import Level
+from griddly_lite._position import Position
+from griddly_lite._threads import Crew
+
+
+class Engine:
+    """With `levels`, each episode draws one of them. Without, `set_level` gives each game its own.
+
+    The result arrays have a row for each slot, and are rewritten in place.
+    """
+
+    def __init__(self, plan: Plan, games: int, threads: int, levels: Sequence[Level] = ()) -> None:
+        jit.prepare()
+        self.plan, self.games = plan, games
+        self.players = plan.game.rules.players
+        try:
+            self._allocate(threads)
+        except (MemoryError, ValueError):
+            raise InputError(
+                f"{games:,} games of {plan.game.file_name} do not fit in memory. Use fewer."
+            ) from None
+        self._level_per_game = not levels
+        self._levels = np.zeros((len(levels) or games, 1), np.int32)
+        for row, level in enumerate(levels):
+            self.set_level(row, level)
+        self._crew = Crew(threads)
+        self._bounds = [games * member // threads for member in range(threads + 1)]
+        self._steps = np.full(games, entry.STEP, np.uint8)
+        self._no_actions = np.zeros((games, 0), np.int64)
+        self._spare_worlds: NDArray[np.int32] | None = None
+        self._tape_length = 4096 * games
+
+    def _allocate(self, threads: int) -> None:
+        plan, slots = self.plan, self.games * self.players
+        self._programs, self._worlds = plan.program.rows(threads), plan.world.rows(self.games)
+        dtype = np.int32 if plan.view.is_table else np.uint8
+        self.observations: Array = np.zeros((slots, *plan.view.shape), dtype)
+        self.joint_masks = np.zeros((slots, *plan.action_parts), np.int8)
+        self.component_masks = np.zeros((slots, sum(plan.action_parts)), np.int8)
+        self.rewards = np.zeros(slots)
+        outcomes = np.zeros((3, slots), np.uint8)
+        self.terminated = outcomes[entry.TERMINATED].view(bool)
+        self.truncated = outcomes[entry.TRUNCATED].view(bool)
+        self.results = outcomes[entry.RESULT].view(np.int8)
+        by_game = [
+            array.reshape(self.games, -1).view(np.uint8)
+            for array in (self.observations, self.joint_masks, self.component_masks)
+        ]
+        self._joint_bytes = by_game[1]
+        self._outputs = *by_game, self.rewards, outcomes
+
+    @property
+    def program(self) -> Program:
+        return struct_in(Program, self._programs, 0)
+
+    def world(self, game: int) -> World:
+        return struct_in(World, self._worlds, game)
+
+    def set_level(self, row: int, level: Level) -> None:
+        assert level.width <= self.plan.width, "callers check the size"
+        assert level.height <= self.plan.height, "callers check the size"
+        words = pack_level(level, self.plan.tables.symbols)
+        if (lacking := len(words) - self._levels.shape[1]) > 0:
+            self._levels = np.pad(self._levels, [(0, 0), (0, lacking + len(words) // 4)])
+        self._levels[row, : len(words)] = words
+
+    def seed(self, seeds: Sequence[int | None]) -> None:
+        folded = [-1 if seed is None else seed % (2**63 - 1) for seed in seeds]
+        entry.seed_games(self._worlds, np.array(folded, np.int64))
+
+    def restart(self, games: NDArray[np.bool_] | None = None) -> None:
+        chosen = np.ones(self.games, bool) if games is None else games
+        self._advance(np.where(chosen, entry.RESTART, entry.KEEP).astype(np.uint8), self._no_actions)
+
+    def step(self, actions: NDArray[np.int64]) -> None:
+        """A row for each game. Action types must be in range; nothing else need be."""
+        self._advance(self._steps, actions)
+
+    def _advance(self, orders: NDArray[np.uint8], actions: NDArray[np.int64]) -> None:
+        def advance_share(member: int) -> int:
+            first, end = self._bounds[member : member + 2]
+            games = self._worlds, self._levels, self._level_per_game, orders, actions
+            failed = entry.advance(self._programs, member, first, end, *games, *self._outputs)
+            if self.plan.view.is_table:
+                self._tabulate(first, end)
+            return failed
+
+        failures = self._crew.run(advance_share)
+        if self.plan.tables.printed:
+            self._print()
+        for member, game in enumerate(failures):
+            if game != NONE:
+                raise rule_error(self.plan, struct_in(Program, self._programs, member), game)
+
+    def _tabulate(self, first: int, end: int) -> None:
+        players, view = self.players, self.plan.view.packed
+        tables = self.observations.reshape(len(self.rewards), -1)[first * players :]
+        entry.tabulate(self._programs, view, self._worlds, first, end, 1, players, tables)
+
+    def events(self, member: int = 0) -> Iterator[Event]:
+        """Of the latest step."""
+        program = struct_in(Program, self._programs, member)
+        return iter(part_of(program.events, 0, program.event_count))
+
+    def _print(self) -> None:
+        for member in range(len(self._programs)):
+            for event in self.events(member):
+                if event.happening == Happening.PRINTED:
+                    part = self.plan.tables.printed[event.player]
+                    shown = event.value if part.word is None else part.word
+                    print(shown, end="\n" if part.ends_line else " ")
+
+    def sample(self, actions: NDArray[np.int64]) -> None:
+        def sample_share(member: int) -> None:
+            share = slice(*self._bounds[member : member + 2])
+            masks = self._joint_bytes[share]
+            entry.sample_games(self._programs, self._worlds[share], masks, actions[share])
+
+        self._crew.run(sample_share)
+
+    def observe(self, view: View, player: int, game: int = 0) -> Array:
+        """A new array, for any view. Player 0 is the global observer."""
+        flat = np.zeros((1, math.prod(view.shape)), np.int32 if view.is_table else np.uint8)
+        state = self._programs, view.packed, self._worlds
+        if view.is_table:
+            entry.tabulate(*state, game, game + 1, player, 1, flat)
+        elif view.options.kind != "None":
+            entry.draw_one(*state, game, player, flat)
+        return flat.reshape(view.shape)
+
+    def valid_ids(self, x: int, y: int, action: str, game: int = 0) -> list[int]:
+        number = self.plan.tables.symbols.actions[action]
+        ids = np.zeros((1, len(self.plan.tables.fields["actions"][number]["inputs"])), np.int32)
+        count = entry.list_valid_ids(self._programs, self._worlds, game, x, y, number, ids)
+        return [int(one) for one in ids[0, :count]]
+
+    def save(self, first: int = 0, end: int | None = None) -> NDArray[np.int32]:
+        """The games in the format of the kernel's codec."""
+        end = self.games if end is None else end
+        numbers = np.empty((1, len(self.world(0).objects)), np.int32)
+        while True:
+            tape = np.empty((1, self._tape_length), np.int32)
+            tape[0, 0] = 1
+            entry.save_games(self._programs, self._worlds, first, end, tape, numbers)
+            if tape[0, 0] <= self._tape_length:
+                return tape[0, 1 : tape[0, 0]]
+            self._tape_length = 2 * int(tape[0, 0])
+
+    def load(self, numbers: NDArray[np.int32]) -> None:
+        """If the numbers describe no possible games, the present ones stay as they are."""
+        tape = np.concatenate([np.ones(1, np.int32), numbers], dtype=np.int32)[np.newaxis]
+        if self._spare_worlds is None:
+            self._spare_worlds = self.plan.world.rows(self.games)
+        entry.load_games(self._programs, self._spare_worlds, tape)
+        if tape[0, 0] != tape.shape[1]:
+            raise InputError(
+                "This state describes no possible game within this environment's size and limits. "
+                "Use another, or the options that it was made with."
+            )
+        self._worlds, self._spare_worlds = self._spare_worlds, self._worlds
+        self.joint_masks[:] = 0
+        self._advance(np.full(self.games, entry.REFRESH, np.uint8), self._no_actions)
+
+    def position(self, game: int = 0) -> Position:
+        return Position.decode(self.save(game, game + 1).tolist(), self.plan.tables.symbols)
+
+    def close(self) -> None:
+        self._crew.close()

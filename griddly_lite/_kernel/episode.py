@@ -1,0 +1,111 @@
+"""The start of an episode, and the phases of a step."""
+
+from griddly_lite._kernel.board import clear_world, hand_over_avatar, recycle_removed
+from griddly_lite._kernel.heap import heap_pop
+from griddly_lite._kernel.instances import (
+    apply_input,
+    create,
+    input_index,
+    push,
+    push_entry,
+    push_initial_actions,
+    shuffle_stack,
+    turn_instance,
+)
+from griddly_lite._kernel.interpreter import run
+from griddly_lite._kernel.jit import inline, kernel
+from griddly_lite._kernel.layout import NONE, Aim, Ending, Level, Program, World
+from griddly_lite._kernel.memory import Span, part_of
+from griddly_lite._kernel.random import draw_shuffle
+from griddly_lite._kernel.termination import apply_end_rules
+from griddly_lite._kernel.triggers import run_triggers
+
+
+@kernel
+def start_episode(program: Program, world: World, level: Level) -> None:
+    clear_world(program, world, level.width, level.height)
+    world.episodes += 1
+    world.ending = Ending.RESETTING.value
+    for one in level.placements:
+        index = create(program, world, one.type, one.owner, one.x, one.y, one.facing, NONE)
+        if len(program.types[one.type].initial_actions):
+            push_initial_actions(program, world, one.type, index)
+            run(program, world)
+    for player in range(1, program.players + 1):
+        if world.players[player].newest_avatar:
+            hand_over_avatar(world, player, world.players[player].newest_avatar)
+    recycle_removed(world)
+    world.ending = Ending.RUNNING.value
+
+
+@inline
+def play_step(program: Program, world: World, actions: Span[int], each: int) -> None:
+    """`actions` holds `each` actions for every player."""
+    for seat in world.players:
+        seat.score += seat.reward
+        seat.reward = 0
+    shuffled = program.players > 1 and each == 1
+    if shuffled:
+        _draw_turn_order(program, world)
+    length = each * program.parts
+    for turn in range(program.players):
+        player = program.turn_order[turn] if shuffled else turn + 1
+        for number in range(each):
+            start = (player - 1) * length + number * program.parts
+            _push_choice(program, world, player, part_of(actions, start, program.parts))
+        if program.depth > 1:
+            shuffle_stack(program, world, 0)
+        if program.depth:
+            run(program, world)
+    world.tick += 1
+    if world.queued and world.due[world.queue[0]] <= world.tick:
+        _run_due_actions(program, world)
+    if len(program.triggering_types):
+        run_triggers(program, world)
+    apply_end_rules(program, world)
+
+
+@inline
+def _draw_turn_order(program: Program, world: World) -> None:
+    draw_shuffle(world, program.swaps, program.players)
+    order = program.turn_order
+    order[0] = 1
+    for turn in range(1, program.players):
+        order[turn] = order[program.swaps[turn]]
+        order[program.swaps[turn]] = turn + 1
+
+
+@inline
+def _push_choice(program: Program, world: World, player: int, parts: Span[int]) -> None:
+    """Decode a player's action. One whose id its type does not define is dropped."""
+    choices = len(program.external_actions)
+    if not choices:
+        return
+    chosen = program.external_actions[parts[len(parts) - 2] if choices > 1 else 0]
+    action = program.actions[chosen]
+    index = input_index(action, parts[len(parts) - 1])
+    avatar = world.players[player].avatar
+    if index == NONE or (program.avatar_type != NONE and not avatar):
+        return
+    frame = push(program, chosen, avatar, player, action.site)
+    frame.instance.authority = player
+    apply_input(program, frame, action.inputs[index])
+    if program.avatar_type == NONE:
+        # A selected unit's action is never turned, and has no orientation.
+        frame.aim, frame.x, frame.y = Aim.FROM_CELL.value, parts[0], parts[1]
+        frame.instance.facing_x = frame.instance.facing_y = 0
+    elif action.relative:
+        turn_instance(frame.instance, world.objects[avatar].facing)
+
+
+@kernel
+def _run_due_actions(program: Program, world: World) -> None:
+    """All leave the queue before the first runs, which decides the order of later ties."""
+    count = 0
+    while world.queued and world.due[world.queue[0]] <= world.tick:
+        program.due_entries[count] = heap_pop(world.queue, world.due, world.queued)
+        world.queued -= 1
+        count += 1
+    for entry in part_of(program.due_entries, 0, count):
+        push_entry(program, world, entry)
+        run(program, world)

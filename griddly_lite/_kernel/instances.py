@@ -1,0 +1,255 @@
+"""Making action instances: the stack they run on, and the queue in which delayed ones wait."""
+
+from griddly_lite._kernel.board import (
+    add_to_grid,
+    fail,
+    hand_over_avatar,
+    is_free,
+    new_object,
+    turned,
+)
+from griddly_lite._kernel.heap import heap_push
+from griddly_lite._kernel.jit import inline, kernel
+from griddly_lite._kernel.layout import (
+    LARGEST,
+    NOBODY,
+    NONE,
+    SPARE_FRAMES,
+    Action,
+    Aim,
+    Call,
+    Ending,
+    Fault,
+    Frame,
+    Input,
+    Instance,
+    Program,
+    World,
+)
+from griddly_lite._kernel.memory import Span, part_of
+from griddly_lite._kernel.operands import destination_of, metadata_of, read
+from griddly_lite._kernel.random import draw_below, draw_shuffle
+from griddly_lite._kernel.search import first_input_on_path
+
+
+
+@inline
+def push(program: Program, action: int, source: int, originator: int, site: int) -> Frame:
+    """Put an instance with no vectors, metadata, delay or authority on the stack."""
+    level = program.depth
+    if level < len(program.stack) - SPARE_FRAMES:
+        program.depth = level + 1
+    else:
+        fail(program, Fault.TOO_DEEP, site, 0)
+    frame = program.stack[level]
+    frame.level, frame.aim, frame.next = level, Aim.BY_VECTOR.value, NONE
+    frame.waited = frame.muted = 0
+    instance = frame.instance
+    instance.action, instance.source, instance.originator = action, source, originator
+    instance.dx = instance.dy = instance.facing_x = instance.facing_y = 0
+    instance.delay = instance.authority = 0
+    instance.site = site
+    for name in range(program.metadata_names):
+        program.metadata[level * program.metadata_names + name] = 0
+    return frame
+
+
+@inline
+def copy_values(to: Span[int], source: Span[int]) -> None:
+    for index in range(len(to)):
+        to[index] = source[index]
+
+
+@inline
+def _inherit_vectors(instance: Instance, parent: Instance) -> None:
+    instance.dx, instance.dy = parent.dx, parent.dy
+    instance.facing_x, instance.facing_y = parent.facing_x, parent.facing_y
+
+
+@inline
+def input_index(action: Action, input_id: int) -> int:
+    return action.input_of_id[input_id] if 0 <= input_id < len(action.input_of_id) else NONE
+
+
+@inline
+def apply_input(program: Program, frame: Frame, chosen: Input) -> None:
+    instance = frame.instance
+    instance.dx, instance.dy = chosen.dx, chosen.dy
+    instance.facing_x, instance.facing_y = chosen.facing_x, chosen.facing_y
+    for setting in chosen.metadata:
+        metadata_of(program, frame)[setting.name] = setting.value.value
+
+
+@inline
+def turn_instance(instance: Instance, facing: int) -> None:
+    instance.dx, instance.dy = turned(facing, instance.dx, instance.dy)
+    instance.facing_x, instance.facing_y = turned(facing, instance.facing_x, instance.facing_y)
+
+
+@inline
+def _aim(program: Program, world: World, frame: Frame, randomize: bool, input_id: int) -> None:
+    """Choose the input of an `exec` or an initial action. With none, it keeps its vectors."""
+    instance = frame.instance
+    action, source = program.actions[instance.action], world.objects[instance.source]
+    if action.map_to_grid:
+        instance.dx = draw_below(world, world.width) - source.x
+        instance.dy = draw_below(world, world.height) - source.y
+        instance.facing_x = instance.facing_y = 0
+    elif randomize or input_id > 0:
+        if randomize and len(action.inputs):
+            index = draw_below(world, len(action.inputs))
+        else:
+            index = input_index(action, input_id)
+        if index == NONE:
+            fail(program, Fault.NO_SUCH_INPUT, instance.site, input_id)
+            return
+        apply_input(program, frame, action.inputs[index])
+    if action.relative:
+        turn_instance(instance, source.facing)
+
+
+@kernel
+def push_exec(program: Program, world: World, parent: Frame, this: int, call: Call) -> None:
+    thing = world.objects[this]
+    if len(call.search):
+        input_id = first_input_on_path(program, world, call, thing)
+        if input_id == NONE:
+            return
+    else:
+        input_id = read(program, world, parent, this, call.input_id)
+    originator = thing.owner if call.credits_owner else parent.instance.originator
+    frame = push(program, call.action, this, originator, call.site)
+    frame.muted = parent.muted
+    frame.instance.delay = read(program, world, parent, this, call.delay)
+    _inherit_vectors(frame.instance, parent.instance)
+    for setting in call.metadata:
+        value = read(program, world, parent, this, setting.value)
+        metadata_of(program, frame)[setting.name] = value
+    _aim(program, world, frame, call.randomize != 0, input_id)
+
+
+@kernel
+def push_cascade(program: Program, world: World, parent: Frame, site: int) -> None:
+    original = parent.instance
+    source = destination_of(program, world, parent)
+    frame = push(program, original.action, source, original.originator, site)
+    frame.muted = parent.muted
+    frame.instance.delay = original.delay
+    _inherit_vectors(frame.instance, original)
+    copy_values(metadata_of(program, frame), metadata_of(program, parent))
+
+
+@inline
+def create(
+    program: Program, world: World, kind: int, owner: int, x: int, y: int, facing: int, site: int
+) -> int:
+    """Put a new object on the grid, without its initial actions. NOBODY if there is no room."""
+    if not is_free(program, world, x, y, kind):
+        return NOBODY
+    is_avatar = kind == program.avatar_type
+    owner = max(owner, int(is_avatar))
+    index = new_object(program, world, kind, owner, x, y, facing)
+    if not index:
+        fail(program, Fault.TOO_MANY_OBJECTS, site, kind)
+        return NOBODY
+    world.serial = world.serial % LARGEST + 1
+    add_to_grid(program, world, index, world.serial)
+    if owner and world.ending == Ending.RESETTING:
+        world.contenders[kind * (program.players + 1)] = 1
+        world.contenders[kind * (program.players + 1) + owner] = 1
+    if is_avatar:
+        seat = world.players[owner]
+        seat.newest_avatar = index
+        if not world.objects[seat.avatar].serial:
+            hand_over_avatar(world, owner, index)
+    return index
+
+
+@kernel
+def push_initial_actions(program: Program, world: World, kind: int, index: int) -> None:
+    """They inherit from the instance on top of the stack, if any, and their rewards are discarded.
+
+    An object that found no room is NOBODY. Its instances never run, but they still draw random
+    numbers and take places in the queue, which affects the order of others.
+    """
+    base = program.depth
+    for call in program.types[kind].initial_actions:
+        if call.action == NONE:
+            fail(program, Fault.BROKEN_RULE, call.site, 0)
+            return
+        frame = push(program, call.action, index, 0, call.site)
+        frame.muted = 1
+        frame.instance.delay = call.delay.value
+        if base:
+            parent = program.stack[base - 1]
+            _inherit_vectors(frame.instance, parent.instance)
+            copy_values(metadata_of(program, frame), metadata_of(program, parent))
+        _aim(program, world, frame, call.randomize != 0, call.input_id.value)
+    if program.depth > base + 1:
+        shuffle_stack(program, world, base)
+
+
+@kernel
+def shuffle_stack(program: Program, world: World, base: int) -> None:
+    """Shuffle the two or more instances from `base` up, and put the first of them on top."""
+    count = program.depth - base
+    draw_shuffle(world, program.swaps, count)
+    for index in range(1, count):
+        _swap(program, base + index, base + program.swaps[index])
+    for index in range(count // 2):
+        _swap(program, base + index, program.depth - 1 - index)
+
+
+@kernel
+def _swap(program: Program, first: int, second: int) -> None:
+    stack, spare = program.stack, program.depth + 1
+    stack[spare] = stack[first]
+    stack[first] = stack[second]
+    stack[second] = stack[spare]
+    stack[first].level, stack[second].level = first, second
+    ours, theirs = metadata_of(program, stack[first]), metadata_of(program, stack[second])
+    for name in range(len(ours)):
+        ours[name], theirs[name] = theirs[name], ours[name]
+
+
+@inline
+def entry_metadata(program: Program, world: World, entry: int) -> Span[int]:
+    return part_of(world.entry_metadata, entry * program.metadata_names, program.metadata_names)
+
+
+@inline
+def enqueue(program: Program, world: World, frame: Frame) -> None:
+    entry = world.free_entry
+    if entry != NONE:
+        world.free_entry = world.due[entry]
+    elif world.used_entries < len(world.entries):
+        entry = world.used_entries
+        world.used_entries += 1
+    else:
+        fail(program, Fault.TOO_MANY_DELAYED, frame.instance.site, 0)
+        return
+    world.entries[entry] = frame.instance
+    world.entries[entry].serial = world.objects[frame.instance.source].serial
+    copy_values(entry_metadata(program, world, entry), metadata_of(program, frame))
+    world.due[entry] = min(world.tick + frame.instance.delay, LARGEST)
+    heap_push(world.queue, world.due, world.queued, entry)
+    world.queued += 1
+
+
+@inline
+def has_lapsed(world: World, instance: Instance) -> bool:
+    """Whether the source of a delayed instance has left the grid."""
+    return not instance.serial or world.objects[instance.source].serial != instance.serial
+
+
+@inline
+def push_entry(program: Program, world: World, entry: int) -> None:
+    """Move an entry that has left the queue to the stack, unless it has lapsed."""
+    instance = world.entries[entry]
+    if not has_lapsed(world, instance):
+        frame = push(program, instance.action, instance.source, 0, instance.site)
+        frame.instance = instance
+        frame.waited = 1
+        copy_values(metadata_of(program, frame), entry_metadata(program, world, entry))
+    world.due[entry] = world.free_entry  # free entries are chained through `due`
+    world.free_entry = entry

@@ -1,0 +1,221 @@
+"""Runs the instances on the stack: finds each one's behaviours and carries out their commands."""
+
+from griddly_lite._kernel.board import (
+    facing_of,
+    fail,
+    recycle_removed,
+    remove,
+    spend,
+    touch,
+    try_move,
+)
+from griddly_lite._kernel.history import log, log_beginning
+from griddly_lite._kernel.instances import (
+    create,
+    enqueue,
+    push_cascade,
+    push_exec,
+    push_initial_actions,
+)
+from griddly_lite._kernel.jit import inline, kernel
+from griddly_lite._kernel.layout import (
+    NOBODY,
+    NONE,
+    UNTURNED,
+    Behaviour,
+    Command,
+    Fault,
+    Frame,
+    Happening,
+    Object,
+    Op,
+    Program,
+    World,
+)
+from griddly_lite._kernel.operands import (
+    destination_of,
+    destination_position,
+    holds,
+    read,
+    source_of,
+    source_position,
+    write,
+)
+from griddly_lite._kernel.random import draw_chance
+
+
+@kernel
+def run(program: Program, world: World) -> None:
+    """Queue or execute everything on the stack, depth first."""
+    while program.depth and not program.fault:
+        frame = program.stack[program.depth - 1]
+        if frame.next == NONE:
+            spend(program, 1, frame.instance.site)
+            if frame.instance.delay > 0 and not frame.waited:
+                enqueue(program, world, frame)
+                program.depth -= 1
+                continue
+            finished = not _begin(program, world, frame)
+        else:
+            finished = False
+        if finished or _carry_on(program, world, frame):
+            program.depth -= 1
+            if program.keeps_history:
+                log(program, Happening.FINISHED, 0, 0)
+    program.depth = 0
+    recycle_removed(world)
+
+
+@inline
+def _begin(program: Program, world: World, frame: Frame) -> bool:
+    """Choose the behaviours to run, and say whether there are any."""
+    frame.source = source_of(program, world, frame)
+    frame.destination = destination_of(program, world, frame)
+    if program.keeps_history:
+        log_beginning(program, world, frame)
+    source = world.objects[frame.source]
+    if frame.source == NOBODY or not _obeys(program, world, source, frame.instance.authority):
+        return False
+    pair = source.type * len(program.types) + world.objects[frame.destination].type
+    frame.match = program.actions[frame.instance.action].match_of_pair[pair]
+    match = program.matches[frame.match]
+    frame.kept = frame.part = 0
+    for index in range(len(match.behaviours)):
+        precondition = match.behaviours[index].precondition
+        if not match.guarded or holds(program, world, frame, frame.source, precondition):
+            program.kept[frame.level * program.most_candidates + frame.kept] = index
+            frame.kept += 1
+    if not frame.kept or not (match.certain or _any_behaviour_passes(program, world, frame)):
+        return False
+    frame.next = _kept_behaviour(program, frame, 0).destination_code
+    return True
+
+
+@inline
+def _obeys(program: Program, world: World, source: Object, authority: int) -> bool:
+    if not authority:
+        return True
+    orphaned = source.type == program.avatar_type and not world.players[authority].newest_avatar
+    return source.owner == authority and not orphaned
+
+
+@inline
+def _kept_behaviour(program: Program, frame: Frame, number: int) -> Behaviour:
+    index = program.kept[frame.level * program.most_candidates + number]
+    return program.matches[frame.match].behaviours[index]
+
+
+@kernel
+def _any_behaviour_passes(program: Program, world: World, frame: Frame) -> bool:
+    """Each draws, but one success lets all of them run, as in Griddly."""
+    passed = False
+    for number in range(frame.kept):
+        probability = _kept_behaviour(program, frame, number).probability
+        passed |= probability >= 1 or draw_chance(world, probability)
+    return passed
+
+
+@inline
+def _carry_on(program: Program, world: World, frame: Frame) -> bool:
+    """Run commands until the instance has finished (True) or has put others above it (False)."""
+    while program.depth == frame.level + 1 and not program.fault:
+        command = program.code[frame.next]
+        frame.next += 1
+        program.work_left -= 1
+        if command.op != Op.END:
+            this = frame.destination if frame.part < frame.kept else frame.source
+            if not _execute(program, world, frame, this, command):
+                return True
+            continue
+        frame.part += 1
+        if frame.part == 2 * frame.kept:
+            return True
+        if frame.part < frame.kept:
+            frame.next = _kept_behaviour(program, frame, frame.part).destination_code
+        else:
+            frame.next = _kept_behaviour(program, frame, frame.part - frame.kept).source_code
+    return False
+
+
+@inline
+def _execute(program: Program, world: World, frame: Frame, this: int, command: Command) -> bool:
+    """False aborts the instance."""
+    op = command.op
+    if op <= Op.MOVE_TO:
+        x, y = _where_to(program, world, frame, this, command)
+        return try_move(program, world, this, x, y)
+    if op == Op.ROTATE:
+        _rotate(program, world, frame, world.objects[this], command)
+    elif op == Op.EXEC:
+        push_exec(program, world, frame, this, program.calls[command.argument])
+    elif op == Op.CASCADE:
+        push_cascade(program, world, frame, command.site)
+    elif op == Op.REMOVE:
+        remove(program, world, this)
+    elif Op.SPAWN <= op <= Op.CHANGE_TO:
+        _spawn(program, world, frame, this, command)
+    elif op == Op.REWARD:
+        _reward(program, world, frame, this, read(program, world, frame, this, command.first))
+    elif Op.SET <= op <= Op.SUBTRACT:
+        value = read(program, world, frame, this, command.second)
+        if op != Op.SET:
+            before = read(program, world, frame, this, command.first)
+            value = before + value if op == Op.ADD else before - value
+        write(program, world, frame, this, command.first, value)
+    elif op == Op.JUMP_UNLESS:
+        if not holds(program, world, frame, this, command.argument):
+            frame.next = command.jump
+    elif op == Op.JUMP:
+        frame.next = command.jump
+    elif op == Op.PRINT:
+        value = read(program, world, frame, this, command.first)
+        log(program, Happening.PRINTED, command.argument, value)
+    elif op == Op.FAIL:
+        fail(program, Fault.BROKEN_RULE, command.site, 0)
+    return op != Op.ABORT
+
+
+@inline
+def _where_to(
+    program: Program, world: World, frame: Frame, this: int, command: Command
+) -> tuple[int, int]:
+    if command.op == Op.MOVE_TO_DESTINATION:
+        return destination_position(world, frame)
+    if command.op == Op.MOVE_TO_SOURCE:
+        return source_position(world, frame)
+    x = read(program, world, frame, this, command.first)
+    return x, read(program, world, frame, this, command.second)
+
+
+@inline
+def _rotate(program: Program, world: World, frame: Frame, thing: Object, command: Command) -> None:
+    x, y = frame.instance.facing_x, frame.instance.facing_y
+    facing = facing_of(x, y)
+    if facing == NONE:
+        fail(program, Fault.NO_SUCH_FACING, command.site, 0)
+    else:
+        thing.facing, thing.dx, thing.dy = facing, x, y
+        touch(world, thing)
+
+
+@kernel
+def _spawn(program: Program, world: World, frame: Frame, this: int, command: Command) -> None:
+    thing, kind = world.objects[this], command.argument
+    if command.op == Op.CHANGE_TO:
+        remove(program, world, this)
+        x, y = thing.x, thing.y
+    else:
+        x, y = destination_position(world, frame)
+    index = create(program, world, kind, thing.owner, x, y, UNTURNED, command.site)
+    if len(program.types[kind].initial_actions):
+        push_initial_actions(program, world, kind, index)
+
+
+@inline
+def _reward(program: Program, world: World, frame: Frame, this: int, amount: int) -> None:
+    owner = world.objects[this].owner
+    player = owner if owner else frame.instance.originator
+    if not frame.muted:
+        world.players[player].reward += amount
+    if program.keeps_history:
+        log(program, Happening.REWARDED, player, amount)

@@ -1,0 +1,88 @@
+"""How the kernel is compiled and cached."""
+
+import hashlib
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+
+
+import griddly_lite._kernel.lowering  # noqa: F401 (registers structs and spans with Numba)
+from griddly_lite._kernel.linking import register
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_entries: list[tuple[Any, str]] = []
+_lock = threading.Lock()
+
+
+def kernel(function: Function) -> Function:
+    """A function that other kernel functions may call. It stays callable as plain Python."""
+    register(function, always_inline=False)
+    return function
+
+
+def inline(function: Function) -> Function:
+    """A kernel function on the hot path, to be merged into its callers."""
+    register(function, always_inline=True)
+    return function
+
+
+def entry_point(signature: str) -> Callable[[Function], Function]:
+    """A function that Python calls, once `prepare` has run. It releases the GIL."""
+
+    def decorate(function: Function) -> Function:
+        if numba.config.DISABLE_JIT:
+            return function
+        # Numba's cache watches only the entry's own file. Its files are named after the function.
+        function.__qualname__ += "_" + _FINGERPRINT
+        try:
+            compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        except RuntimeError:  # no folder for the cache is writable
+            compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+        _entries.append((compiled, signature))
+        return compiled  # type: ignore[no-any-return]
+
+    return decorate
+
+
+def prepare() -> None:
+    """Load every entry point from the cache, or else compile it and say so."""
+    with _lock, event.install_listener("numba:compile", _Announcer()):
+        while _entries:
+            compiled, signature = _entries[-1]
+            compiled.compile(signature)
+            compiled.disable_compile()
+            _entries.pop()
+
+
+class _Announcer(event.Listener):
+    announced = False
+
+    def on_start(self, _: object) -> None:
+        if not self.announced:
+            self.announced = True
+            print(
+                "griddly_lite: compiling the interpreter. This takes under a minute and happens "
+                "once, for all games.",
+                file=sys.stderr,
+                flush=True,
+            )
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+def _fingerprint() -> str:
+    digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())
+    for path in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+_FINGERPRINT = _fingerprint()

@@ -1,0 +1,209 @@
+"""The Vector and ASCII observers. A picture is uint8 [channel, x, y]."""
+
+from griddly_lite._kernel.board import lowest_object, place_at
+from griddly_lite._kernel.jit import inline, kernel
+from griddly_lite._kernel.layout import (
+    DOWN,
+    FIRST_TYPE,
+    LEFT,
+    NONE,
+    RIGHT,
+    UP,
+    Look,
+    Program,
+    View,
+    World,
+)
+from griddly_lite._kernel.memory import Span, clear, part_of
+from griddly_lite._kernel.operands import global_value
+
+_SPACE, _DOT, _ZERO = b" .0"
+
+
+@inline
+def view_facing(view: View, world: World, player: int) -> int:
+    return world.objects[world.players[player].avatar].facing if view.rotates else UP
+
+
+@inline
+def visible_box(view: View, world: World, player: int) -> tuple[int, int, int, int]:
+    """Left, top, width and height. `OffsetX` is mirrored when facing sideways, as in Griddly."""
+    if not view.tracks:
+        return view.offset_x, view.offset_y, view.width, view.height
+    avatar, facing = world.objects[world.players[player].avatar], view_facing(view, world, player)
+    across, along = view.width - 1 >> 1, view.height - 1 >> 1
+    sign = 1 if facing == RIGHT or facing == DOWN else -1  # noqa: SIM109
+    shift_across, shift_along = sign * view.offset_x - across, sign * view.offset_y - along
+    if facing == RIGHT or facing == LEFT:  # noqa: SIM109
+        return avatar.x + shift_along, avatar.y + shift_across, 2 * along + 1, 2 * across + 1
+    return avatar.x + shift_across, avatar.y + shift_along, 2 * across + 1, 2 * along + 1
+
+
+@inline
+def _pixel_steps(view: View, facing: int) -> tuple[int, int, int]:
+    """The pixel of the box's top left cell, and how far a step in x and in y moves from it."""
+    if facing == RIGHT:
+        return view.height - 1, -1, view.height
+    if facing == DOWN:
+        return view.width * view.height - 1, -view.height, -1
+    if facing == LEFT:
+        return (view.width - 1) * view.height, 1, -view.height
+    return 0, view.height, 1
+
+
+@inline
+def egocentric(owner: int, player: int) -> int:
+    """The observer is player 1 to itself. Player 0, the global observer, sees true owners."""
+    if not owner or owner > player:
+        return owner
+    return 1 if owner == player else owner + 1
+
+
+@inline
+def _is_blind(view: View, world: World, player: int) -> bool:
+    """A Vector view goes blank with its avatar, even if it does not track it."""
+    avatar = world.players[player].avatar
+    needs_avatar = avatar != 0 or view.tracks != 0
+    return view.look == Look.VECTOR and needs_avatar and not world.objects[avatar].serial
+
+
+@inline
+def update_picture(program: Program, world: World, player: int, picture: Span[int]) -> None:
+    """Redraw as little as the world's dirty cells call for."""
+    view = program.observer
+    if world.dirty_count > len(world.dirty):
+        draw_picture(program, view, world, player, picture)
+        return
+    if _is_blind(view, world, player):
+        return
+    left, top, width, height = visible_box(view, world, player)
+    avatar = world.objects[world.players[player].avatar]
+    for cell in part_of(world.dirty, 0, world.dirty_count):
+        x, y = cell.x, cell.y
+        visible = (x >= left) & (x < left + width) & (y >= top) & (y < top + height)
+        if view.tracks or view.look == Look.ASCII:
+            if visible or (x == avatar.x and y == avatar.y):
+                draw_picture(program, view, world, player, picture)
+                return
+        elif visible:
+            pixel, plane = (x - left) * height + y - top, width * height
+            for channel in range(view.global_channel):
+                picture[channel * plane + pixel] = 0
+            _draw_types(program, world, x, y, picture, pixel, plane)
+            if view.detailed:
+                _draw_details(program, view, world, player, x, y, picture, pixel)
+    if len(view.globals):
+        _draw_globals(view, world, player, picture)
+
+
+@kernel
+def draw_picture(
+    program: Program, view: View, world: World, player: int, picture: Span[int]
+) -> None:
+    if view.look == Look.ASCII:
+        _draw_text(program, view, world, player, picture)
+        return
+    clear(picture)
+    if _is_blind(view, world, player):
+        return
+    left, top, width, height = visible_box(view, world, player)
+    corner, x_step, y_step = _pixel_steps(view, view_facing(view, world, player))
+    plane = view.width * view.height
+    first, end = max(left, 0), min(left + width, world.width)
+    layers, detailed = program.layers, view.detailed
+    for y in range(max(top, 0), min(top + height, world.height) if first < end else 0):
+        pixel = corner + (first - left) * x_step + (y - top) * y_step
+        row = part_of(world.places, (y * world.width + first) * layers, (end - first) * layers)
+        for column in range(end - first):
+            seen = 0
+            for layer in range(layers):
+                seen |= _draw_type(row[column * layers + layer].type, picture, pixel, plane)
+            if detailed and seen:
+                _draw_details(program, view, world, player, first + column, y, picture, pixel)
+            pixel += x_step
+    if len(view.globals):
+        _draw_globals(view, world, player, picture)
+
+
+@inline
+def _draw_type(kind: int, picture: Span[int], pixel: int, plane: int) -> int:
+    """Without a branch, because whether a place is taken is hard to predict."""
+    picture[max(kind - FIRST_TYPE, 0) * plane + pixel] |= int(kind >= FIRST_TYPE)
+    return kind
+
+
+@inline
+def _draw_types(
+    program: Program, world: World, x: int, y: int, picture: Span[int], pixel: int, plane: int
+) -> None:
+    for layer in range(program.layers):
+        _draw_type(place_at(program, world, x, y, layer).type, picture, pixel, plane)
+
+
+@inline
+def _draw_details(
+    program: Program,
+    view: View,
+    world: World,
+    player: int,
+    x: int,
+    y: int,
+    picture: Span[int],
+    pixel: int,
+) -> None:
+    """Owner, facing and variables are those of the cell's lowest object, as in Griddly."""
+    index, plane = lowest_object(program, world, x, y), view.width * view.height
+    if not index:
+        return
+    thing = world.objects[index]
+    if view.owner_channel != NONE:
+        picture[(view.owner_channel + egocentric(thing.owner, player)) * plane + pixel] = 1
+    if view.facing_channel != NONE:
+        picture[(view.facing_channel + max(thing.facing - UP, 0)) * plane + pixel] = 1
+    if view.variable_channel != NONE:
+        for variable in range(program.variables):
+            value = world.variables[index * program.variables + variable]
+            picture[(view.variable_channel + variable) * plane + pixel] = value
+
+
+@kernel
+def _draw_globals(view: View, world: World, player: int, picture: Span[int]) -> None:
+    plane = view.width * view.height
+    for number in range(len(view.globals)):
+        value = global_value(world, view.globals[number], player) & 0xFF
+        channel = part_of(picture, (view.global_channel + number) * plane, plane)
+        if channel[0] != value:
+            for pixel in range(plane):
+                channel[pixel] = value
+
+
+@kernel
+def _draw_text(program: Program, view: View, world: World, player: int, picture: Span[int]) -> None:
+    for pixel in range(len(picture)):
+        picture[pixel] = _SPACE
+    left, top, width, height = visible_box(view, world, player)
+    corner, x_step, y_step = _pixel_steps(view, view_facing(view, world, player))
+    plane = view.width * view.height
+    for y in range(top, top + height):
+        for x in range(left, left + width):
+            pixel = corner + (x - left) * x_step + (y - top) * y_step
+            within = 0 <= x < world.width and 0 <= y < world.height
+            index = lowest_object(program, world, x, y) if within else 0
+            if index:
+                thing = world.objects[index]
+                picture[pixel] = program.types[thing.type].character
+                if view.owner_channel != NONE:
+                    _write_number(view, egocentric(thing.owner, player), picture, pixel, plane)
+            elif within or view.rotates or not view.tracks:
+                picture[pixel] = _DOT
+
+
+@inline
+def _write_number(view: View, number: int, picture: Span[int], pixel: int, plane: int) -> None:
+    unit, channel = 1, 1
+    while unit * 10 <= number:
+        unit *= 10
+    while number and unit and channel < view.channels:
+        picture[channel * plane + pixel] = _ZERO + number // unit % 10
+        unit //= 10
+        channel += 1

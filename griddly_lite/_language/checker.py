@@ -1,0 +1,146 @@
+"""Checks that the declarations of a game fit together.
+
+What Griddly refuses is an error. What it accepts, or trips over only during play, is a warning.
+"""
+
+from collections.abc import Collection, Iterable
+
+from griddly_lite._language import spec
+from griddly_lite._language.behaviour_checker import BehaviourChecker, check_call, check_name
+from griddly_lite._language.commands import Broken, Combination, Condition
+from griddly_lite._language.problems import Problems, Word, quoted, suggestion
+from griddly_lite._language.rules import BUILT_INS, Rules, leading_integer
+
+MAX_PLAYERS = 256
+_MAX_PAIRS = 1 << 23
+
+
+def check_rules(rules: Rules, problems: Problems) -> None:
+    _check_players(rules, problems)
+    _check_objects(rules, problems)
+    _check_actions(rules, problems)
+    _check_observers(rules, problems)
+    for result, rule in rules.end_rules:
+        _check_end_condition(rule.condition, rules, problems)
+        if not result and (rule.reward or rule.opposing_reward):
+            problems.warn(rule.place, "End ignores rewards", "Use Win or Lose to pay them.")
+
+
+def _check_unique(names: Iterable[Word], what: str, problems: Problems) -> None:
+    seen: dict[str, Word] = {}
+    for name in names:
+        if name in seen:
+            advice = f"Rename one. The other is on line {seen[name].place.line + 1}."
+            problems.warn(name.place, f"the {what} {quoted(name)} is declared twice", advice)
+        seen.setdefault(name, name)
+
+
+def _check_variables(variables: Collection[spec.Variable], problems: Problems) -> None:
+    _check_unique((one.name for one in variables), "variable", problems)
+    for one in variables:
+        if one.name in BUILT_INS:
+            problems.warn(one.name.place, f"{quoted(one.name)} is built in", "Rename it.")
+
+
+def _check_players(rules: Rules, problems: Problems) -> None:
+    _check_variables(rules.document.environment.variables, problems)
+    player = rules.document.environment.player
+    if player is not None and player.avatar:
+        check_name(player.avatar, rules.types, "object", problems.warn)
+    if player is not None and player.observer and not player.avatar:
+        message = "Player.Observer is ignored without an AvatarObject"
+        problems.warn(player.observer.place, message, "Move these options to Observers.")
+
+
+def _check_objects(rules: Rules, problems: Problems) -> None:
+    objects = rules.document.objects
+    if not rules.types:
+        problems.error(rules.document.place, "the game has no objects", "Declare one in Objects.")
+    _check_unique((one.name for one in objects), "object", problems)
+    _check_unique((one.character for one in objects if one.character), "map character", problems)
+    observers = [*spec.BUILT_IN_OBSERVERS, *rules.document.environment.observers]
+    for one in objects:
+        if one.name in spec.PSEUDO_TYPES:
+            problems.warn(one.name.place, f"{quoted(one.name)} is built in", "Rename it.")
+        if one.character and one.character in ". \t":
+            advice = "Dots and spaces have a meaning of their own. Choose another."
+            problems.warn(one.character.place, "levels cannot use this character", advice)
+        _check_variables(one.variables, problems)
+        for call in one.initial_actions:
+            check_call(call.action, call.input_id, call.randomize, rules, problems, [one.name])
+        for name in one.appearances:
+            check_name(name, observers, "observer", problems.warn)
+
+
+def _check_actions(rules: Rules, problems: Problems) -> None:
+    document = rules.document
+    _check_unique((one.name for one in document.actions), "action", problems)
+    if not rules.external_actions:
+        advice = "Declare one that is not Internal and has no Trigger."
+        problems.error(document.place, "the players have no action", advice)
+    if len(rules.actions) * len(rules.types) ** 2 > _MAX_PAIRS:
+        message = f"actions × objects × objects is over {_MAX_PAIRS:,}"
+        problems.error(document.place, message, "Tell objects apart by variables instead.")
+    for action in document.actions:
+        if not action.behaviours:
+            message = f"the action {quoted(action.name)} does nothing"
+            problems.warn(action.name.place, message, "Give it Behaviours.")
+        _check_inputs(action, problems)
+        for behaviour in action.behaviours:
+            BehaviourChecker(action, behaviour, rules, problems).check()
+
+
+def _check_inputs(action: spec.Action, problems: Problems) -> None:
+    given = action.mapping.inputs if action.mapping and action.mapping.inputs else {}
+    advice = "Number the inputs 1, 2, 3 and so on."
+    for number in given:
+        if not spec.is_input_id(number):
+            problems.error(number.place, "an input's id is a number up to 9999", advice)
+        elif int(number) == 0 or (int(number) > len(given) and not action.internal):
+            message = f"the id {number} is outside 1 to {len(given)}, which players choose from"
+            problems.warn(number.place, message, advice)
+
+
+def _check_observers(rules: Rules, problems: Problems) -> None:
+    for name, observer in rules.document.environment.observers.items():
+        if name not in spec.BUILT_IN_OBSERVERS and observer.kind is None:
+            advice = suggestion(name, spec.BUILT_IN_OBSERVERS, "observers that need none")
+            problems.error(name.place, f"the observer {quoted(name)} needs a Type", advice)
+        if observer.tracks and not rules.avatar:
+            advice = "Set Player.AvatarObject, or remove TrackAvatar."
+            problems.warn(name.place, "this observer has no avatar to track", advice)
+        for variable in observer.globals:
+            check_name(variable, [*rules.globals, "_steps"], "global variable", problems.warn)
+        for types in (observer.owners, observer.facings, tuple(observer.variables_by_type)):
+            for kind in types if isinstance(types, tuple) else ():
+                check_name(kind, rules.types, "object", problems.warn)
+        for kind, variables in observer.variables_by_type.items():
+            known = [*rules.variables_of.get(kind, variables), *rules.globals, *BUILT_INS]
+            for variable in variables:
+                check_name(variable, known, "variable", problems.warn)
+
+
+def _check_end_condition(condition: Condition, rules: Rules, problems: Problems) -> None:
+    if isinstance(condition, Broken):
+        problems.error(condition.place, condition.message, condition.advice)
+    elif isinstance(condition, Combination):
+        for part in condition.parts:
+            _check_end_condition(part, rules, problems)
+    else:
+        for operand in (condition.left, condition.right):
+            _check_end_operand(operand, rules, problems)
+
+
+def _check_end_operand(operand: Word, rules: Rules, problems: Problems) -> None:
+    counts = [f"{name}:count" for name in rules.types]
+    known = [*rules.globals, "_steps", "_score", *counts]
+    if operand in known:
+        return
+    if operand.endswith(":count"):
+        kind = operand.removesuffix(":count")
+        message = f"there is no object {quoted(kind)}, so this count is always 0"
+        problems.warn(operand.place, message, suggestion(kind, rules.types, "objects"))
+    elif (number := leading_integer(operand)) is None:
+        check_name(operand, known, "operand", problems.error)
+    elif not operand.lstrip("+-").isdigit():
+        problems.warn(operand.place, f"this is read as {number}", "Write a whole number.")

@@ -1,0 +1,240 @@
+"""The forms that values take. Each both reads a node and describes itself as JSON Schema."""
+
+import dataclasses
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from griddly_lite._language.nodes import Entries, Items, Node, Nothing
+from griddly_lite._language.problems import Problems, Word, quoted, suggestion
+
+Schema = dict[str, Any]
+INT32 = range(-(2**31), 2**31)
+_DEFAULT_IS_USED = "Until it is mended, the default is used, as in Griddly."
+
+
+class Shape(ABC):
+    @abstractmethod
+    def read(self, node: Node, problems: Problems) -> Any:
+        """The value; or None, after noting the problem."""
+
+    @abstractmethod
+    def schema(self) -> Schema: ...
+
+
+class Text(Shape):
+    def read(self, node: Node, problems: Problems) -> Word | None:
+        if isinstance(node, Word):
+            return node
+        problems.error(node.place, "a name or a text is needed here", "Write one value.")
+        return None
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "number", "boolean"]}
+
+
+class _Converted(Shape):
+    """A scalar that Griddly silently replaces by its default if it has the wrong form."""
+
+    wanted: str
+
+    def read(self, node: Node, problems: Problems) -> Any:
+        value = self.convert(node) if isinstance(node, Word) else None
+        if value is None:
+            problems.warn(node.place, f"this must be {self.wanted}", _DEFAULT_IS_USED)
+        return value
+
+    @abstractmethod
+    def convert(self, text: Word) -> Any: ...
+
+
+class Integer(_Converted):
+    def __init__(self, least: int = INT32[0]) -> None:
+        self.least = least
+        self.wanted = "a 32-bit whole number" + (f" of at least {least}" if least >= 0 else "")
+
+    def convert(self, text: Word) -> int | None:
+        bases = {r"[-+]?0[0-7]{1,12}": 8, r"[-+]?0[xX][0-9a-fA-F]{1,8}": 16, r"[-+]?[0-9]{1,10}": 10}
+        for pattern, base in bases.items():
+            if re.fullmatch(pattern, text):
+                return int(text, base) if self.least <= int(text, base) <= INT32[-1] else None
+        return None
+
+    def schema(self) -> Schema:
+        return {"type": "integer", "minimum": self.least, "maximum": INT32[-1]}
+
+
+class Probability(_Converted):
+    wanted = "a number from 0 to 1"
+
+    def read(self, node: Node, problems: Problems) -> float | None:
+        value: float | None = super().read(node, problems)
+        if value is not None and not 0 <= value <= 1:
+            problems.warn(node.place, f"this must be {self.wanted}", "Write 0.25 for 25%.")
+            return min(max(value, 0.0), 1.0)
+        return value
+
+    def convert(self, text: Word) -> float | None:
+        try:
+            return float(text) if math.isfinite(float(text)) else None
+        except ValueError:
+            return None
+
+    def schema(self) -> Schema:
+        return {"type": "number", "minimum": 0, "maximum": 1}
+
+
+class Flag(_Converted):
+    wanted = "true or false"
+
+    def convert(self, text: Word) -> bool | None:
+        if text.lower() in ("true", "yes", "y", "on"):
+            return True
+        return False if text.lower() in ("false", "no", "n", "off") else None
+
+    def schema(self) -> Schema:
+        return {"type": "boolean"}
+
+
+class Character(_Converted):
+    wanted = "one character"
+
+    def convert(self, text: Word) -> Word | None:
+        return text if len(text) == 1 else None
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "integer"], "maxLength": 1, "minimum": 0, "maximum": 9}
+
+
+class OneOf(Shape):
+    def __init__(self, *names: str, lenient: bool = False) -> None:
+        self.names, self.lenient = names, lenient
+
+    def read(self, node: Node, problems: Problems) -> Word | None:
+        word = Text().read(node, problems)
+        if word is None or word in self.names:
+            return word
+        report = problems.warn if self.lenient else problems.error
+        report(word.place, f"unknown value {quoted(word)}", suggestion(word, self.names, "choices"))
+        return None
+
+    def schema(self) -> Schema:
+        return {"enum": list(self.names)}
+
+
+class Pair(Shape):
+    def read(self, node: Node, problems: Problems) -> tuple[int, int] | None:
+        if not isinstance(node, Items) or len(node.items) != 2:
+            problems.warn(node.place, "this must be a pair, like [1, 0]", _DEFAULT_IS_USED)
+        if not isinstance(node, Items):
+            return None
+        x, y, *_ = [Integer().read(item, problems) or 0 for item in node.items] + [0, 0]
+        return x, y
+
+    def schema(self) -> Schema:
+        return {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
+
+
+class Unchecked(Shape):
+    """Kept as plain lists, dicts and text. For what only affects pictures."""
+
+    def read(self, node: Node, problems: Problems) -> Any:
+        if isinstance(node, Items):
+            return [self.read(item, problems) for item in node.items]
+        if isinstance(node, Entries):
+            return {key: self.read(value, problems) for key, value in node.entries.items()}
+        return None if isinstance(node, Nothing) else node
+
+    def schema(self) -> Schema:
+        return {}
+
+
+class ListOf(Shape):
+    def __init__(self, item: Shape, *, or_one: bool = False) -> None:
+        self.item, self.or_one = item, or_one
+
+    def read(self, node: Node, problems: Problems) -> tuple[Any, ...] | None:
+        if not isinstance(node, Items) and not self.or_one:
+            report = problems.error if isinstance(node, Entries) else problems.warn
+            report(node.place, "a list is needed here", 'Start each of its items with "- ".')
+            return None
+        items = node.items if isinstance(node, Items) else [node]
+        values = [self.item.read(item, problems) for item in items]
+        return tuple(value for value in values if value is not None)
+
+    def schema(self) -> Schema:
+        many = {"type": "array", "items": self.item.schema()}
+        return {"anyOf": [self.item.schema(), many]} if self.or_one else many
+
+
+class MapOf(Shape):
+    def __init__(self, value: Shape) -> None:
+        self.value = value
+
+    def read(self, node: Node, problems: Problems) -> dict[Word, Any] | None:
+        if not isinstance(node, Entries):
+            problems.warn(node.place, "a mapping is needed here", 'Write lines of "name: value".')
+            return None
+        values = {key: self.value.read(item, problems) for key, item in node.entries.items()}
+        return {key: value for key, value in values.items() if value is not None}
+
+    def schema(self) -> Schema:
+        return {"type": "object", "additionalProperties": self.value.schema()}
+
+
+def key(name: str, shape: Shape, meaning: str, default: Any = dataclasses.MISSING) -> Any:
+    """A field of a dataclass that `Record` reads. Without a default the key is required."""
+    metadata = {"key": name, "shape": shape, "meaning": meaning, "default": default}
+    return dataclasses.field(metadata=metadata)
+
+
+class Record(Shape):
+    """A mapping with fixed keys, read into a dataclass. Its field `place` gets the position."""
+
+    def __init__(self, definition: type) -> None:
+        self.definition = definition
+        fields = dataclasses.fields(definition)
+        self._keys = {one.metadata["key"]: one for one in fields if one.metadata}
+
+    def read(self, node: Node, problems: Problems) -> Any:
+        if not isinstance(node, Entries | Nothing):
+            advice = suggestion(node if isinstance(node, Word) else "", self._keys, "keys")
+            problems.warn(node.place, "a mapping is needed here, so this is ignored", advice)
+        entries = node.entries if isinstance(node, Entries) else {}
+        for name in entries:
+            if name not in self._keys:
+                advice = suggestion(name, self._keys, "keys")
+                problems.warn(name.place, f"unknown key {quoted(name)}", advice)
+        values, complete = {}, True
+        for name, field in self._keys.items():
+            given, default = entries.get(name), field.metadata["default"]
+            absent = given is None or isinstance(given, Nothing)
+            value = None if absent else field.metadata["shape"].read(given, problems)
+            if value is None and default is dataclasses.MISSING:
+                complete = False
+                if absent:
+                    advice = f"Add it. {field.metadata['meaning']}"
+                    problems.error(node.place, f"the key {quoted(name)} is missing", advice)
+            values[field.name] = default if value is None else value
+        return self.definition(place=node.place, **values) if complete else None
+
+    def schema(self) -> Schema:
+        properties, required = {}, []
+        for name, field in self._keys.items():
+            about = field.metadata
+            properties[name] = {**about["shape"].schema(), "description": about["meaning"]}
+            if about["default"] is dataclasses.MISSING:
+                required.append(name)
+        return closed_object(properties, required)
+
+
+def closed_object(properties: Schema, required: Sequence[str] = ()) -> Schema:
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    return {**schema, "required": list(required)} if required else schema
+
+
+TEXT, FLAG, PAIR, UNCHECKED = Text(), Flag(), Pair(), Unchecked()
+INTEGER, COUNT = Integer(), Integer(0)
+NAMES = ListOf(TEXT, or_one=True)

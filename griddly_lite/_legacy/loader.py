@@ -1,0 +1,59 @@
+"""`GriddlyLoader`, and the loaded game that is `env.gdy`."""
+
+import os
+from typing import Any
+
+import yaml
+
+from griddly_lite._catalogue import find_game
+from griddly_lite._language.game import Game, read_game
+
+
+class LoadedGame:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def get_player_count(self) -> int:
+        return self.game.rules.players
+
+    def get_level_count(self) -> int:
+        return len(self.game.levels)
+
+    def get_avatar_object(self) -> str:
+        return self.game.rules.avatar or ""
+
+    def get_action_names(self) -> list[str]:
+        return list(self.game.rules.external_actions)
+
+    def get_action_input_mappings(self) -> dict[str, Any]:
+        return {
+            name: {
+                "Relative": action.relative,
+                "Internal": action.internal,
+                "MapToGrid": action.map_to_grid,
+                "InputMappings": {
+                    str(number): {
+                        "Description": str(one.description),
+                        "VectorToDest": list(one.vector),
+                        "OrientationVector": list(one.orientation),
+                    }
+                    for number, one in action.inputs.items()
+                },
+            }
+            for name, action in self.game.rules.actions.items()
+        }
+
+
+class GriddlyLoader:
+    def get_full_path(self, gdy_path: str | os.PathLike[str]) -> str:
+        return find_game(gdy_path).file_name
+
+    def load(self, gdy_path: str | os.PathLike[str]) -> LoadedGame:
+        return LoadedGame(find_game(gdy_path))
+
+    def load_string(self, yaml_string: str) -> LoadedGame:
+        return LoadedGame(read_game(yaml_string, "<game>"))
+
+    def load_gdy(self, gdy_path: str | os.PathLike[str]) -> Any:
+        """The file as plain Python values."""
+        return yaml.safe_load(find_game(gdy_path).text)

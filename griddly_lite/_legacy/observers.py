@@ -1,0 +1,118 @@
+"""Observations, spaces and pictures in the old API's forms."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from gymnasium import Space
+from gymnasium.spaces import Box
+
+from gridarena._batch import Array
+from gridarena._errors import InputError
+from griddly_lite._compiler.views import IMAGE_KINDS, View, entity_features
+from griddly_lite._drawing import distinct_colour, draw_marks
+from griddly_lite._kernel.layout import ENTITY_COLUMNS
+from griddly_lite._legacy.spaces import EntitySpace
+
+if TYPE_CHECKING:
+    from griddly_lite._legacy.process import GameProcess
+
+_FEATURE_NAMES = {"_dx": "ox", "_dy": "oy", "_playerId": "playerId"}
+_GLOBAL = "__global__"
+_VECTOR_TILE, _IMAGE_TILE = 10, 24
+
+
+class Observer:
+    """Of one player, or of everything if that is 0."""
+
+    def __init__(self, process: "GameProcess", view: View, player: int) -> None:
+        self._process, self._view, self._player = process, view, player
+        self._kind, self._rules = view.options.kind, process.rules
+        self._features = entity_features(view.options) if view.is_table else {}
+        self._is_kept_by_engine = view.options == process.engine.plan.view.options
+
+    @property
+    def tile_size(self) -> tuple[int, int]:
+        if self._kind not in IMAGE_KINDS:
+            return (_VECTOR_TILE,) * 2 if self._kind == "Vector" else (0, 0)
+        given = self._view.options.get("tile_size")
+        sides = given if isinstance(given, list) and len(given) == 2 else [given] * 2
+        x, y = (int(s) if str(s).isdecimal() and 0 < int(s[:9]) <= 512 else _IMAGE_TILE for s in sides)
+        return x, y
+
+    def space(self) -> Space[Any]:
+        if self._view.is_table:
+            features = {
+                kind: ["x", "y", "z", *(_FEATURE_NAMES.get(name, name) for name in own)]
+                for kind, own in self._features.items()
+            }
+            return EntitySpace(features | ({_GLOBAL: self._globals} if self._globals else {}))
+        shape = self._view.shape
+        if self._kind in IMAGE_KINDS:
+            shape = 3, shape[1] * self.tile_size[0], shape[2] * self.tile_size[1]
+        return Box(0, 255, shape, np.uint8)
+
+    def observe(self) -> Any:
+        if self._view.is_table:
+            return self._entities(self._raw())
+        return self.render().transpose(2, 1, 0) if self._kind in IMAGE_KINDS else self._raw()
+
+    def render(self) -> Any:
+        raw = self._raw()
+        if self._kind == "ASCII":
+            return "".join(row.tobytes().decode() + "\n" for row in raw.transpose(2, 1, 0))
+        if self._kind in ("Entity", "None"):
+            raise InputError(f"The {self._kind} observer has no picture. Render another observer.")
+        types = raw[: len(self._rules.types)]
+        if self._kind in IMAGE_KINDS:
+            marks = [(x, y, kind, 0, 0) for kind, x, y in np.argwhere(types).tolist()]
+            return draw_marks(marks, self._rules, (raw.shape[1], raw.shape[2]), self.tile_size)
+        palette = np.array([(0, 0, 0), *map(distinct_colour, range(len(types)))], np.uint8)
+        cells = palette[np.where(types.any(axis=0), types.argmax(axis=0) + 1, 0).T]
+        return cells.repeat(_VECTOR_TILE, axis=0).repeat(_VECTOR_TILE, axis=1)
+
+    @property
+    def _globals(self) -> list[str]:
+        return [str(name) for name in self._view.options.get("globals", ())]
+
+    def _raw(self) -> Array:
+        engine = self._process.engine
+        if self._is_kept_by_engine:
+            return np.array(engine.observations[self._player - 1])
+        return engine.observe(self._view, self._player)
+
+    def _entities(self, table: Array) -> dict[str, Any]:
+        types, fixed = list(self._rules.types), len(ENTITY_COLUMNS)
+        entities: dict[str, list[list[float]]] = {}
+        ids: dict[str, list[int]] = {}
+        locations = {}
+        for row in table[table[:, 0] > 0].tolist():
+            kind, serial, x, y, z = types[row[0] - 1], *row[1:fixed]
+            extra = (row[self._view.names.index(name, fixed)] for name in self._features[kind])
+            entities.setdefault(kind, []).append([float(value) for value in (x, y, z, *extra)])
+            ids.setdefault(kind, []).append(serial)
+            locations[serial] = [x, y]
+        if self._globals:
+            entities[_GLOBAL], ids[_GLOBAL] = [list(map(self._global_value, self._globals))], [0]
+        actors, masks = self._actors(locations) if self._view.options.get("masks") else ({}, {})
+        observation = {"Entities": entities, "Ids": ids, "Locations": locations}
+        return {**observation, "ActorIds": actors, "ActorMasks": masks}
+
+    def _global_value(self, name: str) -> float:
+        if not self._process.symbols.is_global(name):
+            return 0.0
+        slots = self._process.get_global_variable([name])[name]
+        return float(slots.get(self._player, slots[0]))
+
+    def _actors(self, visible: dict[int, list[int]]) -> tuple[dict[str, Any], dict[str, Any]]:
+        engine = self._process.engine
+        actors: dict[str, list[int]] = {}
+        masks: dict[str, list[list[int]]] = {}
+        for thing in engine.position().on_grid:
+            if thing.owner != self._player or thing.serial not in visible:
+                continue
+            for name in sorted(self._process.choices_of(thing.type)):
+                valid = {0, *engine.valid_ids(thing.x, thing.y, name)}
+                ids = range(len(self._rules.actions[name].inputs) + 1)
+                actors.setdefault(name, []).append(thing.serial)
+                masks.setdefault(name, []).append([int(number in valid) for number in ids])
+        return actors, masks

@@ -1,0 +1,255 @@
+"""`GymWrapper`."""
+
+import copy
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+
+from gridarena._errors import Error, InputError, brief, whole_number
+from griddly_lite._compiler.limits import checked_limits
+from griddly_lite._compiler.views import ObserverOptions
+from griddly_lite._language.game import report
+from griddly_lite._language.levels import Level
+from griddly_lite._legacy.history import history_of
+from griddly_lite._legacy.loader import GriddlyLoader, LoadedGame
+from griddly_lite._legacy.observers import Observer
+from griddly_lite._legacy.process import GameProcess
+from griddly_lite._legacy.spaces import action_row, action_space, for_players
+from griddly_lite._legacy.state import State
+from griddly_lite._options import choose_level
+from griddly_lite._position import Position
+from griddly_lite.gd import ObserverType
+
+if TYPE_CHECKING:
+    from gridarena._window import Window
+
+_OBSERVER_NAMES = dict(
+    zip(
+        ObserverType,
+        ("None", "Vector", "Entity", "ASCII", "Isometric", "Block2D", "Sprite2D"),
+        strict=True,
+    )
+)
+
+
+class NotRunningError(Error, RuntimeError):
+    """Griddly raises a `RuntimeError` for a step before `reset` or after the end."""
+
+
+class GymWrapper(gymnasium.Env[Any, Any]):
+    """Griddly's environment, with the API of old Gym. Unknown keywords are ignored, as there."""
+
+    metadata = {"render_modes": ["human", "rgb_array"], "render_fps": 30}  # noqa: RUF012
+
+    def __init__(
+        self,
+        yaml_file: str | os.PathLike[str] | None = None,
+        yaml_string: str | None = None,
+        level: int | None = 0,
+        global_observer_type: object = ObserverType.VECTOR,
+        player_observer_type: object = ObserverType.VECTOR,
+        max_steps: int | None = None,
+        gdy: LoadedGame | None = None,
+        game: GameProcess | None = None,
+        *,
+        strict: bool = False,
+        limits: Mapping[str, int] | None = None,
+        **ignored: object,
+    ) -> None:
+        self.gdy = _loaded(yaml_file, yaml_string, gdy)
+        self._rules = rules = self.gdy.game.rules
+        self._strict, self._limits = strict, checked_limits(limits)
+        self._max_steps = (
+            None if max_steps is None else whole_number("max_steps", max_steps, 0, 2**31 - 2)
+        )
+        self._observers = self._observer_options(global_observer_type, player_observer_type)
+        self._history: list[dict[str, Any]] | None = None
+        self._windows: dict[object, Window] = {}
+
+        self.player_count, self.level_count = rules.players, self.gdy.get_level_count()
+        self.avatar_object, self.has_avatar = rules.avatar or "", rules.avatar is not None
+        self.action_names = self.gdy.get_action_names()
+        self.action_count, self.default_action_name = len(self.action_names), self.action_names[0]
+        self.action_input_mappings = self.gdy.get_action_input_mappings()
+        self.num_action_ids = {n: len(rules.actions[n].inputs) + 1 for n in self.action_names}
+        self.max_action_ids = rules.action_ids
+        self.object_names, self.variable_names = list(rules.types), list(rules.variable_names)
+
+        self.level_id: int | str = level or 0
+        if game is not None:
+            first = game.level
+        else:
+            # A game without levels of its own gets one at `reset`.
+            first = self._level(level or 0 if self.level_count or level else ".", warn=True)
+        self.game = self._new_process(first)
+        self._running = game is not None
+        if game is not None:
+            self.game.restore(game.engine.position())
+        self._make_spaces()
+
+    def reset(  # type: ignore[override]
+        self,
+        level_id: int | None = None,
+        level_string: str | None = None,
+        global_observations: bool = False,
+        *,
+        seed: int | None = None,
+        options: object = None,
+    ) -> Any:
+        """A new level is kept for later resets, and the spaces follow its size."""
+        level = self.game.level
+        if level_string is not None:
+            level, self.level_id = self._level(level_string), "custom"
+        elif level_id is not None:
+            level, self.level_id = self._level(level_id), level_id
+        if seed is not None:
+            self.seed(seed)
+        self._running = False
+        self.game.restart(level)
+        self._running = True
+        if (level.width, level.height) != (self.grid_width, self.grid_height):
+            self._make_spaces()
+        if self._history is not None:
+            self._history = history_of(self.game.engine.events(), self.game.symbols)
+        if global_observations:
+            return {"global": self.game.observe(), "player": self._observe()}
+        return self._observe()
+
+    def step(self, action: Any) -> tuple[Any, Any, bool, dict[str, Any]]:  # type: ignore[override]
+        engine = self.game.engine
+        if not self._running or engine.terminated[0]:
+            raise NotRunningError("The game is not running. Call reset() before step().")
+        row = action_row(action, self._rules)
+        self._running = False
+        engine.step(row)
+        self._running = True
+        done = bool(engine.terminated[0])
+        info: dict[str, Any] = {}
+        if done:
+            results = enumerate(engine.results.tolist(), start=1)
+            info["PlayerResults"] = {str(n): "Win" if r > 0 else "Lose" for n, r in results if r}
+        if self._history is not None:
+            info["History"] = self._history + history_of(engine.events(), self.game.symbols)
+            self._history = []
+        rewards = [int(reward) for reward in engine.rewards.tolist()]
+        return self._observe(), rewards if self.player_count > 1 else rewards[0], done, info
+
+    def seed(self, seed: int | None = None) -> None:
+        seed = 1234 if seed is None else whole_number("seed", seed, 0)
+        self.game.seed(seed)
+        self.action_space.seed(seed)
+        self.observation_space.seed(seed)
+
+    def render(self, mode: str = "human", observer: int | str = 0) -> Any:
+        picture = self._observer(observer).render()
+        if mode == "human" and isinstance(picture, str):
+            print(picture)
+        elif mode == "human":
+            from gridarena._window import Window
+
+            if observer not in self._windows:
+                self._windows[observer] = Window(self._rules.name, 0, picture.shape[1::-1])
+            self._windows[observer].show(picture)
+        return picture
+
+    def get_state(self) -> State:
+        return self.game.get_state()
+
+    def load_state(self, state: State) -> "GymWrapper":
+        """A new environment in that state."""
+        return self._copy_at(self.game.position_from(state))
+
+    def clone(self) -> "GymWrapper":
+        """A new environment that continues exactly as this one would."""
+        return self._copy_at(self.game.engine.position())
+
+    def enable_history(self, enable: bool = True) -> None:
+        self.game.engine.program.keeps_history = int(enable)
+        self._history = (self._history or []) if enable else None
+
+    def get_tile_size(self, player: int = 0) -> list[int]:
+        """Of the global observer, or of a player's, from 1."""
+        return list(self._observer(player - 1 if player else "global").tile_size)
+
+    def get_keys_to_action(self) -> dict[tuple[int], int]:
+        return {(ord(key),): number for number, key in enumerate("awdse", start=1)}
+
+    def close(self) -> None:
+        while self._windows:
+            self._windows.popitem()[1].close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        game = self.game.level, self.game.engine.position()
+        return {**vars(self), "game": game, "_windows": {}, "_observers": self._observer_names()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._rules = self.gdy.game.rules
+        self._observers = self._observer_options(state["_observers"][0], state["_observers"][1:])
+        level, position = state["game"]
+        self.game = self._new_process(level)
+        self.game.restore(position)
+        self.enable_history(self._history is not None)
+
+    def _copy_at(self, position: Position) -> "GymWrapper":
+        other = object.__new__(type(self))
+        state = {**vars(self), "_windows": {}, "_history": copy.copy(self._history)}
+        game = self.game.level, position
+        other.__setstate__({**state, "game": game, "_observers": self._observer_names()})
+        other._running = True
+        other._make_spaces()
+        return other
+
+    def _new_process(self, level: Level) -> GameProcess:
+        return GameProcess(self.gdy.game, level, self._observers, self._max_steps, self._limits)
+
+    def _level(self, level: object, warn: bool = False) -> Level:
+        chosen = choose_level(self.gdy.game, level)
+        report(self.gdy.game.problems_with([chosen]), self._strict, warn)
+        return chosen.level
+
+    def _observer_options(self, of_all: object, of_players: object) -> list[ObserverOptions]:
+        players = self._rules.players
+        each = of_players if isinstance(of_players, list | tuple) else [of_players] * players
+        if len(each) != players:
+            raise InputError(f"Give one player observer, or {players}; not {brief(of_players)}.")
+        return [
+            ObserverOptions.named(
+                self._rules, _OBSERVER_NAMES[one] if isinstance(one, ObserverType) else one, n > 0
+            )
+            for n, one in enumerate([of_all, *each])
+        ]
+
+    def _observer_names(self) -> list[str]:
+        return [one.name for one in self._observers]
+
+    def _observer(self, observer: object) -> Observer:
+        if observer == "global":
+            return self.game.observers[0]
+        what = 'observer, unless it is "global",'
+        return self.game.observers[1 + whole_number(what, observer, 0, self.player_count - 1)]
+
+    def _observe(self) -> Any:
+        views = [observer.observe() for observer in self.game.observers[1:]]
+        return views if self.player_count > 1 else views[0]
+
+    def _make_spaces(self) -> None:
+        self.grid_width, self.grid_height = self.game.get_width(), self.game.get_height()
+        self.action_space_parts = parts = self.game.engine.plan.action_parts
+        self.action_space = for_players([action_space(parts) for _ in range(self.player_count)])
+        self.global_observation_space, *own = (one.space() for one in self.game.observers)
+        self.observation_space = self.player_observation_space = for_players(own)
+
+
+def _loaded(
+    yaml_file: str | os.PathLike[str] | None, yaml_string: str | None, gdy: LoadedGame | None
+) -> LoadedGame:
+    if yaml_file is not None:
+        return GriddlyLoader().load(yaml_file)
+    if isinstance(yaml_string, str):
+        return GriddlyLoader().load_string(yaml_string)
+    if not isinstance(gdy, LoadedGame):
+        raise InputError("GymWrapper needs a game. Give yaml_file or yaml_string.")
+    return gdy

@@ -1,0 +1,144 @@
+"""The options of `GridGame-v0`, checked and resolved without loading the interpreter."""
+
+import numbers
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gridarena._errors import InputError, brief, flag, unknown_name, whole_number
+from griddly_lite._catalogue import find_game
+from griddly_lite._compiler.limits import checked_limits
+from griddly_lite._compiler.plan import MAX_ACTIONS_PER_STEP, Plan, make_plan
+from griddly_lite._compiler.views import IMAGE_KINDS, ObserverOptions
+from griddly_lite._language.game import CheckedLevel, Game, report
+from griddly_lite._language.levels import MAX_CELLS, Level
+
+ENV_ID = "GridGame-v0"
+LevelGenerator = Callable[[np.random.Generator], str]
+
+_SLOTS_PER_THREAD = 1024
+_DEFAULTS: dict[str, Any] = {
+    "game": "crates",
+    "level": 0,
+    "max_level_size": None,
+    "observer": "Vector",
+    "actions_per_step": 1,
+    "max_steps": None,
+    "strict": False,
+    "limits": None,
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    game: Game
+    levels: tuple[Level, ...]
+    """None, if there is a generator."""
+    generator: LevelGenerator | None
+    size: tuple[int, int]
+    observer: str
+    actions_per_step: int
+    max_steps: int | None
+    strict: bool
+    limits: dict[str, int]
+
+    def plan(self) -> Plan:
+        observer = ObserverOptions.named(self.game.rules, self.observer)
+        return make_plan(self.game, observer, self.size, self.limits, max_steps=self.max_steps)
+
+    def generate_level(self, random: np.random.Generator) -> Level:
+        assert self.generator is not None
+        checked = _generated(self.game, self.generator, random)
+        report(self.game.problems_with([checked]), self.strict, warn=False)
+        _check_fits(checked.level, self.size)
+        return checked.level
+
+    def games_in(self, num_envs: object) -> int:
+        players, slots = self.game.rules.players, whole_number("num_envs", num_envs, 1, 1 << 24)
+        if slots % players:
+            raise InputError(
+                f"A game of {self.game.file_name} takes {players} slots, one for each player, and "
+                f"num_envs={slots} is no multiple of that. Use {-(-slots // players) * players}."
+            )
+        return slots // players
+
+    def threads_for(self, games: int, threads: object) -> int:
+        if threads is not None:
+            return min(games, whole_number("threads", threads, 1, 1024))
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return max(1, min(cores or 1, games, games * self.game.rules.players // _SLOTS_PER_THREAD))
+
+
+def resolve_options(given: Mapping[str, Any]) -> Options:
+    for name in given:
+        if name not in _DEFAULTS:
+            raise unknown_name("option", name, _DEFAULTS, place=ENV_ID)
+    values = _DEFAULTS | dict(given)
+    game, level, strict = find_game(values["game"]), values["level"], flag("strict", values["strict"])
+    generator = level if callable(level) else None
+    if generator:
+        levels = [_generated(game, generator, np.random.default_rng(0))]
+    else:
+        is_list = isinstance(level, list | tuple | range) or np.ndim(level) == 1
+        levels = [choose_level(game, one) for one in (level if is_list else [level])]
+    if not levels:
+        raise InputError("The list of levels is empty. Give at least one.")
+    report(game.problems_with(levels), strict)
+    observer = ObserverOptions.named(game.rules, values["observer"])
+    if observer.kind in IMAGE_KINDS:
+        raise InputError(
+            f"{ENV_ID} has no {observer.kind} observer. Use Vector, ASCII or Entity, and "
+            'render_mode="rgb_array" for pictures.'
+        )
+    max_steps = values["max_steps"]
+    return Options(
+        game,
+        () if generator else tuple(one.level for one in levels),
+        generator,
+        _size([one.level for one in levels], values["max_level_size"]),
+        observer.name,
+        whole_number("actions_per_step", values["actions_per_step"], 1, MAX_ACTIONS_PER_STEP),
+        None if max_steps is None else whole_number("max_steps", max_steps, 1, 2**31 - 2),
+        strict,
+        checked_limits(values["limits"]),
+    )
+
+
+def choose_level(game: Game, level: object) -> CheckedLevel:
+    if isinstance(level, str):
+        return game.read_level(level, "<level>")
+    if not isinstance(level, numbers.Integral):
+        raise InputError(f"A level is a number or a level string, not {brief(level)}.")
+    if not game.levels:
+        raise InputError(f"{game.file_name} has no Levels. Add some, or pass a level string.")
+    return game.levels[whole_number(f"The level of {game.file_name}", level, 0, len(game.levels) - 1)]
+
+
+def _generated(game: Game, generator: LevelGenerator, random: np.random.Generator) -> CheckedLevel:
+    text = generator(random)
+    if not isinstance(text, str):
+        raise InputError(f"A level generator must return a level string, not {brief(text)}.")
+    return game.read_level(text, "<generated level>")
+
+
+def _size(levels: list[Level], given: object) -> tuple[int, int]:
+    if given is None:
+        return max(one.width for one in levels), max(one.height for one in levels)
+    if not isinstance(given, list | tuple) or len(given) != 2:
+        raise InputError(f"max_level_size must be (width, height), not {brief(given)}.")
+    width = whole_number("The width of max_level_size", given[0], 1, MAX_CELLS)
+    size = width, whole_number("The height of max_level_size", given[1], 1, MAX_CELLS // width)
+    for level in levels:
+        _check_fits(level, size)
+    return size
+
+
+def _check_fits(level: Level, size: tuple[int, int]) -> None:
+    if level.width > size[0] or level.height > size[1]:
+        raise InputError(
+            f"A level is {level.width}×{level.height}, but the spaces are for {size[0]}×{size[1]}. "
+            "Pass max_level_size=(width, height) with room for every level."
+        )

@@ -1,0 +1,72 @@
+"""Plays random games here and in Griddly. `python differential.py FIRST END` tries many seeds."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+
+import old_api_script
+from random_games import random_case
+
+import griddly_lite
+
+MOST_DELAYED = 300
+
+
+def our_frames(case):
+    """Up to the step at which the game runs away, if it does."""
+    frames = []
+    with warnings.catch_warnings(action="ignore", category=griddly_lite.GameFileWarning):
+        try:
+            for frame in old_api_script.frames(griddly_lite, case):
+                frames.append(frame)
+                if len(frame["delayed"]) > MOST_DELAYED or len(frame.get("history", ())) > 1000:
+                    break
+        except griddly_lite.GameRuleError:
+            pass
+    return frames
+
+
+def has_object_outside(frame, case):
+    """Griddly lets a spawn outside the grid succeed, and from then on the games differ."""
+    objects = [json.loads(one) for one in frame["objects"]]
+    width, height = case["size"]
+    cells = [one["Location"] for one in objects if not one["Name"].startswith("_")]
+    return not all(0 <= x < width and 0 <= y < height for x, y in cells)
+
+
+def compare(seeds, peers):
+    """The number of frames that agreed, and the first difference of each game that has one."""
+    ours = {seed: our_frames(random_case(seed)) for seed in seeds}
+    cases = [random_case(seed) for seed in seeds if ours[seed]]
+    for case in cases:
+        del case["actions"][len(ours[case["seed"]]) - 1 :]
+    agreed, differences = 0, {}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "cases.json").write_text(json.dumps(cases))
+        command = [Path(peers, "bin/python"), old_api_script.__file__, f"{folder}/cases.json", folder]
+        subprocess.run(command, check=True, capture_output=True)
+        for case in cases:
+            seed = case["seed"]
+            theirs = [*map(json.loads, Path(folder, f"{seed}.jsonl").read_text().splitlines()), {}]
+            for number, (mine, other) in enumerate(zip(ours[seed], theirs, strict=False)):
+                if "objects" in other and has_object_outside(other, case):
+                    break
+                if mine != other:
+                    keys = [key for key in mine if mine[key] != other.get(key)]
+                    differences[seed] = number, other.get("error", keys), mine, other
+                    break
+                agreed += 1
+    return agreed, differences
+
+
+if __name__ == "__main__":
+    first, end = map(int, sys.argv[1:])
+    agreed, differences = compare(range(first, end), os.environ["GRIDARENA_PEERS"])
+    for seed, (frame, what, *_) in differences.items():
+        print(f"seed {seed}, frame {frame}: {what}")
+    print(f"{agreed} frames agreed; {len(differences)} of {end - first} games differ")
+    sys.exit(bool(differences))

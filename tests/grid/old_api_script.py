@@ -1,0 +1,86 @@
+"""One script for two packages: it plays cases through the old API and notes all that it sees.
+
+Run as a program, in Griddly's own environment, it reads cases from one file and writes another.
+"""
+
+import json
+import os
+import sys
+
+import numpy as np
+
+
+def frames(package, case):
+    observer = case["observer"]
+    env = package.GymWrapper(
+        yaml_string=case["yaml"], player_observer_type=observer, global_observer_type=observer
+    )
+    env.seed(case["seed"])
+    yield describe(env, env.reset())
+    env.enable_history()
+    for action in case["actions"]:
+        observation, reward, done, info = env.step(action)
+        frame = {**describe(env, observation), "done": done, "results": info.get("PlayerResults")}
+        history = [one for one in info.get("History", []) if "near" not in one["ActionName"]]
+        yield plain({**frame, "history": history, "reward": reward if case["rewards"] else None})
+        if done:
+            return
+
+
+def describe(env, observation):
+    state = env.get_state()
+    del state["GlobalVariables"]["_steps"]
+    owned = [tuple(one["Location"]) for one in state["Objects"] if one["PlayerId"]]
+    owned = [cell for cell in owned if cell != (-1, -1)]
+    crowded = len(set(owned)) < len(owned)  # then Griddly's choice depends on memory addresses
+    views = observation if env.player_count > 1 else [observation]
+    return plain(
+        {
+            "objects": sorted(json.dumps(one, sort_keys=True) for one in state["Objects"]),
+            "globals": state["GlobalVariables"],
+            "delayed": sorted(
+                [one[key] for key in sorted(one) if key != "SourceObjectIdx"]
+                for one in state["DelayedActions"]
+            ),
+            "views": [comparable(view, crowded) for view in views],
+            "overview": comparable(env.game.observe(), crowded),
+            "trees": None if crowded else env.game.build_valid_action_trees(),
+        }
+    )
+
+
+def comparable(view, crowded):
+    if not isinstance(view, dict):
+        return np.array(view).tolist()
+    where = view["Locations"]
+    masks = {
+        name: sorted(zip(map(list, map(where.get, ids)), view["ActorMasks"][name]))  # noqa: B905
+        for name, ids in view["ActorIds"].items()
+    }
+    entities = {name: sorted(rows) for name, rows in view["Entities"].items()}
+    return {"entities": entities, "masks": None if crowded else masks}
+
+
+def plain(value):
+    return json.loads(json.dumps(value))
+
+
+def main(cases_path, folder):
+    import griddly
+
+    with open(cases_path) as file:  # noqa: PTH123
+        cases = json.load(file)
+    for case in cases:
+        if os.fork() == 0:  # so that a crash ends one case only
+            with open(f"{folder}/{case['seed']}.jsonl", "w") as file:  # noqa: PTH123
+                try:
+                    for frame in frames(griddly, case):
+                        print(json.dumps(frame), file=file, flush=True)
+                except Exception as error:
+                    print(json.dumps({"error": repr(error)}), file=file, flush=True)
+            os._exit(0)
+        os.wait()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,289 @@
+"""Random games that lean on the rare features of the language.
+
+They steer clear of what Griddly gets wrong or leaves to memory addresses: `_steps` in behaviours,
+moves of removed objects (the variable `alive` guards them), triggers whose order matters, and
+objects that act although they found no room.
+"""
+
+import random
+
+import yaml
+
+THINGS = ["Rock", "ant", "bee", "cat"]
+DIRECTIONS = [[-1, 0], [0, -1], [1, 0], [0, 1]]
+COMPARISONS = ["eq", "neq", "gt", "gte", "lt", "lte"]
+VARIABLES = ["alive", "health", "load"]
+
+
+def random_case(seed, steps=40):
+    """A game, the observers to use and the actions to play."""
+    return _Author(seed).case(steps)
+
+
+class _Author:
+    def __init__(self, seed):
+        self.seed, self.random = seed, random.Random(seed)
+        self.pick, self.number = self.random.choice, self.random.randint
+        self.players = self.pick([1, 1, 2, 3])
+        self.has_avatar = self.chance(0.65)
+        self.types = ["hero", *THINGS, "seed"]
+        self.z = {name: self.pick([0, 0, 1, 5]) for name in self.types}
+        self.width, self.height = self.number(3, 8), self.number(3, 7)
+        self.external = self.number(1, 3)
+        self.names = [f"act{n}" for n in range(self.external + self.number(1, 3))]
+        self.mappings = [self.mapping(n >= self.external) for n in range(len(self.names))]
+        self.tracks = self.has_avatar and self.chance(0.5)
+        self.shows_variables = self.chance(0.5)
+
+    def chance(self, probability):
+        return self.random.random() < probability
+
+    def some(self, choices, most, least=1):
+        return self.random.sample(choices, self.number(least, min(most, len(choices))))
+
+    def maybe(self, probability, **keys):
+        return {key: value for key, value in keys.items() if self.chance(probability)}
+
+    def mapping(self, internal):
+        mapping = {"Internal": internal, "Relative": self.chance(0.4)}
+        if internal and self.chance(0.15):
+            return {**mapping, "MapToGrid": True}
+        if self.chance(0.6):
+            vectors = [*DIRECTIONS, *DIRECTIONS, [0, 0], [0, 0], [1, 1], [0, -2], [2, -1]]
+            mapping["Inputs"] = {
+                number: {
+                    "VectorToDest": self.pick(vectors),
+                    "OrientationVector": self.pick([*DIRECTIONS, [0, 0], [1, 1]]),
+                    **self.maybe(0.4, MetaData={self.pick(["m", "n"]): self.number(-2, 4)}),
+                }
+                for number in range(1, self.pick([2, 3, 4, 5, 6, 16]))
+            }
+        return mapping
+
+    def variable(self, real, writing=False):
+        """`real` says whether self is sure to be a declared object."""
+        qualifier = self.pick(["", "", "src.", "dst."])
+        if writing and self.shows_variables and not self.tracks:
+            qualifier = ""  # Griddly would not redraw the other object
+        # After a move, src. or dst. may be _empty, which has no variables and ends the game.
+        has_own = self.sides_are_real and self.chance(0.3) if qualifier else real
+        names = ["total", "purse"] + ["health", "load"] * 3 * has_own
+        if not writing:
+            names += ["_x", "_y", "_dx", "_dy", "_playerId"]
+        return qualifier + self.pick(names)
+
+    def operand(self, real):
+        if self.chance(0.35):
+            return self.number(-1, 4)
+        return self.pick(["meta.m", "meta.n"]) if self.chance(0.2) else self.variable(real)
+
+    def condition(self, operand, depth=2):
+        if depth and self.chance(0.3):
+            parts = [self.condition(operand, depth - 1) for _ in range(self.number(1, 3))]
+            return {self.pick(["and", "or"]): parts}
+        return {self.pick(COMPARISONS): [operand(), operand()]}
+
+    def call(self, index, delayed):
+        """Only later actions are called without a delay, so calls always end."""
+        later = range(index + 1, len(self.names))
+        delayed = delayed or not later
+        target = self.pick(range(len(self.names)) if delayed else later)
+        call = {"Action": self.names[target], "Delay": self.number(1, 4) if delayed else 0}
+        inputs = len(self.mappings[target].get("Inputs", DIRECTIONS))
+        return call | self.pick([{}, {"Randomize": True}, {"ActionId": self.number(1, inputs)}])
+
+    def exec(self, index, real):
+        call = self.call(index, self.chance(0.6))
+        metadata = {name: self.operand(real) for name in self.some(["m", "n"], 2)}
+        call |= self.maybe(0.3, Executor=self.pick(["action", "object"]), MetaData=metadata)
+        if real and self.chance(0.25):
+            goal = {"TargetLocation": [self.number(0, 5), self.number(0, 5)]}
+            if self.players == 1 and self.has_avatar and self.chance(0.5):
+                goal = {"TargetObjectName": "hero"}
+            options = {"MaxDepth": self.number(0, 60), "Mode": self.pick(["SEEK", "FLEE"])}
+            call["Search"] = goal | self.maybe(0.5, ImpassableObjects=self.some(THINGS, 2), **options)
+        return {"exec": call}
+
+    def command(self, index, types, depth):
+        real = not any(name.startswith("_") for name in types)
+        kinds = ["reward", "arithmetic", "exec", "cascade", "spawn", "if", "guard"]
+        kind = self.pick(kinds + (["mov", "mov", "mov", "rot", "die", "set_tile"] if real else []))
+
+        def operand():
+            return self.operand(real)
+
+        def while_alive(*commands):
+            return {"if": {"Conditions": {"eq": ["alive", 1]}, "OnTrue": list(commands)}}
+
+        if kind == "mov":
+            return while_alive({"mov": self.pick(["_dest"] * 5 + ["_src", [operand(), operand()]])})
+        if kind == "die":
+            alike = [name for name in THINGS if all(self.z[name] == self.z[t] for t in types)]
+            ends = [{"remove": True}, {"change_to": "seed"}, *({"change_to": n} for n in alike)]
+            return while_alive({"set": ["alive", 0]}, self.pick(ends))
+        if kind == "arithmetic":
+            target = self.variable(real, writing=True)
+            name = self.pick(["set", "add", "sub", "incr", "decr"])
+            return {name: target if name in ("incr", "decr") else [target, operand()]}
+        if kind == "if" and depth < 2:
+            lists = {key: self.commands(index, types, depth + 1) for key in ("OnTrue", "OnFalse")}
+            return {"if": {"Conditions": self.condition(operand), **self.maybe(0.8, **lists)}}
+        if kind == "guard" and depth == 0:
+            body = {"Arguments": [operand(), operand()], "Commands": self.commands(index, types, 1)}
+            return {self.pick(COMPARISONS): body}
+        simple = {"cascade": "_dest", "spawn": "seed", "rot": "_dir", "set_tile": self.number(0, 3)}
+        if kind in simple:
+            return {kind: simple[kind]}
+        return self.exec(index, real) if kind == "exec" else {"reward": operand()}
+
+    def commands(self, index, types, depth=0):
+        return [self.command(index, types, depth) for _ in range(self.number(1, 3))]
+
+    def behaviour(self, index):
+        sources = self.some(self.types, 3)
+        if index < self.external and "hero" not in sources and self.chance(0.6):
+            sources.append("hero")
+        sources += ["_empty"] * self.chance(0.1)
+        destinations = self.some([*self.types, "_boundary"], 4) * self.chance(0.8)
+        destinations += ["_empty"] * (not destinations or self.chance(0.4))
+        real = "_empty" not in sources
+        self.sides_are_real = not any(name.startswith("_") for name in sources + destinations)
+        guards = [self.condition(lambda: self.operand(real)) for _ in range(self.number(0, 2))]
+        return {
+            "Src": {
+                "Object": sources,
+                "Commands": self.commands(index, sources),
+                **self.maybe(0.25, Preconditions=guards),
+            },
+            "Dst": {
+                "Object": destinations,
+                **self.maybe(0.4, Commands=self.commands(index, destinations)),
+            },
+            **self.maybe(0.1, Probability=self.pick([0.0, 0.3, 0.7, 1.0])),
+        }
+
+    def trigger(self, name):
+        options = {
+            "Type": self.pick(["RANGE_BOX_AREA", "RANGE_BOX_BOUNDARY"]),
+            "Range": self.number(0, 3),
+            "Offset": [self.number(-2, 2), self.number(-2, 2)],
+            "Relative": True,
+        }
+        source = {"Object": self.some(["hero", *THINGS], 2), "Commands": [{"reward": "dst._x"}]}
+        target = {"Object": self.some(["hero", *THINGS], 2), "Commands": [{"incr": "load"}]}
+        trigger = {"Range": 1} | self.maybe(0.7, **options)
+        return {"Name": name, "Trigger": trigger, "Behaviours": [{"Src": source, "Dst": target}]}
+
+    def object(self, name):
+        # A seed is spawned wherever, so it must not act at once: it may have found no room.
+        calls = [self.call(-1, name == "seed" or self.chance(0.6)) for _ in range(self.number(1, 3))]
+        values = [1, self.number(0, 3), self.number(-1, 1)]
+        return {
+            "Name": name,
+            "MapCharacter": name[0],
+            "Z": self.z[name],
+            "Variables": [{"Name": n, "InitialValue": v} for n, v in zip(VARIABLES, values, strict=True)],
+            **self.maybe(0.5, InitialActions=calls),
+        }
+
+    def piece(self, name, owner):
+        facing = f"[{self.pick('UDLR')}]" if self.chance(0.3) else ""
+        return f"{name[0]}{owner or ''}{facing}"
+
+    def level(self):
+        cells = ["."] * (self.width * self.height)
+        heroes = self.players * (1 if self.has_avatar else 2)
+        for number, cell in enumerate(self.some(range(len(cells)), len(cells) * 2 // 3, heroes)):
+            name = "hero" if number < heroes else self.pick(THINGS)
+            owner = number % self.players + 1 if number < heroes else self.number(-3, self.players)
+            cells[cell] = self.piece(name, max(owner, 0))
+            others = [other for other in THINGS if self.z[other] != self.z[name]]
+            if others and self.chance(0.15):
+                cells[cell] += "/" + self.piece(self.pick(others), 0)
+        rows = (cells[start : start + self.width] for start in range(0, len(cells), self.width))
+        return "".join(" ".join(row) + " \n" for row in rows)
+
+    def end_rules(self):
+        def operand():
+            counts = [f"{name}:count" for name in self.types]
+            return self.pick(["total", "purse", "_steps", *counts, *range(6), 12, 20])
+
+        def condition():
+            late = {"gt": ["_steps", self.number(10, 40)]}
+            return {"and": [late, self.condition(operand)]} if self.chance(0.9) else self.condition(operand)
+
+        if self.chance(0.5):
+            return [condition() for _ in range(self.number(1, 2))]
+        rewards = {"Reward": self.number(-5, 5), "OpposingReward": self.number(-5, 5)}
+        return [{"Conditions": [condition()], **rewards} for _ in range(self.number(1, 2))]
+
+    def observers(self):
+        sizes = {"Width": self.number(1, 9), "Height": self.number(1, 9)}
+        window = self.maybe(0.5, **sizes) | self.maybe(0.3, OffsetX=self.number(-2, 2), OffsetY=self.number(-2, 2))
+        window |= {"TrackAvatar": self.tracks, "RotateWithAvatar": self.chance(0.6)}
+        shown = self.maybe(0.5, GlobalVariableMapping=self.some(["total", "purse"], 2))
+        vector = self.maybe(0.5, IncludePlayerId=True, IncludeRotation=True) | shown
+        entity = self.maybe(
+            0.7,
+            IncludePlayerId=self.some(self.types, 3),
+            IncludeRotation=self.some(self.types, 3),
+            VariableMapping={name: self.some(VARIABLES, 2) for name in self.some(self.types, 3)},
+            IncludeMasks=True,
+        )
+        return {
+            "Vector": window | vector | {"IncludeVariables": self.shows_variables},
+            "ASCII": window | self.maybe(0.5, IncludePlayerId=True, Padding=self.number(2, 5)),
+            "Entity": window | entity | shown,
+        }
+
+    def game(self):
+        player = {"Count": self.players} | ({"AvatarObject": "hero"} if self.has_avatar else {})
+        actions = [
+            {
+                "Name": name,
+                "InputMapping": self.mappings[index],
+                "Behaviours": [self.behaviour(index) for _ in range(self.pick([2, 3, 4, 5, 16]))],
+                **self.maybe(0.1, Probability=0.6),
+            }
+            for index, name in enumerate(self.names)
+        ]
+        environment = {
+            "Player": player,
+            "Observers": self.observers(),
+            "Variables": [{"Name": "total"}, {"Name": "purse", "InitialValue": 2, "PerPlayer": True}],
+            "Termination": {key: self.end_rules() for key in self.some(["Win", "Lose", "End"], 3)},
+            "Levels": [self.level()],
+        }
+        triggers = [self.trigger(f"near{n}") for n in range(self.pick([0, 0, 1, 2]))]
+        objects = [self.object(name) for name in self.types]
+        return {"Environment": environment, "Objects": objects, "Actions": actions + triggers}
+
+    def action(self):
+        cell = [self.number(0, self.width - 1), self.number(0, self.height - 1)]
+        kind = [self.number(0, self.external - 1)] * (self.external > 1)
+        return cell * (not self.has_avatar) + kind + [self.number(0, 5)]
+
+    def case(self, steps):
+        text = yaml.dump(self.game(), Dumper=_Dumper, sort_keys=False, default_flow_style=None)
+        several = self.chance(0.5) and (self.players == 1 or not self.has_avatar)
+
+        def turn():
+            return [self.action() for _ in range(3)] if several else self.action()
+
+        return {
+            "yaml": text,
+            "seed": self.seed,
+            "size": [self.width, self.height],
+            "observer": self.pick(["Vector", "Vector", "Vector", "ASCII", "Entity"]),
+            "actions": [
+                turn() if self.players == 1 else [turn() for _ in range(self.players)]
+                for _ in range(steps)
+            ],
+            # Griddly pays some rewards a step late when several players give several actions.
+            "rewards": not (several and self.players > 1),
+        }
+
+
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):
+    def ignore_aliases(self, data):
+        return True
