@@ -34,7 +34,6 @@ def _add(totals: dict[int, int], rewards: dict[int, int]) -> None:
 def _record(
     event: Event, rewards: dict[int, int], types: list[str], actions: list[str]
 ) -> dict[str, Any]:
-    is_empty = event.destination_type == EMPTY
     return {
         "PlayerId": event.player,
         "ActionName": actions[event.value],
@@ -43,8 +42,8 @@ def _record(
         "Delay": event.delay,
         "SourceObjectName": types[event.source_type],
         "DestinationObjectName": types[event.destination_type],
-        "SourceObjectPlayerId": event.source_owner,
-        "DestinationObjectPlayerId": 0 if is_empty else event.destination_owner,
+        "SourceObjectPlayerId": event.source_owner * (event.source_type != EMPTY),
+        "DestinationObjectPlayerId": event.destination_owner * (event.destination_type != EMPTY),
         "SourceLocation": [event.source_x % 2**32, event.source_y % 2**32],
         "DestinationLocation": [event.destination_x % 2**32, event.destination_y % 2**32],
     }

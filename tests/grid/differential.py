@@ -38,10 +38,16 @@ def has_object_outside(frame, case):
     return not all(0 <= x < width and 0 <= y < height for x, y in cells)
 
 
+def lacks_an_avatar(frame, case):
+    """Then Griddly reads past the end of that player's action."""
+    return sum('"hero"' in one for one in frame["objects"]) < case["avatars"]
+
+
 def compare(seeds, peers):
     """The number of frames that agreed, and the first difference of each game that has one."""
     ours = {seed: our_frames(random_case(seed)) for seed in seeds}
     cases = [random_case(seed) for seed in seeds if ours[seed]]
+    cases = [case for case in cases if not lacks_an_avatar(ours[case["seed"]][0], case)]
     for case in cases:
         del case["actions"][len(ours[case["seed"]]) - 1 :]
     agreed, differences = 0, {}

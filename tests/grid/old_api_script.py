@@ -21,10 +21,15 @@ def frames(package, case):
     for action in case["actions"]:
         observation, reward, done, info = env.step(action)
         frame = {**describe(env, observation), "done": done, "results": info.get("PlayerResults")}
-        history = [one for one in info.get("History", []) if "near" not in one["ActionName"]]
+        history = [one for one in info.get("History", []) if is_comparable(one)]
         yield plain({**frame, "history": history, "reward": reward if case["rewards"] else None})
         if done:
             return
+
+
+def is_comparable(record):
+    """Griddly orders triggers by address, and also lists delayed actions that have lapsed."""
+    return "near" not in record["ActionName"] and (record["Rewards"] or not record["Delay"])
 
 
 def describe(env, observation):
@@ -41,9 +46,11 @@ def describe(env, observation):
             "delayed": sorted(
                 [one[key] for key in sorted(one) if key != "SourceObjectIdx"]
                 for one in state["DelayedActions"]
+                # Griddly also lists those whose source is not on the grid.
+                if 0 < one["SourceObjectIdx"] < len(state["Objects"]) - 2 * (env.player_count + 1)
             ),
             "views": [comparable(view, crowded) for view in views],
-            "overview": comparable(env.game.observe(), crowded),
+            "overview": comparable(env.game.observe(), crowded=True),
             "trees": None if crowded else env.game.build_valid_action_trees(),
         }
     )

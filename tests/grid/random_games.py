@@ -273,6 +273,7 @@ class _Author:
         return {
             "yaml": text,
             "seed": self.seed,
+            "avatars": self.players * self.has_avatar,
             "size": [self.width, self.height],
             "observer": self.pick(["Vector", "Vector", "Vector", "ASCII", "Entity"]),
             "actions": [
