@@ -10,9 +10,10 @@ from gridarena._errors import Error, InputError, needs_extra, unknown_name
 _COMMANDS = {
     "train": ("gridarena_agents._train_command", "Train an agent with masked PPO."),
     "eval": ("gridarena_agents._eval_command", "Measure a trained agent against bots."),
-    "check": ("gym_microrts._check_command", "Check maps and unit tables; replay recordings."),
+    "check": ("gridarena._check_command", "Check games and maps; replay recordings."),
+    "new": ("griddly_lite._new_command", "Write a starter grid game."),
     "install": ("gridarena._install_command", "Bring the originals' bots, maps and games."),
-    "list": ("gridarena._list_command", "List the bundled maps, bots and recipes."),
+    "list": ("gridarena._list_command", "List the bundled games, maps, bots and recipes."),
 }
 
 

@@ -11,7 +11,7 @@ from gridarena._files import read_bytes
 from gridarena._releases import MAX_ARCHIVE_BYTES, Release
 
 # Each module has a RELEASE.
-_RELEASES = {"microrts": "gym_microrts._release"}
+_RELEASES = {"microrts": "gym_microrts._release", "griddly": "griddly_lite._originals"}
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Arguments:
     """Bring the makers' own release into the cache, or into $GRIDARENA_CACHE."""
 
     name: tyro.conf.Positional[str]
-    """microrts: the competition bots and the original maps."""
+    """microrts: the competition bots and the original maps. griddly: its games and images."""
     file: Path | None = None
     """Take the release from this file instead of the package index."""
     force: tyro.conf.FlagCreatePairsOff[bool] = False

@@ -9,6 +9,7 @@ import tyro
 from gridarena._report import print_json, print_table
 
 _CATALOGUES = {
+    "games": "griddly_lite._catalogue",
     "maps": "gym_microrts._maps",
     "bots": "gym_microrts._bots",
     "recipes": "gridarena_agents._recipes",
@@ -17,9 +18,9 @@ _CATALOGUES = {
 
 @dataclass(frozen=True)
 class Arguments:
-    """List the bundled maps, bots and recipes."""
+    """List the bundled games, maps, bots and recipes."""
 
-    kind: tyro.conf.Positional[Literal["all", "maps", "bots", "recipes"]] = "all"
+    kind: tyro.conf.Positional[Literal["all", "games", "maps", "bots", "recipes"]] = "all"
     json: tyro.conf.FlagCreatePairsOff[bool] = False
     """Print JSON instead of tables."""
 

@@ -8,7 +8,7 @@ from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from gridarena._errors import InputError, unknown_name
 
-_ENGINE_OF_PREFIX = {"MicroRTS": "gym_microrts"}
+_ENGINE_OF_PREFIX = {"MicroRTS": "gym_microrts", "GridGame": "griddly_lite"}
 
 
 def vector_class(env_id: str, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:

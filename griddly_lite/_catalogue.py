@@ -16,6 +16,11 @@ def bundled() -> dict[str, Path]:
     return {path.stem: path for path in sorted(FOLDER.glob("*.yaml"))}
 
 
+def game_names() -> list[str]:
+    """Ours, then Griddly's, whether installed or not."""
+    return [*bundled(), *(Path(path).stem for path in GAME_PATHS.values())]
+
+
 def find_game(game: object) -> Game:
     """A bundled name wins over a file, and a file over one of Griddly's games."""
     if isinstance(game, str) and "\n" in game:
@@ -35,7 +40,7 @@ def _file_of(name: str) -> Path:
     if path.as_posix() in originals.values() or name in originals:
         return original_game(originals.get(name, path.as_posix()))
     if path.name == name and not path.suffix:
-        raise unknown_name("game", name, [*bundled(), *originals])
+        raise unknown_name("game", name, game_names())
     return path
 
 

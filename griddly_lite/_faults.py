@@ -42,4 +42,4 @@ def rule_error(plan: Plan, program: Program, game: int) -> GameRuleError:
     else:
         place, rule = symbols.sites[program.fault_site]
         where = f"{place}: {rule} {what}\n{place.quote()}"
-    return GameRuleError(f"{where}\n{advice} This happened in game {game}; reset() before going on.")
+    return GameRuleError(f"{where}\n{advice} (Game {game} of the batch.)")

@@ -2,6 +2,22 @@
 
 from pathlib import Path
 
+from gridarena._releases import Release
+
+RELEASE = Release(
+    name="griddly",
+    project="griddly",
+    version="1.6.7",
+    # Only its data is unpacked, so this one wheel serves every platform.
+    filename="griddly-1.6.7-cp311-cp311-manylinux_2_28_x86_64.whl",
+    sha256="4c153f1b18c3e7493cd7da140a92c79a05fa15a664b2ced32f663af87d0851cf",
+    members=r"griddly/resources/((?:games|images)/.+)",
+    notice=(
+        "Griddly's games are its makers' work, under the MIT licence. Some of its images have "
+        "licences of\ntheir own, which are unpacked beside them."
+    ),
+)
+
 GAME_PATHS = {
     "Foragers": "Multi-Agent/foragers.yaml",
     "Robot-Tag-12v12": "Multi-Agent/robot_tag_12.yaml",
@@ -40,4 +56,4 @@ GAME_PATHS = {
 
 
 def original_game(path: str) -> Path:
-    raise NotImplementedError
+    return RELEASE.require(f"The game {path}") / "games" / path

@@ -1,10 +1,11 @@
 """The settings of a training run. Each is a key of recipes and a flag of `gridarena train`."""
 
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from gridarena._errors import (
     InputError,
@@ -16,7 +17,6 @@ from gridarena._errors import (
     whole_number,
 )
 
-ENV_ID = "MicroRTS-v0"
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,9 @@ class EnvSettings:
 
 
 @dataclass(frozen=True)
-class Config(EnvSettings):
+class Training(ABC):
+    env_id: ClassVar[str]
+
     steps: int | None = None
     """Steps to train for, over all slots. The schedules run over them, so a seed repeats a run."""
     minutes: float | None = None
@@ -81,9 +83,9 @@ class Config(EnvSettings):
     save_seconds: float = 30.0
     """Time between checkpoints."""
     eval_games: int = 200
-    """Games against each bot when training has ended; 0 for none."""
+    """Games against each bot, or on each level, when training has ended; 0 for none."""
 
-    def checked(self) -> "Config":
+    def checked(self) -> Self:
         """The environment checks names and paths when it is made."""
         if self.steps is None and self.minutes is None:
             raise InputError("The run has no budget. Give steps or minutes.")
@@ -93,11 +95,41 @@ class Config(EnvSettings):
         for name, bounds in _REAL_NUMBERS.items():
             if getattr(self, name) is not None or name != "minutes":
                 real_number(name, getattr(self, name), *bounds)
+        flag("half_precision", self.half_precision)
+        return self
+
+    @property
+    def thread_count(self) -> int:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.threads or min(8, cores or 1)
+
+    @abstractmethod
+    def env_kwargs(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def self_contained(self) -> Self:
+        """With the text of files in place of their paths, so that the run can be moved."""
+
+    @property
+    def slots(self) -> int:
+        return self.num_envs
+
+
+@dataclass(frozen=True)
+class Config(Training, EnvSettings):
+    """For µRTS."""
+
+    env_id = "MicroRTS-v0"
+
+    def checked(self) -> Self:
+        super().checked()
+        for name in ("max_steps", "wait_ticks"):
+            whole_number(name, getattr(self, name), 1)
         for name in ("map", "opponent"):
             if not all(isinstance(entry, str) for entry in getattr(self, name)):
                 raise InputError(f"{name} must be names, not {brief(getattr(self, name))}.")
         one_of("observation", self.observation, ("units", "planes", "rich"))
-        for name in ("half_precision", "partial_obs", "strict_masks", "skip_ticks"):
+        for name in ("partial_obs", "strict_masks", "skip_ticks"):
             flag(name, getattr(self, name))
         if self.seat != "random":
             whole_number('seat, unless it is "random",', self.seat, 0, 1)
@@ -105,10 +137,17 @@ class Config(EnvSettings):
             real_number("Each reward weight", weight)
         return self
 
-    @property
-    def thread_count(self) -> int:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.threads or min(8, cores or 1)
+    def self_contained(self) -> Self:
+        import gym_microrts
+
+        maps = tuple(
+            str(gym_microrts.load_map(entry)) if "\n" not in entry and Path(entry).suffix else entry
+            for entry in self.map
+        )
+        table = self.unit_types
+        if isinstance(table, str):
+            table = str(Path(table).expanduser().resolve())
+        return replace(self, map=maps, unit_types=table)
 
     def env_kwargs(self) -> dict[str, Any]:
         options = {field.name: getattr(self, field.name) for field in fields(EnvSettings)}
@@ -117,10 +156,48 @@ class Config(EnvSettings):
         return options
 
 
+@dataclass(frozen=True)
+class GridSettings:
+    game: str = "crates"
+    """A grid game's name or path. In a game of several players, one policy plays them all."""
+    level: tuple[int | str, ...] = (0,)
+    """Each episode draws one of these levels."""
+    max_steps: int = 200
+    """The time limit of an episode."""
+    observer: str = "Vector"
+    """An observer of the Vector kind."""
+
+
+@dataclass(frozen=True)
+class GridConfig(Training, GridSettings):
+    """For a grid game."""
+
+    env_id = "GridGame-v0"
+
+    entropy_weight: float = 0.03
+    discount: float = 0.98
+    gae_lambda: float = 0.9
+
+    @property
+    def slots(self) -> int:
+        """Rounded up to whole games."""
+        from griddly_lite._catalogue import find_game
+
+        players = find_game(self.game).rules.players
+        return -(-self.num_envs // players) * players
+
+    def self_contained(self) -> Self:
+        from griddly_lite._catalogue import find_game
+
+        is_file = os.path.isfile(os.path.expanduser(self.game))  # noqa: PTH111, PTH113 (never raise)
+        return replace(self, game=find_game(self.game).text) if is_file else self
+
+    def env_kwargs(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(GridSettings)}
+
+
 _WHOLE_NUMBERS = {
     "steps": (1, 10**18),
-    "max_steps": (1, None),
-    "wait_ticks": (1, None),
     "seed": (0, 2**32 - 1),
     "threads": (1, 1024),
     "width": (2, 8192),
@@ -137,15 +214,16 @@ _REAL_NUMBERS = {
 }
 
 
-def config_from(values: Mapping[str, Any], source: Path) -> Config:
+def config_from(values: Mapping[str, Any], source: Path) -> Config | GridConfig:
     """Settings from a recipe or a checkpoint. They are not checked yet."""
-    names = [field.name for field in fields(Config)]
+    kind = GridConfig if "game" in values else Config
+    names = [field.name for field in fields(kind)]
     settings = {}
     for key, value in values.items():
         name = key.replace("-", "_")
         if name not in names:
             raise unknown_name("setting", key, names, place=str(source))
-        if name in ("map", "opponent", "reward_weight"):
+        if name in ("map", "opponent", "reward_weight", "level"):
             value = tuple(value) if isinstance(value, list) else (value,)
         settings[name] = value
-    return Config(**settings)
+    return kind(**settings)

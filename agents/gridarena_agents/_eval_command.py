@@ -20,6 +20,8 @@ class Arguments:
     """Games against each opponent."""
     map: tuple[str, ...] = ()
     """Maps to draw from. Default: those of the training."""
+    level: tuple[int, ...] = ()
+    """For a grid game, the levels to play. Default: those of the training."""
     max_steps: int | None = None
     """The time limit in ticks. Default: that of the training."""
     seed: int = 0
@@ -35,7 +37,7 @@ def main(arguments: list[str]) -> int:
     chosen = tyro.cli(Arguments, args=arguments, prog="gridarena eval")
     from gridarena_agents._evaluation import evaluate, print_scores
 
-    overrides = {"map": chosen.map or None, "max_steps": chosen.max_steps}
+    overrides = {"map": chosen.map or None, "level": chosen.level or None, "max_steps": chosen.max_steps}
     scores = evaluate(
         chosen.run,
         chosen.opponent,

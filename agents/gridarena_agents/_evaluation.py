@@ -13,8 +13,10 @@ from scipy.stats import binomtest
 
 from gridarena._errors import InputError, whole_number
 from gridarena._report import print_table
-from gridarena_agents._config import Config
+from gridarena_agents._config import Config, GridConfig
 from gridarena_agents._policy import TrainedPolicy, load_policy
+from griddly_lite._catalogue import find_game
+from griddly_lite._options import resolve_options
 
 _OUTCOMES = {"wins": 1, "draws": 0, "losses": -1}
 _RATES = {"wins": "win", "draws": "draw", "losses": "loss"}
@@ -31,9 +33,17 @@ def evaluate(
     deterministic: bool = False,
     **env_options: Any,
 ) -> list[dict[str, Any]]:
-    """One score for each opponent: a bot or another run; by default the bots met in training."""
+    """One score for each opponent: a bot or another run; by default the bots met in training.
+
+    For a grid game there is one score for each level, and the policy plays every seat.
+    """
     whole_number("games", games, 1, 1_000_000)
     policy = load_policy(run, device, deterministic, seed)
+    if policy.env_id == GridConfig.env_id:
+        if opponents:
+            raise InputError("A grid game has no opponents to choose: the run plays every seat.")
+        options = {**policy.env_kwargs, **env_options}
+        return [_level_score(policy, options, level, games, seed) for level in options["level"]]
     if policy.env_kwargs.get("observation") == "units":
         torch.set_num_threads(1)
     if "self" in opponents:
@@ -62,13 +72,18 @@ def print_scores(scores: Sequence[dict[str, Any]]) -> None:
         low, high = score[f"{_RATES[outcome]}_interval"]
         return f"{score[outcome]} ({100 * low:.0f}–{100 * high:.0f}%)"
 
+    def details(score: dict[str, Any]) -> dict[str, str]:
+        if "level" in score:
+            return {key: f"{score['mean_' + key]:.1f}" for key in ("reward", "steps")}
+        return {"by seat": " ".join(f"{seat['win_rate']:.0%}" for seat in score["seats"])}
+
     print_table(
         [
             {
-                "opponent": score["opponent"],
+                **{key: score[key] for key in ("opponent", "level") if key in score},
                 "win rate": f"{score['win_rate']:.1%}",
                 **{outcome: share(score, outcome) for outcome in _OUTCOMES},
-                "by seat": " ".join(f"{seat['win_rate']:.0%}" for seat in score["seats"]),
+                **details(score),
             }
             for score in scores
         ]
@@ -100,6 +115,30 @@ def _play(policy: TrainedPolicy, options: dict[str, Any], games: int, seed: int)
                 masks = {"action_mask": info["action_mask"][playing]}
                 actions[playing] = policy(observations[playing], masks)
     return results
+
+
+def _level_score(
+    policy: TrainedPolicy, options: dict[str, Any], level: int | str, games: int, seed: int
+) -> dict[str, Any]:
+    """Of the first player. The spaces keep the size that they had in training."""
+    size = resolve_options(policy.env_kwargs).size
+    options = {**options, "level": level, "max_level_size": size}
+    results: Counter[int] = Counter()
+    total_reward = total_steps = 0
+    for first in range(0, games, _GAMES_AT_ONCE):
+        playing = np.ones(min(_GAMES_AT_ONCE, games - first), bool)
+        players = find_game(options["game"]).rules.players
+        with closing(gym.make_vec(policy.env_id, len(playing) * players, **options)) as envs:
+            observations, info = envs.reset(seed=seed + first)
+            while playing.any():
+                observations, rewards, *ends, info = envs.step(policy(observations, info))
+                total_reward += rewards[::players][playing].sum()
+                total_steps += int(playing.sum())
+                ended = playing & (ends[0] | ends[1])[::players]
+                results.update(info["result"][::players][ended].tolist())
+                playing &= ~ended
+    means = {"mean_reward": float(total_reward) / games, "mean_steps": total_steps / games}
+    return {"level": level, **_score(results), **means}
 
 
 def _score(results: Counter[int]) -> dict[str, Any]:

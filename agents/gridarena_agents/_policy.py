@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import torch
 
-import gym_microrts  # noqa: F401 (registers the environment that `env_id` names)
+import griddly_lite  # noqa: F401 (these two register the environment that `env_id` names)
+import gym_microrts  # noqa: F401
 from gridarena._batch import Array
 from gridarena._errors import InputError, flag, whole_number
 from gridarena_agents._checkpoint import Checkpoint, load_checkpoint
@@ -35,31 +36,27 @@ class TrainedPolicy:
     @torch.no_grad()
     def __call__(self, observations: Array, info: Mapping[str, Any]) -> Array:
         """Actions for a vector environment's slots, or the action for a single environment."""
-        if not isinstance(info, Mapping) or "action_mask" not in info:
+        key = self._network.mask_key
+        if not isinstance(info, Mapping) or key not in info:
             raise InputError(
                 f"{self!r} needs the info that came with the observation, for its mask."
             )
-        observations, masks = np.asarray(observations), np.asarray(info["action_mask"])
-        if masks.ndim == 2:
-            return np.asarray(self(observations[None], {"action_mask": masks[None]})[0])
+        observations, masks = np.asarray(observations), np.asarray(info[key])
+        if self._network.is_one_state(observations, masks):
+            return np.asarray(self(observations[None], {key: masks[None]})[0])
         self._check_shapes(observations, masks)
         inputs = self._network.read(observations, masks)
         distribution, _ = self._network(inputs)
         actions = (
             distribution.mode() if self._deterministic else distribution.sample(self._generator)
         )
-        return inputs.to_env(actions, masks.shape[1])
+        return self._network.to_env(inputs, actions, masks)
 
     def __repr__(self) -> str:
         return f"<policy {self._name}>"
 
     def _check_shapes(self, observations: Array, masks: Array) -> None:
-        shape = self._network.architecture
-        if (
-            (observations.ndim, masks.ndim) != (3 if self._network.per_actor else 4, 3)
-            or (observations.shape[-1], masks.shape[-1]) != (shape.features, sum(shape.choices))
-            or masks.shape[:2] != (len(observations), np.prod(observations.shape[1:-1]))
-        ):
+        if not self._network.can_read(observations, masks):
             raise InputError(
                 f"{self!r} cannot read observations of shape {observations.shape} with masks of "
                 f"shape {masks.shape}. Make the environment with **policy.env_kwargs."

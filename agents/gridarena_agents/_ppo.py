@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from gridarena_agents._config import Config
+from gridarena_agents._config import Training
 from gridarena_agents._inputs import Inputs
 from gridarena_agents._networks import Network
 from gridarena_agents._rollout import Rollout
@@ -35,7 +35,7 @@ def advantages(rollout: Rollout, discount: float, gae_lambda: float) -> Tensor:
 
 
 def ppo_loss(
-    network: Network, batch: Minibatch, config: Config, entropy_weight: float
+    network: Network, batch: Minibatch, config: Training, entropy_weight: float
 ) -> tuple[Tensor, dict[str, Tensor]]:
     """Each unit has a ratio of its own, clipped on its own, and shares its state's advantage."""
     distribution, values = network(batch.inputs)
@@ -66,7 +66,7 @@ def update(
     network: Network,
     optimizer: torch.optim.Optimizer,
     rollout: Rollout,
-    config: Config,
+    config: Training,
     progress: float,
     generator: torch.Generator,
 ) -> dict[str, float]:

@@ -7,19 +7,21 @@ from pathlib import Path
 
 from gridarena._errors import InputError, unknown_name
 from gridarena._files import read_text
-from gridarena_agents._config import Config, config_from
+from gridarena_agents._config import Config, GridConfig, config_from
 
 _FOLDER = Path(__file__).with_name("recipes")
 _MAX_FILE_BYTES = 1 << 20
 _VERSION = 1
 
 
-def load_recipe(name: str) -> Config:
-    """A bundled recipe by name, or a file by path. Its paths are relative to the file."""
+def load_recipe(name: str) -> Config | GridConfig:
+    """A bundled recipe by name, a file by path, or a grid game. Paths are relative to the file."""
     bundled = _bundled()
+    if name not in bundled and (Path(name).suffix.lower() in (".yaml", ".yml") or name in _games()):
+        return grid_recipe(name)
     path = bundled.get(name, Path(name))
     if name not in bundled and path.name == name and not path.suffix and not path.is_file():
-        raise unknown_name("recipe", name, bundled)
+        raise unknown_name("recipe", name, [*bundled, *_games()])
     try:
         values = tomllib.loads(read_text(path, _MAX_FILE_BYTES))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -32,11 +34,23 @@ def load_recipe(name: str) -> Config:
         replace(config, steps=1 if config.steps is None else config.steps).checked()
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    if isinstance(config, GridConfig):
+        return replace(config, game=_beside(path, str(config.game)))
     maps = tuple(_beside(path, entry) for entry in config.map)
     table = config.unit_types
     return replace(
         config, map=maps, unit_types=_beside(path, table) if isinstance(table, str) else table
     )
+
+
+def grid_recipe(game: str) -> GridConfig:
+    return GridConfig(game=game, steps=3_000_000, minutes=1.7)
+
+
+def _games() -> list[str]:
+    from griddly_lite._catalogue import game_names
+
+    return game_names()
 
 
 def catalogue() -> list[dict[str, object]]:

@@ -54,7 +54,7 @@ class Collector:
         decided: dict[str, list[Tensor]] = defaultdict(list)
         happened: dict[str, list[Array]] = defaultdict(list)
         for _ in range(steps):
-            masks = self._info["action_mask"]
+            masks = self._info[network.mask_key]
             inputs.append(network.read(self._observations, masks))
             distribution, values = network(inputs[-1])
             actions = distribution.sample(self._generator)
@@ -62,17 +62,18 @@ class Collector:
             decided["log_probs"].append(distribution.log_prob(actions))
             decided["values"].append(values)
 
-            stepped = self._envs.step(inputs[-1].to_env(actions, masks.shape[1]))
+            stepped = self._envs.step(network.to_env(inputs[-1], actions, masks))
             self._observations, rewards, terminated, truncated, self._info = stepped
             happened["rewards"].append(rewards.astype(np.float32))
-            happened["elapsed_ticks"].append(self._info["elapsed_ticks"].astype(np.float32))
+            ticks = self._info.get("elapsed_ticks", ~self._ended)
+            happened["elapsed_ticks"].append(ticks.astype(np.float32))
             happened["terminated"].append(terminated.copy())
             happened["truncated"].append(truncated.copy())
             happened["played"].append(~self._ended)
             self._ended = terminated | truncated
-            episodes += self._tally(rewards)
+            episodes += self._tally(rewards, ticks)
 
-        _, last_values = network(network.read(self._observations, self._info["action_mask"]))
+        _, last_values = network(network.read(self._observations, self._info[network.mask_key]))
         device = last_values.device
         return Rollout(
             Inputs.concatenate(inputs),
@@ -82,9 +83,9 @@ class Collector:
             **{key: torch.from_numpy(np.stack(rows)).to(device) for key, rows in happened.items()},
         ), episodes
 
-    def _tally(self, rewards: Array) -> list[Episode]:
+    def _tally(self, rewards: Array, ticks: Array) -> list[Episode]:
         self._total_rewards += rewards
-        self._ticks += self._info["elapsed_ticks"]
+        self._ticks += ticks
         slots = np.flatnonzero(self._ended)
         columns = slots, self._info["result"][slots], self._total_rewards[slots], self._ticks[slots]
         self._total_rewards[slots] = self._ticks[slots] = 0

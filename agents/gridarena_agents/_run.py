@@ -11,10 +11,10 @@ from torch.utils.tensorboard import SummaryWriter
 
 from gridarena._errors import Error, InputError
 from gridarena._files import write_atomically
-from gridarena_agents._config import Config
+from gridarena_agents._config import Training
 
 _VERSION = 1
-_PACKAGES = ("gridarena", "gymnasium", "jpype1", "numpy", "torch")
+_PACKAGES = ("gridarena", "gymnasium", "jpype1", "numba", "numpy", "torch")
 
 
 def require_unused(folder: Path) -> None:
@@ -28,7 +28,7 @@ def require_unused(folder: Path) -> None:
 class RunFolder:
     """Metrics logged after `steps`, the point at which training starts or resumes, are dropped."""
 
-    def __init__(self, folder: Path, config: Config, steps: int) -> None:
+    def __init__(self, folder: Path, config: Training, steps: int) -> None:
         self._metrics = folder / "metrics.jsonl"
         try:
             folder.mkdir(parents=True, exist_ok=True)

@@ -2,30 +2,40 @@
 
 import os
 import shlex
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Generic, TypeVar
 
 import tyro
 
 from gridarena._errors import InputError
-from gridarena_agents._config import Config, config_from
-from gridarena_agents._recipes import load_recipe
+from gridarena_agents._config import Config, GridConfig, GridSettings, config_from
+from gridarena_agents._recipes import grid_recipe, load_recipe
 
 _RUNS = Path("runs")
 
 
+Settings = TypeVar("Settings", bound=Config | GridConfig)
+
+
 @dataclass(frozen=True)
-class Arguments:
+class _EverySetting(Config, GridSettings):
+    """For the first pass over the flags, before it is known which engine they are for."""
+
+    game: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arguments(Generic[Settings]):
     """Train an agent with masked PPO. Flags override the recipe. Ctrl-C saves the run."""
 
     recipe: tyro.conf.Positional[str] = "quickstart"
-    """A bundled recipe or a TOML file; with --resume, a run's folder will do."""
+    """A bundled recipe, a TOML file, or a grid game's name or path; with --resume, a run's folder will do."""
     out: Path | None = None
     """The run's folder. Default: a new one under runs/."""
     resume: tyro.conf.FlagCreatePairsOff[bool] = False
     """Go on with the run in that folder, or else with the recipe's latest."""
-    settings: Annotated[Config, tyro.conf.arg(name="")] = field(default_factory=Config)
+    settings: Annotated[Settings, tyro.conf.arg(name="")]
 
 
 def main(arguments: list[str]) -> int:
@@ -33,7 +43,7 @@ def main(arguments: list[str]) -> int:
     # that makes training ten times slower. It reads this when torch is imported.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # The first pass finds where the settings come from; the second lays the flags over them.
-    first = _parse([one for one in arguments if one not in ("-h", "--help")], Config())
+    first = _parse([one for one in arguments if one not in ("-h", "--help")], _EverySetting())
     if first.resume:
         from gridarena_agents._checkpoint import load_checkpoint
 
@@ -41,6 +51,9 @@ def main(arguments: list[str]) -> int:
         resumed = load_checkpoint(folder)
         base = config_from(resumed.config, folder)
         folder = folder if folder.is_dir() else folder.parent
+    elif first.settings.game and first.recipe == Arguments.recipe:
+        base, resumed = grid_recipe(first.settings.game), None
+        folder = first.out or _new_run(first.settings.game)
     else:
         base, resumed = load_recipe(first.recipe), None
         folder = first.out or _new_run(first.recipe)
@@ -63,9 +76,9 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _parse(arguments: list[str], base: Config) -> Arguments:
-    default = Arguments(settings=base)
-    return tyro.cli(Arguments, args=arguments, default=default, prog="gridarena train")
+def _parse(arguments: list[str], base: Settings) -> Arguments[Settings]:
+    kind = Arguments[type(base)]  # type: ignore[misc]
+    return tyro.cli(kind, args=arguments, default=Arguments(settings=base), prog="gridarena train")
 
 
 def _numbered_runs(recipe: str) -> dict[int, Path]:

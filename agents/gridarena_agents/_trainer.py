@@ -3,33 +3,34 @@
 import math
 import time
 from collections import defaultdict, deque
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import asdict
 from typing import Any, cast
 
 import gymnasium as gym
 import numpy as np
 import torch
 
-import gym_microrts
+import griddly_lite  # noqa: F401 (these two register the environments)
+import gym_microrts  # noqa: F401
 from gridarena._errors import Error, InputError
 from gridarena_agents import _ppo
 from gridarena_agents._checkpoint import Checkpoint, Progress
-from gridarena_agents._config import ENV_ID, Config
+from gridarena_agents._config import Config, Training
 from gridarena_agents._networks import Architecture, Network, checked_device
 from gridarena_agents._rollout import Collector, Episode
 
 _RECENT_GAMES = 200
 # The rich planes hold counts up to 255, which are mostly far smaller.
 _LARGEST_GRID_SCALE = 32
+_LARGEST_VARIABLE_SCALE = 4
 
 
 class Trainer:
-    def __init__(self, config: Config, resumed: Checkpoint | None = None) -> None:
-        self.config = config = _self_contained(config.checked())
+    def __init__(self, config: Training, resumed: Checkpoint | None = None) -> None:
+        self.config = config.checked().self_contained()
         device = checked_device(config.device)
         envs = gym.make_vec(
-            ENV_ID, config.num_envs, threads=config.threads, copy=False, **config.env_kwargs()
+            config.env_id, config.slots, threads=config.threads, copy=False, **config.env_kwargs()
         )
         self._envs = cast(Any, envs)
         self.progress = Progress() if resumed is None else resumed.progress
@@ -45,7 +46,7 @@ class Trainer:
             self._restore(resumed)
         self._generator = torch.Generator(device).manual_seed(sampling_seed)
         self._collector = Collector(self._envs, game_seed, self._generator)
-        self._opponents: tuple[str, ...] = self._envs.opponents
+        self._opponents: tuple[str, ...] = getattr(envs, "opponents", ("self",) * envs.num_envs)
         self._recent: dict[str, deque[Episode]] = defaultdict(lambda: deque(maxlen=_RECENT_GAMES))
         self._longest_update = 0.0
 
@@ -100,7 +101,7 @@ class Trainer:
             key: value for key, value in self.config.env_kwargs().items() if key != "seat"
         }
         return Checkpoint(
-            ENV_ID, env_kwargs, asdict(self.config), self.progress, self.network, moments
+            self.config.env_id, env_kwargs, asdict(self.config), self.progress, self.network, moments
         )
 
     def close(self) -> None:
@@ -141,7 +142,26 @@ class Trainer:
         return metrics | {f"win_rate/{name}": float(row[0]) for name, row in means.items()}
 
 
-def _new_network(envs: Any, config: Config) -> Network:
+def _new_network(envs: Any, config: Training) -> Network:
+    network = (_microrts_network if isinstance(config, Config) else _grid_game_network)(envs, config)
+    network.half_precision = config.half_precision
+    return network
+
+
+def _grid_game_network(envs: Any, config: Any) -> Network:
+    space = envs.single_observation_space
+    if len(space.shape) != 3 or space.high.min() != 1:
+        raise InputError(f"Training needs a Vector observer, and {config.observer!r} is not one.")
+    *cell, _ = shape = envs.reset()[1]["joint_action_mask"].shape[1:]
+    by_cell = len(cell) >= 2 and tuple(cell[:2]) == space.shape[1:]
+    largest = (space.high[:, 0, 0] if by_cell else space.high.ravel()).astype(np.float32)
+    choices = math.prod(shape[2:] if by_cell else shape)
+    network = Architecture("cells" if by_cell else "flat", len(largest), (choices,), config.width).build()
+    network.scale.copy_(torch.from_numpy(1 / largest.clip(max=_LARGEST_VARIABLE_SCALE)))
+    return network
+
+
+def _microrts_network(envs: Any, config: Any) -> Network:
     space, sizes = envs.single_observation_space, envs.single_action_space.nvec
     rows, features = math.prod(space.shape[:-1]), space.shape[-1]
     kind = "units" if config.observation == "units" else "grid"
@@ -151,17 +171,4 @@ def _new_network(envs: Any, config: Config) -> Network:
     if kind == "grid":
         largest = largest.clip(max=_LARGEST_GRID_SCALE)
     network.scale.copy_(torch.from_numpy(1 / largest))
-    network.half_precision = config.half_precision
     return network
-
-
-def _self_contained(config: Config) -> Config:
-    """Puts the text of each map file in place of its path, so that the run can be moved."""
-    maps = tuple(
-        str(gym_microrts.load_map(entry)) if "\n" not in entry and Path(entry).suffix else entry
-        for entry in config.map
-    )
-    table = config.unit_types
-    if isinstance(table, str):
-        table = str(Path(table).expanduser().resolve())
-    return replace(config, map=maps, unit_types=table)

@@ -7,13 +7,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from gridarena_agents._checkpoint import FILE_NAME, Checkpoint
-from gridarena_agents._config import Config
+from gridarena_agents._config import Training
 from gridarena_agents._progress_bar import ProgressBar
 from gridarena_agents._run import RunFolder, require_unused
 from gridarena_agents._trainer import Trainer
 
 
-def train(config: Config, folder: Path, resumed: Checkpoint | None = None) -> Trainer:
+def train(config: Training, folder: Path, resumed: Checkpoint | None = None) -> Trainer:
     """Train until the budget is spent, or until Ctrl-C or SIGTERM. Either way the run is saved."""
     if resumed is None:
         require_unused(folder)

@@ -30,12 +30,13 @@ def our_frames(case):
     return frames
 
 
-def has_object_outside(frame, case):
-    """Griddly lets a spawn outside the grid succeed, and from then on the games differ."""
-    objects = [json.loads(one) for one in frame["objects"]]
-    width, height = case["size"]
-    cells = [one["Location"] for one in objects if not one["Name"].startswith("_")]
-    return not all(0 <= x < width and 0 <= y < height for x, y in cells)
+def spawned_outside(ours, theirs):
+    """Griddly lets such a spawn succeed, and lists the object at (0, 0). Then the games differ."""
+    counts = [
+        sum('[0, 0], "Name": "seed"' in one for one in frame.get("objects", ()))
+        for frame in (ours, theirs)
+    ]
+    return counts[1] > counts[0]
 
 
 def lacks_an_avatar(frame, case):
@@ -59,7 +60,7 @@ def compare(seeds, peers):
             seed = case["seed"]
             theirs = [*map(json.loads, Path(folder, f"{seed}.jsonl").read_text().splitlines()), {}]
             for number, (mine, other) in enumerate(zip(ours[seed], theirs, strict=False)):
-                if "objects" in other and has_object_outside(other, case):
+                if spawned_outside(mine, other):
                     break
                 if mine != other:
                     keys = [key for key in mine if mine[key] != other.get(key)]

@@ -274,7 +274,6 @@ class _Author:
             "yaml": text,
             "seed": self.seed,
             "avatars": self.players * self.has_avatar,
-            "size": [self.width, self.height],
             "observer": self.pick(["Vector", "Vector", "Vector", "ASCII", "Entity"]),
             "actions": [
                 turn() if self.players == 1 else [turn() for _ in range(self.players)]
