@@ -5,7 +5,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 JAR := gym_microrts/engine.jar
 RECIPE ?= quickstart
 
-.PHONY: train test lint bench setup
+.PHONY: train test lint bench schema setup
 
 train: $(VENV)/has-train
 	$(BIN)/gridarena train $(RECIPE) $(ARGS)
@@ -23,6 +23,9 @@ lint: setup
 bench: $(VENV)/has-train
 	$(BIN)/gridarena install microrts
 	$(BIN)/python benchmarks/microrts_speed.py $(ARGS)
+
+schema: setup
+	$(BIN)/python -m griddly_lite._language.schema > griddly_lite/gdy.schema.json
 
 setup: $(VENV)/has-dev
 

@@ -13,11 +13,11 @@ from pathlib import Path
 import gymnasium as gym
 import numpy as np
 import tyro
-from peers import hardware, run_peer
 
 import griddly_lite  # noqa: F401 (registers GridGame-v0)
 from gridarena._report import print_json, print_table
 from griddly_lite._originals import GAME_PATHS
+from peers import hardware, run_peer
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,9 @@ class Stepper:
     def __init__(self, games, threads=1, **options):
         players = gym.make_vec("GridGame-v0", 840, **options).player_count
         self.games = games
-        self.envs = gym.make_vec("GridGame-v0", games * players, threads=threads, copy=False, **options)
+        self.envs = gym.make_vec(
+            "GridGame-v0", games * players, threads=threads, copy=False, **options
+        )
         space = self.envs.single_action_space
         sizes = getattr(space, "nvec", None) if space.shape else space.n
         # Many more than a batch needs, taken from a random place, so that no game repeats itself.
@@ -62,7 +64,10 @@ def measure(path, chosen):
     ours = Stepper(chosen.games, game=path)
     ours.steps_per_second(chosen.seconds, least_steps=500)  # so that episodes are out of step
     rounds = [
-        (float(run_peer("original_griddly.py", path, chosen.seconds)), ours.steps_per_second(chosen.seconds))
+        (
+            float(run_peer("original_griddly.py", path, chosen.seconds)),
+            ours.steps_per_second(chosen.seconds),
+        )
         for _ in range(chosen.rounds)
     ]
     return {

@@ -1,4 +1,4 @@
-"""Times griddly 1.6.7 on one game. Runs in that package's own environment; prints steps a second."""
+"""Times griddly 1.6.7 on one game. Runs in its own environment; prints steps a second."""
 
 import sys
 import time

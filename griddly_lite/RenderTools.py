@@ -34,7 +34,9 @@ class VideoRecorder:
 
     _writer: Any = None
 
-    def start(self, output_file: str | os.PathLike[str], image_shape: object, fps: int = 30) -> None:
+    def start(
+        self, output_file: str | os.PathLike[str], image_shape: object, fps: int = 30
+    ) -> None:
         try:
             import imageio.v2
         except ImportError:

@@ -20,7 +20,10 @@ class ActionBuffer:
         self._shapes = {self._shape, (slots, length), (slots, actions_per_step, len(parts))}
         if len(parts) == 1:
             self._shapes.add((slots, actions_per_step))
-        cell, kind = ([] if rules.avatar else ["x", "y"]), ["type"] * (len(rules.external_actions) > 1)
+        cell, kind = (
+            ([] if rules.avatar else ["x", "y"]),
+            ["type"] * (len(rules.external_actions) > 1),
+        )
         self._part_names = [*cell, *kind, "id"]
         self._length = length
         self._sizes = np.array([parts * actions_per_step * rules.players], np.int64)

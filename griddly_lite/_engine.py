@@ -86,17 +86,20 @@ class Engine:
 
     def restart(self, games: NDArray[np.bool_] | None = None) -> None:
         chosen = np.ones(self.games, bool) if games is None else games
-        self._advance(np.where(chosen, entry.RESTART, entry.KEEP).astype(np.uint8), self._no_actions)
+        self._advance(
+            np.where(chosen, entry.RESTART, entry.KEEP).astype(np.uint8), self._no_actions
+        )
 
     def step(self, actions: NDArray[np.int64]) -> None:
         """A row for each game. Action types must be in range; nothing else need be."""
         self._advance(self._steps, actions)
 
     def _advance(self, orders: NDArray[np.uint8], actions: NDArray[np.int64]) -> None:
+        inputs = self._worlds, self._levels, self._level_per_game, orders, actions
+
         def advance_share(member: int) -> int:
-            first, end = self._bounds[member : member + 2]
-            games = self._worlds, self._levels, self._level_per_game, orders, actions
-            failed = entry.advance(self._programs, member, first, end, *games, *self._outputs)
+            first, end = self._bounds[member], self._bounds[member + 1]
+            failed = entry.advance(self._programs, member, first, end, *inputs, *self._outputs)
             if self.plan.view.is_table:
                 self._tabulate(first, end)
             return failed

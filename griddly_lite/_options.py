@@ -77,7 +77,11 @@ def resolve_options(given: Mapping[str, Any]) -> Options:
         if name not in _DEFAULTS:
             raise unknown_name("option", name, _DEFAULTS, place=ENV_ID)
     values = _DEFAULTS | dict(given)
-    game, level, strict = find_game(values["game"]), values["level"], flag("strict", values["strict"])
+    game, level, strict = (
+        find_game(values["game"]),
+        values["level"],
+        flag("strict", values["strict"]),
+    )
     generator = level if callable(level) else None
     if generator:
         levels = [_generated(game, generator, np.random.default_rng(0))]
@@ -114,7 +118,9 @@ def choose_level(game: Game, level: object) -> CheckedLevel:
         raise InputError(f"A level is a number or a level string, not {brief(level)}.")
     if not game.levels:
         raise InputError(f"{game.file_name} has no Levels. Add some, or pass a level string.")
-    return game.levels[whole_number(f"The level of {game.file_name}", level, 0, len(game.levels) - 1)]
+    return game.levels[
+        whole_number(f"The level of {game.file_name}", level, 0, len(game.levels) - 1)
+    ]
 
 
 def _generated(game: Game, generator: LevelGenerator, random: np.random.Generator) -> CheckedLevel:

@@ -34,7 +34,9 @@ GAME_PATHS = {
     "Clusters": "Single-Player/GVGAI/clusters.yaml",
     "Partially-Observable-Clusters": "Single-Player/GVGAI/clusters_partially_observable.yaml",
     "Cook-Me-Pasta": "Single-Player/GVGAI/cookmepasta.yaml",
-    "Partially-Observable-Cook-Me-Pasta": "Single-Player/GVGAI/cookmepasta_partially_observable.yaml",
+    "Partially-Observable-Cook-Me-Pasta": (
+        "Single-Player/GVGAI/cookmepasta_partially_observable.yaml"
+    ),
     "Labyrinth": "Single-Player/GVGAI/labyrinth.yaml",
     "Partially-Observable-Labyrinth": "Single-Player/GVGAI/labyrinth_partially_observable.yaml",
     "Random-butterflies": "Single-Player/GVGAI/random_butterflies.yaml",

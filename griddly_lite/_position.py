@@ -116,7 +116,9 @@ class Position:
             is_implied = rules.players == 1 and kind.name == rules.avatar
             owner = str(thing.owner) if thing.owner and not is_implied else ""
             facing = f"[{' URDL'[thing.facing]}]" if thing.facing else ""
-            cells.setdefault((thing.x, thing.y), []).append((kind.character or "?") + owner + facing)
+            cells.setdefault((thing.x, thing.y), []).append(
+                (kind.character or "?") + owner + facing
+            )
         columns = [
             ["/".join(cells.get((x, y), ".")) for y in range(self.header.height)]
             for x in range(self.header.width)

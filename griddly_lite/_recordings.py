@@ -45,7 +45,9 @@ def _replay(recording: Mapping[str, Array], name: str) -> str:
     report(game.problems_with([chosen]), strict=False, warn=False)
     size = chosen.level.width, chosen.level.height
     plan = make_plan(game, ObserverOptions(game.rules, "Vector", True), size, {})
-    overview = compile_view(ObserverOptions(game.rules, "Vector", False), plan.tables.symbols, *size)
+    overview = compile_view(
+        ObserverOptions(game.rules, "Vector", False), plan.tables.symbols, *size
+    )
     engine = Engine(plan, 1, 1, [chosen.level])
     engine.seed([int(recording["seed"])])
     engine.restart()
@@ -61,7 +63,9 @@ def _replay(recording: Mapping[str, Array], name: str) -> str:
             expect(frame, "rewards", engine.rewards, recording["rewards"][frame - 1])
             expect(frame, "the end", engine.terminated[0], recording["dones"][frame - 1])
         expect(frame, "observations", engine.observations, recording["obs"][frame])
-        expect(frame, "the global view", engine.observe(overview, 0), recording["global_obs"][frame])
+        expect(
+            frame, "the global view", engine.observe(overview, 0), recording["global_obs"][frame]
+        )
         valid = recording["valid"][frame].reshape(engine.players, -1).copy()
         valid[~valid.any(axis=1), 0] = 1  # where nothing is valid, we allow doing nothing
         expect(frame, "valid actions", engine.joint_masks, valid.reshape(engine.joint_masks.shape))

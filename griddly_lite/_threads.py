@@ -42,7 +42,9 @@ class Crew:
         self._process = os.getpid()
         self._inboxes[:] = [SimpleQueue() for _ in range(1, self._size)]
         for member, inbox in enumerate(self._inboxes, start=1):
-            threading.Thread(None, _help, f"griddly_lite-{member}", (member, inbox), daemon=True).start()
+            threading.Thread(
+                None, _help, f"griddly_lite-{member}", (member, inbox), daemon=True
+            ).start()
 
 
 def _help(member: int, inbox: "SimpleQueue[Any]") -> None:

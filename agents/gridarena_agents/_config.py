@@ -18,7 +18,6 @@ from gridarena._errors import (
 )
 
 
-
 @dataclass(frozen=True)
 class EnvSettings:
     map: tuple[str, ...] = ("basesWorkers8x8",)

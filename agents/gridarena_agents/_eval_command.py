@@ -37,7 +37,11 @@ def main(arguments: list[str]) -> int:
     chosen = tyro.cli(Arguments, args=arguments, prog="gridarena eval")
     from gridarena_agents._evaluation import evaluate, print_scores
 
-    overrides = {"map": chosen.map or None, "level": chosen.level or None, "max_steps": chosen.max_steps}
+    overrides = {
+        "map": chosen.map or None,
+        "level": chosen.level or None,
+        "max_steps": chosen.max_steps,
+    }
     scores = evaluate(
         chosen.run,
         chosen.opponent,

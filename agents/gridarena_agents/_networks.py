@@ -1,6 +1,8 @@
 """The networks. Each gives a distribution for every acting unit and a value for every state."""
 
+import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -26,7 +28,12 @@ class Architecture:
     width: int
 
     def build(self) -> "Network":
-        kinds = {"units": UnitNetwork, "grid": GridNetwork, "flat": FlatNetwork, "cells": CellNetwork}
+        kinds: dict[str, Callable[[Architecture], Network]] = {
+            "units": UnitNetwork,
+            "grid": GridNetwork,
+            "flat": FlatNetwork,
+            "cells": CellNetwork,
+        }
         return kinds[self.kind](self)
 
 
@@ -54,7 +61,7 @@ class Network(nn.Module, ABC):
         return bool(
             (observations.ndim, masks.ndim) == (3 if self.per_actor else 4, 3)
             and (observations.shape[-1], masks.shape[-1]) == (shape.features, sum(shape.choices))
-            and masks.shape[:2] == (len(observations), np.prod(observations.shape[1:-1]))
+            and masks.shape[:2] == (len(observations), math.prod(observations.shape[1:-1]))
         )
 
     def is_one_state(self, observations: Array, masks: Array) -> bool:
@@ -153,7 +160,7 @@ class FlatNetwork(JointNetwork):
         self.critic = _head(width, width // 2, 1, gain=1.0)
 
     def can_read(self, observations: Array, masks: Array) -> bool:
-        sizes = np.prod(observations.shape[1:]), np.prod(masks.shape[1:])
+        sizes = math.prod(observations.shape[1:]), math.prod(masks.shape[1:])
         wanted = self.architecture.features, *self.architecture.choices
         return len(observations) == len(masks) and sizes == wanted
 
@@ -180,7 +187,10 @@ class CellNetwork(JointNetwork):
 
     def can_read(self, observations: Array, masks: Array) -> bool:
         wanted = *masks.shape[:1], self.architecture.features, *masks.shape[1:3]
-        return observations.shape == wanted and (np.prod(masks.shape[3:]),) == self.architecture.choices
+        return (
+            observations.shape == wanted
+            and (math.prod(masks.shape[3:]),) == self.architecture.choices
+        )
 
     def logits_and_values(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         planes = inputs.features * self.scale[:, None, None]

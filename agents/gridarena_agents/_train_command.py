@@ -4,7 +4,7 @@ import os
 import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar, cast
 
 import tyro
 
@@ -30,7 +30,7 @@ class Arguments(Generic[Settings]):
     """Train an agent with masked PPO. Flags override the recipe. Ctrl-C saves the run."""
 
     recipe: tyro.conf.Positional[str] = "quickstart"
-    """A bundled recipe, a TOML file, or a grid game's name or path; with --resume, a run's folder will do."""
+    """A recipe's or a grid game's name or file; with --resume, a run's folder will do."""
     out: Path | None = None
     """The run's folder. Default: a new one under runs/."""
     resume: tyro.conf.FlagCreatePairsOff[bool] = False
@@ -77,7 +77,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _parse(arguments: list[str], base: Settings) -> Arguments[Settings]:
-    kind = Arguments[type(base)]  # type: ignore[misc]
+    kind = cast("type[Arguments[Settings]]", cast(Any, Arguments)[type(base)])
     return tyro.cli(kind, args=arguments, default=Arguments(settings=base), prog="gridarena train")
 
 

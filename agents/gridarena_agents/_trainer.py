@@ -101,7 +101,12 @@ class Trainer:
             key: value for key, value in self.config.env_kwargs().items() if key != "seat"
         }
         return Checkpoint(
-            self.config.env_id, env_kwargs, asdict(self.config), self.progress, self.network, moments
+            self.config.env_id,
+            env_kwargs,
+            asdict(self.config),
+            self.progress,
+            self.network,
+            moments,
         )
 
     def close(self) -> None:
@@ -143,7 +148,9 @@ class Trainer:
 
 
 def _new_network(envs: Any, config: Training) -> Network:
-    network = (_microrts_network if isinstance(config, Config) else _grid_game_network)(envs, config)
+    network = (_microrts_network if isinstance(config, Config) else _grid_game_network)(
+        envs, config
+    )
     network.half_precision = config.half_precision
     return network
 
@@ -156,7 +163,9 @@ def _grid_game_network(envs: Any, config: Any) -> Network:
     by_cell = len(cell) >= 2 and tuple(cell[:2]) == space.shape[1:]
     largest = (space.high[:, 0, 0] if by_cell else space.high.ravel()).astype(np.float32)
     choices = math.prod(shape[2:] if by_cell else shape)
-    network = Architecture("cells" if by_cell else "flat", len(largest), (choices,), config.width).build()
+    network = Architecture(
+        "cells" if by_cell else "flat", len(largest), (choices,), config.width
+    ).build()
     network.scale.copy_(torch.from_numpy(1 / largest.clip(max=_LARGEST_VARIABLE_SCALE)))
     return network
 

@@ -26,7 +26,13 @@ HOLDS_IF = {
     "lt": LESS,
     "lte": LESS | EQUAL,
 }
-_ARITHMETIC = {"set": Op.SET, "add": Op.ADD, "incr": Op.ADD, "sub": Op.SUBTRACT, "decr": Op.SUBTRACT}
+_ARITHMETIC = {
+    "set": Op.SET,
+    "add": Op.ADD,
+    "incr": Op.ADD,
+    "sub": Op.SUBTRACT,
+    "decr": Op.SUBTRACT,
+}
 _MOVES = {"_dest": Op.MOVE_TO_DESTINATION, "_src": Op.MOVE_TO_SOURCE}
 
 

@@ -98,7 +98,6 @@ def _world_rooms(tables: Tables, cells: int, limits: Limits) -> dict[str, int]:
         "mask_rows": 0 if tables.symbols.rules.avatar else places + owners,
         "random": RANDOM_WORDS,
         "queue": delayed,
-        "due": delayed,
         "entries": delayed,
         "entry_metadata": delayed * fields["metadata_names"],
     }
@@ -123,7 +122,6 @@ def _scratch_rooms(
         "triggering": handles,
         "triggered": handles,
         "nodes": nodes,
-        "estimates": nodes,
         "open_nodes": nodes,
         "first_node": cells if nodes else 0,
         "events": limits.history,

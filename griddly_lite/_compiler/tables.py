@@ -40,7 +40,9 @@ class _Compiler:
         symbols, rules, assembler = self._symbols, self._rules, self._assembler
         actions = [self._action(action) for action in rules.actions.values()]
         pseudo_type = {"has_variable": [0] * len(symbols.variables)}
-        types = [pseudo_type] * len(PSEUDO_TYPES) + [self._type(one) for one in rules.types.values()]
+        types = [pseudo_type] * len(PSEUDO_TYPES) + [
+            self._type(one) for one in rules.types.values()
+        ]
         operands = [test.get(side, {}) for test in assembler.tests for side in ("left", "right")]
         fields = {
             "players": rules.players,

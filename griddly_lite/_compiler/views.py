@@ -65,7 +65,7 @@ class View:
     largest: tuple[int, ...]
     """By channel. An entity table has none."""
 
-    @property
+    @cached_property
     def is_table(self) -> bool:
         return bool(self.fields["look"] == Look.ENTITY)
 
@@ -112,7 +112,9 @@ def _channels(options: ObserverOptions, symbols: Symbols, fields: Fields) -> lis
     channels = [(name, 1) for name in rules.types]
     groups = {
         ("owners", "owner_channel"): [(f"owner {n}", 1) for n in range(rules.players + 1)],
-        ("facings", "facing_channel"): [(f"facing {n}", 1) for n in ("up", "right", "down", "left")],
+        ("facings", "facing_channel"): [
+            (f"facing {n}", 1) for n in ("up", "right", "down", "left")
+        ],
         ("variables", "variable_channel"): [(name, 255) for name in rules.variable_names],
     }
     for (option, field), group in groups.items():

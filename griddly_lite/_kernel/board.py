@@ -89,12 +89,12 @@ def pseudo_object(kind: int, owner: int) -> int:
 
 
 @inline
-def object_met(program: Program, world: World, x: int, y: int, originator: int) -> int:
-    """What an action finds at a position: the top object, `_empty` or `_boundary`."""
+def object_met(program: Program, world: World, x: int, y: int, originator: int) -> tuple[int, int]:
+    """The top object at a position, or else `_empty` or `_boundary`; and its type."""
     if not inside(world, x, y):
-        return pseudo_object(BOUNDARY, originator)
-    top = top_place(program, world, x, y).object
-    return top if top else pseudo_object(EMPTY, originator)
+        return pseudo_object(BOUNDARY, originator), BOUNDARY
+    top = top_place(program, world, x, y)
+    return top.object + int(top.object == NOBODY) * pseudo_object(EMPTY, originator), top.type
 
 
 @inline
@@ -109,8 +109,8 @@ def touch(world: World, thing: Object) -> None:
     world.changed = 1
     if thing.serial and world.dirty_count <= len(world.dirty):
         if world.dirty_count < len(world.dirty):
-            cell = world.dirty[world.dirty_count]
-            cell.x, cell.y = thing.x, thing.y
+            change = world.dirty[world.dirty_count]
+            change.type, change.x, change.y = thing.type, thing.x, thing.y
         world.dirty_count += 1
 
 

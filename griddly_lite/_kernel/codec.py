@@ -80,14 +80,14 @@ def save_world(program: Program, world: World, tape: Span[int], numbers: Span[in
     _put(tape, count)
     _save_objects(program, world, tape, numbers, True)
     _put(tape, world.queued)
-    for entry in part_of(world.queue, 0, world.queued):
-        one = world.entries[entry]
+    for ticket in part_of(world.queue, 0, world.queued):
+        one = world.entries[ticket.item]
         source = NOBODY if has_lapsed(world, one) else numbers[one.source]
-        for value in (world.due[entry], one.action, source, one.dx, one.dy):
+        for value in (ticket.key, one.action, source, one.dx, one.dy):
             _put(tape, value)
         for value in (one.facing_x, one.facing_y, one.delay, one.originator):
             _put(tape, value)
-        _put_all(tape, entry_metadata(program, world, entry))
+        _put_all(tape, entry_metadata(program, world, ticket.item))
 
 
 @kernel
@@ -139,7 +139,7 @@ def load_world(program: Program, world: World, tape: Span[int]) -> None:
     world.queued = world.used_entries = _take(tape, 0, len(world.entries))
     for entry in range(world.queued):
         one = world.entries[entry]
-        world.queue[entry], world.due[entry] = entry, _take_any(tape)
+        world.queue[entry].item, world.queue[entry].key = entry, _take_any(tape)
         one.action = _take(tape, 0, len(program.actions) - 1)
         one.source = _take_object(tape, before, count)
         one.dx, one.dy = _take_any(tape), _take_any(tape)
@@ -180,7 +180,9 @@ def _is_sound(program: Program, world: World) -> bool:
     for player in range(1, program.players + 1):
         seat = world.players[player]
         for index in (seat.avatar, seat.newest_avatar):
-            if index >= world.used_objects or (index and world.objects[index].first_owner != player):
+            if index >= world.used_objects or (
+                index and world.objects[index].first_owner != player
+            ):
                 return False
         if seat.newest_avatar and not world.objects[seat.newest_avatar].serial:
             return False

@@ -21,7 +21,9 @@ _FIXED = len(ENTITY_COLUMNS)
 
 
 @kernel
-def list_entities(program: Program, view: View, world: World, player: int, table: Span[int]) -> None:
+def list_entities(
+    program: Program, view: View, world: World, player: int, table: Span[int]
+) -> None:
     columns = view.channels
     start = 0
     left, top, right, bottom = _clamped_box(view, world, player)
@@ -71,6 +73,8 @@ def _describe(
         operand, value = view.entity_columns[column], 0
         if view.has_column[thing.type * optional + column]:
             value = value_on(program, world, index, operand)
-        row[_FIXED + column] = egocentric(value, player) if operand.source == Source.OWNER else value
+        row[_FIXED + column] = (
+            egocentric(value, player) if operand.source == Source.OWNER else value
+        )
     for number in range(len(view.globals)):
         row[_FIXED + optional + number] = global_value(world, view.globals[number], player)

@@ -9,11 +9,12 @@ from griddly_lite._kernel.codec import load_world, save_world
 from griddly_lite._kernel.entities import list_entities
 from griddly_lite._kernel.episode import play_step, start_episode
 from griddly_lite._kernel.jit import entry_point, inline
-from griddly_lite._kernel.layout import NONE, Ending, Level, Look, Program, View, World
+from griddly_lite._kernel.layout import NONE, Ending, Level, Program, View, World
+from griddly_lite._kernel.lookahead import look_ahead
 from griddly_lite._kernel.masks import is_valid, sample_action, write_masks
 from griddly_lite._kernel.memory import part_of, row_of, struct_in
 from griddly_lite._kernel.random import LEVEL_STREAM, seed_world, side_draw
-from griddly_lite._kernel.views import draw_picture, update_picture
+from griddly_lite._kernel.views import draw_picture, update_pictures
 
 Array: TypeAlias = NDArray[Any]
 
@@ -45,35 +46,36 @@ def advance(
     rewards: Array,
     outcomes: Array,
 ) -> int:
-    """Carry out the orders of some games and write their results. Returns one that failed, or NONE."""
+    """Carry out the orders of some games. Returns one that failed, or NONE."""
     program = struct_in(Program, programs, thread)
     program.fault = program.depth = program.event_count = 0
-    players = program.players
-    each = actions.shape[1] // (players * program.parts)
-    size = pictures.shape[1] // players
-    draws = program.observer.look == Look.VECTOR or program.observer.look == Look.ASCII
+    each = actions.shape[1] // (program.players * program.parts)
+    size = pictures.shape[1] // program.players
     for game in range(first, end):
-        world, order = struct_in(World, worlds, game), orders[game]
-        program.work_left = program.max_work
-        if order == KEEP:
+        if orders[game] == KEEP:
             continue
-        if order == STEP and not world.ending:
+        world = struct_in(World, worlds, game)
+        program.work_left = program.max_work
+        if game + 3 < end:
+            third, second = row_of(worlds, game + 3), struct_in(World, worlds, game + 2)
+            look_ahead(program, struct_in(World, worlds, game + 1), second, third)
+        if orders[game] == STEP and not world.ending:
             play_step(program, world, row_of(actions, game), each)
-        elif order != REFRESH:
-            level = side_draw(world, LEVEL_STREAM, world.episodes, levels.shape[0])
-            start_episode(program, world, struct_in(Level, levels, game if level_per_game else level))
+        elif orders[game] != REFRESH:
+            drawn = side_draw(world, LEVEL_STREAM, world.episodes, levels.shape[0])
+            level = struct_in(Level, levels, game if level_per_game else drawn)
+            start_episode(program, world, level)
         if world.changed or program.masks_read_clock:
             write_masks(program, world, row_of(joint_masks, game), row_of(component_masks, game))
         if program.fault:
             return game
-        for player in range(1, players + 1):
-            if draws and (world.dirty_count or len(program.observer.globals)):
-                picture = part_of(row_of(pictures, game), (player - 1) * size, size)
-                update_picture(program, world, player, picture)
-            slot = game * players + player - 1
+        if world.dirty_count or len(program.observer.globals):
+            update_pictures(program, world, row_of(pictures, game), size)
+        world.changed = world.dirty_count = 0
+        for player in range(1, program.players + 1):
+            slot = game * program.players + player - 1
             rewards[slot] = world.players[player].reward
             _report(world, player, outcomes, slot)
-        world.changed = world.dirty_count = 0
     return NONE
 
 

@@ -15,7 +15,7 @@ from griddly_lite._kernel.instances import (
 from griddly_lite._kernel.interpreter import run
 from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.layout import NONE, Aim, Ending, Level, Program, World
-from griddly_lite._kernel.memory import Span, part_of
+from griddly_lite._kernel.memory import Span, part_of, prefetch
 from griddly_lite._kernel.random import draw_shuffle
 from griddly_lite._kernel.termination import apply_end_rules
 from griddly_lite._kernel.triggers import run_triggers
@@ -38,7 +38,7 @@ def start_episode(program: Program, world: World, level: Level) -> None:
     world.ending = Ending.RUNNING.value
 
 
-@inline
+@kernel
 def play_step(program: Program, world: World, actions: Span[int], each: int) -> None:
     """`actions` holds `each` actions for every player."""
     for seat in world.players:
@@ -58,7 +58,7 @@ def play_step(program: Program, world: World, actions: Span[int], each: int) -> 
         if program.depth:
             run(program, world)
     world.tick += 1
-    if world.queued and world.due[world.queue[0]] <= world.tick:
+    if world.queued and world.queue[0].key <= world.tick:
         _run_due_actions(program, world)
     if len(program.triggering_types):
         run_triggers(program, world)
@@ -102,10 +102,18 @@ def _push_choice(program: Program, world: World, player: int, parts: Span[int]) 
 def _run_due_actions(program: Program, world: World) -> None:
     """All leave the queue before the first runs, which decides the order of later ties."""
     count = 0
-    while world.queued and world.due[world.queue[0]] <= world.tick:
-        program.due_entries[count] = heap_pop(world.queue, world.due, world.queued)
+    while world.queued and world.queue[0].key <= world.tick:
+        program.due_entries[count] = heap_pop(world.queue, world.queued)
+        prefetch(world.entries, program.due_entries[count])
         world.queued -= 1
         count += 1
+    for entry in part_of(program.due_entries, 0, count):
+        prefetch(world.objects, world.entries[entry].source)
+        prefetch(world.objects, world.entries[entry].source + 1)  # it may straddle two lines
+    for entry in part_of(program.due_entries, 0, count):
+        one = world.entries[entry]
+        source = world.objects[one.source]
+        prefetch(world.places, ((source.y + one.dy) * world.width + source.x) * program.layers)
     for entry in part_of(program.due_entries, 0, count):
         push_entry(program, world, entry)
         run(program, world)

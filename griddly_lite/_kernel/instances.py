@@ -27,10 +27,9 @@ from griddly_lite._kernel.layout import (
     World,
 )
 from griddly_lite._kernel.memory import Span, part_of
-from griddly_lite._kernel.operands import destination_of, metadata_of, read
+from griddly_lite._kernel.operands import destination_and_type, metadata_of, read
 from griddly_lite._kernel.random import draw_below, draw_shuffle
 from griddly_lite._kernel.search import first_input_on_path
-
 
 
 @inline
@@ -108,7 +107,7 @@ def _aim(program: Program, world: World, frame: Frame, randomize: bool, input_id
         turn_instance(instance, source.facing)
 
 
-@kernel
+@inline
 def push_exec(program: Program, world: World, parent: Frame, this: int, call: Call) -> None:
     thing = world.objects[this]
     if len(call.search):
@@ -131,7 +130,7 @@ def push_exec(program: Program, world: World, parent: Frame, this: int, call: Ca
 @kernel
 def push_cascade(program: Program, world: World, parent: Frame, site: int) -> None:
     original = parent.instance
-    source = destination_of(program, world, parent)
+    source, _ = destination_and_type(program, world, parent)
     frame = push(program, original.action, source, original.originator, site)
     frame.muted = parent.muted
     frame.instance.delay = original.delay
@@ -221,7 +220,7 @@ def entry_metadata(program: Program, world: World, entry: int) -> Span[int]:
 def enqueue(program: Program, world: World, frame: Frame) -> None:
     entry = world.free_entry
     if entry != NONE:
-        world.free_entry = world.due[entry]
+        world.free_entry = world.entries[entry].source
     elif world.used_entries < len(world.entries):
         entry = world.used_entries
         world.used_entries += 1
@@ -231,8 +230,7 @@ def enqueue(program: Program, world: World, frame: Frame) -> None:
     world.entries[entry] = frame.instance
     world.entries[entry].serial = world.objects[frame.instance.source].serial
     copy_values(entry_metadata(program, world, entry), metadata_of(program, frame))
-    world.due[entry] = min(world.tick + frame.instance.delay, LARGEST)
-    heap_push(world.queue, world.due, world.queued, entry)
+    heap_push(world.queue, world.queued, min(world.tick + frame.instance.delay, LARGEST), entry)
     world.queued += 1
 
 
@@ -251,5 +249,5 @@ def push_entry(program: Program, world: World, entry: int) -> None:
         frame.instance = instance
         frame.waited = 1
         copy_values(metadata_of(program, frame), entry_metadata(program, world, entry))
-    world.due[entry] = world.free_entry  # free entries are chained through `due`
+    instance.source = world.free_entry  # free entries are chained through this field
     world.free_entry = entry

@@ -33,7 +33,7 @@ from griddly_lite._kernel.layout import (
     World,
 )
 from griddly_lite._kernel.operands import (
-    destination_of,
+    destination_and_type,
     destination_position,
     holds,
     read,
@@ -70,13 +70,13 @@ def run(program: Program, world: World) -> None:
 def _begin(program: Program, world: World, frame: Frame) -> bool:
     """Choose the behaviours to run, and say whether there are any."""
     frame.source = source_of(program, world, frame)
-    frame.destination = destination_of(program, world, frame)
+    frame.destination, met = destination_and_type(program, world, frame)
     if program.keeps_history:
         log_beginning(program, world, frame)
     source = world.objects[frame.source]
     if frame.source == NOBODY or not _obeys(program, world, source, frame.instance.authority):
         return False
-    pair = source.type * len(program.types) + world.objects[frame.destination].type
+    pair = source.type * len(program.types) + met
     frame.match = program.actions[frame.instance.action].match_of_pair[pair]
     match = program.matches[frame.match]
     frame.kept = frame.part = 0
@@ -87,7 +87,11 @@ def _begin(program: Program, world: World, frame: Frame) -> bool:
             frame.kept += 1
     if not frame.kept or not (match.certain or _any_behaviour_passes(program, world, frame)):
         return False
-    frame.next = _kept_behaviour(program, frame, 0).destination_code
+    first = _kept_behaviour(program, frame, 0)
+    if frame.kept == 1 and not first.destination_code:  # the usual case, in short
+        frame.part, frame.next = 1, first.source_code
+    else:
+        frame.next = first.destination_code
     return True
 
 

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 import numba
 from numba.core import event
 
-
 import griddly_lite._kernel.lowering  # noqa: F401 (registers structs and spans with Numba)
 from griddly_lite._kernel.linking import register
 

@@ -289,6 +289,13 @@ class Frame(Struct):
     next: int  # command; NONE until it has begun
 
 
+class Ticket(Struct):
+    """An entry of a heap."""
+
+    key: int
+    item: int
+
+
 class Node(Struct):
     x: int
     y: int
@@ -369,8 +376,7 @@ class Program(Struct):
     triggering: Span[Handle]
     triggered: Span[Handle]
     nodes: Span[Node]
-    estimates: Span[float]  # by node
-    open_nodes: Span[int]
+    open_nodes: Span[Ticket]
     first_node: Span[int]  # by cell; 0 for none
     events: Span[Event]
 
@@ -412,7 +418,10 @@ class Roster(Struct):
     last: int
 
 
-class Cell(Struct):
+class Change(Struct):
+    """An object of this type came, went or was altered here."""
+
+    type: int
     x: int
     y: int
 
@@ -451,10 +460,9 @@ class World(Struct):
     places: Span[Place]  # by y, x, layer
     objects: Span[Object]
     variables: Span[int]  # by object, then variable
-    dirty: Span[Cell]
+    dirty: Span[Change]
     mask_rows: Span[MaskRow]
-    queue: Span[int]  # a heap of entries
-    due: Span[int]  # by entry
+    queue: Span[Ticket]  # a heap of entries, by the tick they are due
     entries: Span[Instance]
     entry_metadata: Span[int]
     random: Span[int]

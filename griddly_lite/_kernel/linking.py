@@ -16,6 +16,14 @@ from numba.extending import lower_builtin
 
 
 class _UnoptimisedLibrary(JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        # Most loops here run once or twice, so unrolling or vectorising them only costs time.
+        for function in module.functions:
+            if not function.is_declaration and "alwaysinline" not in function.attributes:
+                function.attributes.add("optsize")
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
     def _optimize_final_module(self) -> None:
         pass
 

@@ -22,7 +22,7 @@ from numba.extending import (
     typeof_impl,
 )
 
-from griddly_lite._kernel.memory import Span, Struct, clear, part_of, row_of, struct_in
+from griddly_lite._kernel.memory import Span, Struct, clear, part_of, prefetch, row_of, struct_in
 
 _INT64 = ir.IntType(64)
 
@@ -214,6 +214,17 @@ def _part_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     size = builder.mul(builder.extract_value(args[0], 1), _INT64(_bytes_of(sig.args[0].item)))
     cgutils.memset(builder, builder.extract_value(args[0], 0), size, 0)
+    return context.get_dummy_value()
+
+
+@_operation(prefetch, SpanType, lambda span, _: [types.none, types.int64])
+def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    offset = builder.mul(args[1], _INT64(_bytes_of(sig.args[0].item)))
+    pointer, word = builder.gep(builder.extract_value(args[0], 0), [offset]), ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [pointer.type, word, word, word])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    for_reading, into_every_cache, as_data = word(0), word(3), word(1)
+    builder.call(function, [pointer, for_reading, into_every_cache, as_data])
     return context.get_dummy_value()
 
 

@@ -45,7 +45,7 @@ def _passes_guard(
     apply_input(program, frame, step)
     if program.actions[chosen].relative:
         turn_instance(frame.instance, world.objects[source].facing)
-    for behaviour in match.behaviours:  # noqa: SIM110 (Numba has no generator expressions)
+    for behaviour in match.behaviours:
         if holds(program, world, frame, source, behaviour.precondition):
             return True
     return False
@@ -76,7 +76,7 @@ def _component_lengths(program: Program) -> tuple[int, int]:
     return cells, len(program.external_actions) if len(program.external_actions) > 1 else 0
 
 
-@inline
+@kernel
 def write_masks(program: Program, world: World, joint: Span[int], components: Span[int]) -> None:
     """Bring the masks of all the players up to date."""
     cells, types = _component_lengths(program)
@@ -147,7 +147,7 @@ def _ones(row: Span[int]) -> int:
     return count
 
 
-@inline
+@kernel
 def sample_action(
     program: Program, world: World, joint: Span[int], player: int, parts: Span[int]
 ) -> None:

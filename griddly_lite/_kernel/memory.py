@@ -118,6 +118,10 @@ def clear(span: Span[Any]) -> None:
     np.asarray(span.memory)[span.at : span.at + len(span) * words_of(span.kind)] = 0
 
 
+def prefetch(span: Span[Any], index: int) -> None:
+    """Tell the processor that the item is needed soon. Nothing is read, so any index will do."""
+
+
 @dataclass(frozen=True)
 class Room:
     """In place of a span's items: this many, all zero."""

@@ -45,13 +45,13 @@ def source_of(program: Program, world: World, frame: Frame) -> int:
         return frame.instance.source
     if not inside(world, frame.x, frame.y):
         return pseudo_object(EMPTY, frame.instance.originator)
-    return object_met(program, world, frame.x, frame.y, frame.instance.originator)
+    return object_met(program, world, frame.x, frame.y, frame.instance.originator)[0]
 
 
 @inline
-def destination_of(program: Program, world: World, frame: Frame) -> int:
+def destination_and_type(program: Program, world: World, frame: Frame) -> tuple[int, int]:
     if frame.aim == Aim.AT_TARGET:
-        return frame.target
+        return frame.target, world.objects[frame.target].type
     x, y = destination_position(world, frame)
     return object_met(program, world, x, y, frame.instance.originator)
 
@@ -67,7 +67,7 @@ def _holder_of(program: Program, world: World, frame: Frame, this: int, operand:
         return this
     if operand.holder == Holder.SOURCE:
         return source_of(program, world, frame)
-    return destination_of(program, world, frame)
+    return destination_and_type(program, world, frame)[0]
 
 
 @inline

@@ -7,7 +7,7 @@ from griddly_lite._kernel.layout import RANDOM_WORDS, World
 from griddly_lite._kernel.memory import Span
 
 _LOW = 0xFFFFFFFF
-_SHIFT = 397
+TWIST_DISTANCE = 397
 LEVEL_STREAM, SAMPLE_STREAM = 0x1234567, 0x7654321
 
 
@@ -26,7 +26,8 @@ def _next_word(world: World) -> int:
     """Twists one word at a time, which gives the standard sequence without the periodic pause."""
     state, index = world.random, world.random_index
     following = index + 1 if index + 1 < RANDOM_WORDS else 0
-    far = index + _SHIFT if index + _SHIFT < RANDOM_WORDS else index + _SHIFT - RANDOM_WORDS
+    far = index + TWIST_DISTANCE
+    far -= RANDOM_WORDS * int(far >= RANDOM_WORDS)
     joined = state[index] & 0x80000000 | state[following] & 0x7FFFFFFF
     word = state[far] & _LOW ^ joined >> 1 ^ (joined & 1) * 0x9908B0DF
     state[index] = word
@@ -37,7 +38,7 @@ def _next_word(world: World) -> int:
     return word ^ word >> 18
 
 
-@kernel
+@inline
 def draw_below(world: World, limit: int) -> int:
     while True:
         product = _next_word(world) * limit
@@ -61,7 +62,7 @@ def draw_shuffle(world: World, swaps: Span[int], count: int) -> None:
     while index < count:
         both = draw_below(world, (index + 1) * (index + 2))
         swaps[index] = both // (index + 2)
-        swaps[index + 1] = both % (index + 2)
+        swaps[index + 1] = both - swaps[index] * (index + 2)
         index += 2
 
 
@@ -75,4 +76,7 @@ def _scramble(word: int) -> int:
 @inline
 def side_draw(world: World, stream: int, number: int, limit: int) -> int:
     """The `number`th draw of a stream that leaves the rules' own untouched."""
-    return _scramble(_scramble(number + stream & _LOW) + _scramble(world.key & _LOW) & _LOW) * limit >> 32
+    return (
+        _scramble(_scramble(number + stream & _LOW) + _scramble(world.key & _LOW) & _LOW) * limit
+        >> 32
+    )

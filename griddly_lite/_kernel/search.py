@@ -66,6 +66,13 @@ def _single(value: float) -> float:
 
 
 @inline
+def _as_key(estimate: float) -> int:
+    """An integer that is ordered as the 32-bit float is."""
+    bits = int(np.float32(abs(estimate)).view(np.int32))
+    return bits if estimate >= 0 else -bits
+
+
+@inline
 def _length(dx: int, dy: int) -> float:
     return _single(math.sqrt(float(dx) * dx + float(dy) * dy))
 
@@ -101,12 +108,12 @@ def _explore(program: Program, world: World, call: Call, goal_x: int, goal_y: in
     """Returns the node at which the search ends."""
     search = call.search[0]
     action: Action = program.actions[call.action]
-    heap, estimates = program.open_nodes, program.estimates
-    heap[0] = current = _START
+    heap, current = program.open_nodes, _START
+    heap_push(heap, 0, 0, _START)
     waiting = node_count = 1
     improvements = 0
     while waiting and not program.fault:
-        current = heap_pop(heap, estimates, waiting)
+        current = heap_pop(heap, waiting)
         waiting -= 1
         node = program.nodes[current]
         if (node.x == goal_x and node.y == goal_y) or improvements >= search.max_depth:
@@ -123,14 +130,20 @@ def _explore(program: Program, world: World, call: Call, goal_x: int, goal_y: in
                 continue
             facing_x, facing_y = turned(facing, step.facing_x, step.facing_y)
             index = _node_for(program, y * world.width + x, facing_x, facing_y, node_count)
-            node_count += int(index == node_count)
+            was_reached = index != node_count
+            node_count += int(not was_reached)
             neighbour = program.nodes[index]
             cost = _single(node.cost + _length(dx, dy))
             if cost < neighbour.cost:
                 neighbour.x, neighbour.y, neighbour.cost = x, y, cost
                 neighbour.parent, neighbour.input_id = current, step.id
-                estimates[index] = cost + search.sign * _length(goal_x - x, goal_y - y)
-                heap_push(heap, estimates, waiting, index)
+                key = _as_key(cost + search.sign * _length(goal_x - x, goal_y - y))
+                if was_reached:
+                    # Griddly's heap holds references, so a node's older tickets improve too.
+                    program.work_left -= waiting >> 4
+                    for ticket in part_of(heap, 0, waiting):
+                        ticket.key = key if ticket.item == index else ticket.key
+                heap_push(heap, waiting, key, index)
                 waiting += 1
                 improvements += 1
     for node in part_of(program.nodes, 1, node_count - 1):

@@ -68,29 +68,47 @@ def _is_blind(view: View, world: World, player: int) -> bool:
 
 
 @inline
-def update_picture(program: Program, world: World, player: int, picture: Span[int]) -> None:
+def _must_redraw_all(view: View, world: World, player: int) -> bool:
+    """A tracking view must when its avatar may have moved or turned."""
+    if world.dirty_count > len(world.dirty) or view.look == Look.ASCII:
+        return True
+    stirred = False
+    if view.tracks:
+        avatar = world.objects[world.players[player].avatar]
+        for change in part_of(world.dirty, 0, world.dirty_count):
+            stirred |= (change.x == avatar.x) & (change.y == avatar.y)
+    return stirred
+
+
+@kernel
+def update_pictures(program: Program, world: World, pictures: Span[int], size: int) -> None:
+    """Of all the players, if the program's observer makes pictures."""
+    if Look.VECTOR <= program.observer.look <= Look.ASCII:
+        for player in range(1, program.players + 1):
+            _update_picture(program, world, player, part_of(pictures, (player - 1) * size, size))
+
+
+@inline
+def _update_picture(program: Program, world: World, player: int, picture: Span[int]) -> None:
     """Redraw as little as the world's dirty cells call for."""
     view = program.observer
-    if world.dirty_count > len(world.dirty):
+    if _must_redraw_all(view, world, player):
         draw_picture(program, view, world, player, picture)
         return
     if _is_blind(view, world, player):
         return
     left, top, width, height = visible_box(view, world, player)
-    avatar = world.objects[world.players[player].avatar]
-    for cell in part_of(world.dirty, 0, world.dirty_count):
-        x, y = cell.x, cell.y
-        visible = (x >= left) & (x < left + width) & (y >= top) & (y < top + height)
-        if view.tracks or view.look == Look.ASCII:
-            if visible or (x == avatar.x and y == avatar.y):
-                draw_picture(program, view, world, player, picture)
-                return
-        elif visible:
-            pixel, plane = (x - left) * height + y - top, width * height
-            for channel in range(view.global_channel):
-                picture[channel * plane + pixel] = 0
-            _draw_types(program, world, x, y, picture, pixel, plane)
+    corner, x_step, y_step = _pixel_steps(view, view_facing(view, world, player))
+    plane = view.width * view.height
+    for change in part_of(world.dirty, 0, world.dirty_count):
+        x, y, kind = change.x, change.y, change.type
+        if (x >= left) & (x < left + width) & (y >= top) & (y < top + height):
+            pixel = corner + (x - left) * x_step + (y - top) * y_step
+            there = place_at(program, world, x, y, program.types[kind].layer).type
+            picture[(kind - FIRST_TYPE) * plane + pixel] = int(there == kind)
             if view.detailed:
+                for channel in range(len(program.types) - FIRST_TYPE, view.global_channel):
+                    picture[channel * plane + pixel] = 0
                 _draw_details(program, view, world, player, x, y, picture, pixel)
     if len(view.globals):
         _draw_globals(view, world, player, picture)
@@ -110,34 +128,21 @@ def draw_picture(
     corner, x_step, y_step = _pixel_steps(view, view_facing(view, world, player))
     plane = view.width * view.height
     first, end = max(left, 0), min(left + width, world.width)
-    layers, detailed = program.layers, view.detailed
-    for y in range(max(top, 0), min(top + height, world.height) if first < end else 0):
-        pixel = corner + (first - left) * x_step + (y - top) * y_step
-        row = part_of(world.places, (y * world.width + first) * layers, (end - first) * layers)
-        for column in range(end - first):
-            seen = 0
-            for layer in range(layers):
-                seen |= _draw_type(row[column * layers + layer].type, picture, pixel, plane)
-            if detailed and seen:
-                _draw_details(program, view, world, player, first + column, y, picture, pixel)
-            pixel += x_step
+    layers, rows = program.layers, min(top + height, world.height) if first < end else 0
+    for layer in range(layers):
+        for y in range(max(top, 0), rows):
+            pixel = corner + (first - left) * x_step + (y - top) * y_step
+            for cell in range(y * world.width + first, y * world.width + end):
+                # No branch, as it could not be predicted. An empty place ORs 0 into channel 0.
+                channel = world.places[cell * layers + layer].type - FIRST_TYPE
+                picture[max(channel, 0) * plane + pixel] |= int(channel >= 0)
+                pixel += x_step
+    for y in range(max(top, 0), rows if view.detailed else 0):
+        for x in range(first, end):
+            pixel = corner + (x - left) * x_step + (y - top) * y_step
+            _draw_details(program, view, world, player, x, y, picture, pixel)
     if len(view.globals):
         _draw_globals(view, world, player, picture)
-
-
-@inline
-def _draw_type(kind: int, picture: Span[int], pixel: int, plane: int) -> int:
-    """Without a branch, because whether a place is taken is hard to predict."""
-    picture[max(kind - FIRST_TYPE, 0) * plane + pixel] |= int(kind >= FIRST_TYPE)
-    return kind
-
-
-@inline
-def _draw_types(
-    program: Program, world: World, x: int, y: int, picture: Span[int], pixel: int, plane: int
-) -> None:
-    for layer in range(program.layers):
-        _draw_type(place_at(program, world, x, y, layer).type, picture, pixel, plane)
 
 
 @inline

@@ -35,7 +35,7 @@ def check_name(
 
 def _fatal_with(types: Iterable[str], problems: Problems) -> Callable[[Place, str, str], None]:
     fatal_with = frozenset(map(str, types))
-    return lambda *what: problems.add(Problem(*what, is_error=False, fatal_with=fatal_with))
+    return lambda place, what, advice: problems.add(Problem(place, what, advice, False, fatal_with))
 
 
 def check_call(

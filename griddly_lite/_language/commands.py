@@ -25,7 +25,12 @@ COMPARISONS = ("eq", "neq", "gt", "gte", "lt", "lte")
 
 # name: (fewest arguments, most arguments, an example, what it does)
 _SIMPLE_COMMANDS = {
-    "mov": (1, 2, "_dest", "Move to _dest, _src or [x, y]. If the way is blocked, the action ends."),
+    "mov": (
+        1,
+        2,
+        "_dest",
+        "Move to _dest, _src or [x, y]. If the way is blocked, the action ends.",
+    ),
     "rot": (1, 1, "_dir", "Face along the action's orientation vector."),
     "cascade": (1, 1, "_dest", "Have the destination object perform the same action."),
     "remove": (1, 1, "true", "Take this object off the grid."),

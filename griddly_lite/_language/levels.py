@@ -1,7 +1,7 @@
 """Level strings."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from griddly_lite._language.orders import cell_hash, hash_order
@@ -54,7 +54,7 @@ class LevelReader:
 
     def read(self) -> Level:
         filled = [number for number, line in enumerate(self._lines) if line.strip(" \t")]
-        start = self._place(filled[0] if filled else 0, 0, 1)
+        start = self._place(filled[0], 0, 1) if filled else self._start()
         if not filled:
             self._if_played.warn(start, "this level is empty", "Draw it, with a line for each row.")
             return Level(str(self._text), 1, 1, ())
@@ -119,6 +119,9 @@ class LevelReader:
             owner = lacking[0] if rules.players > 1 else ""
             message = f"this level has no avatar for player {', '.join(lacking[:20])}"
             self._if_played.warn(place, message, f'Put "{character}{owner}" in it.')
+
+    def _start(self) -> Place:
+        return replace(self._text.place, line=max(self._text.place.line, 0))
 
     def _at(self, token: re.Match[str], number: int) -> Place:
         return self._place(number, token.start(), len(token[0]))

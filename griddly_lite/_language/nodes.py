@@ -56,7 +56,7 @@ class _Composer:
 
     def __init__(self, file: File, events: Iterator[Any], problems: Problems) -> None:
         self._file, self._events, self._problems = file, events, problems
-        self._anchors: dict[str, tuple[Node, int, int]] = {}
+        self._anchors: dict[str | None, tuple[Node, int, int]] = {}
         self._size = self._deepest = 0
 
     def document(self) -> Node:

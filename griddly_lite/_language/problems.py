@@ -60,7 +60,7 @@ class Word(str):
         word.place, word.is_block = place, is_block
         return word
 
-    def __getnewargs__(self) -> tuple[Any, ...]:  # type: ignore[override]
+    def __getnewargs__(self) -> tuple[Any, ...]:
         return str(self), self.place, self.is_block
 
 
@@ -109,7 +109,7 @@ def suggestion(name: str, known: Iterable[str], what: str) -> str:
     if not names:
         return f"There are no {what} here. Declare it first."
     by_folded = {candidate.casefold()[:100]: candidate for candidate in names[:2000]}
-    near = difflib.get_close_matches(name.casefold()[:100], by_folded, n=1)
+    near = difflib.get_close_matches(name.casefold()[:100], by_folded, n=1, cutoff=0.5)
     question = f"Did you mean {quoted(by_folded[near[0]])}? " if near else ""
     more = ", ..." if len(names) > _MOST_LISTED else "."
     return f"{question}The {what} are: {', '.join(names[:_MOST_LISTED])}{more}"

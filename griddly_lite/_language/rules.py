@@ -72,13 +72,16 @@ class Rules:
 
     @cached_property
     def action_ids(self) -> int:
-        return 1 + max((len(self.actions[name].inputs) for name in self.external_actions), default=0)
+        return 1 + max(
+            (len(self.actions[name].inputs) for name in self.external_actions), default=0
+        )
 
     @cached_property
     def metadata_names(self) -> list[str]:
         inputs = [one for action in self.actions.values() for one in action.inputs.values()]
         calls = [command for command in self.commands() if isinstance(command, Exec)]
-        return sorted({str(name) for one in (*inputs, *calls) for name in one.metadata})
+        given = [*(one.metadata.keys() for one in inputs), *(one.metadata.keys() for one in calls)]
+        return sorted({str(name) for names in given for name in names})
 
     @cached_property
     def end_rules(self) -> list[tuple[int, EndRule]]:

@@ -56,7 +56,11 @@ class Integer(_Converted):
         self.wanted = "a 32-bit whole number" + (f" of at least {least}" if least >= 0 else "")
 
     def convert(self, text: Word) -> int | None:
-        bases = {r"[-+]?0[0-7]{1,12}": 8, r"[-+]?0[xX][0-9a-fA-F]{1,8}": 16, r"[-+]?[0-9]{1,10}": 10}
+        bases = {
+            r"[-+]?0[0-7]{1,12}": 8,
+            r"[-+]?0[xX][0-9a-fA-F]{1,8}": 16,
+            r"[-+]?[0-9]{1,10}": 10,
+        }
         for pattern, base in bases.items():
             if re.fullmatch(pattern, text):
                 return int(text, base) if self.least <= int(text, base) <= INT32[-1] else None

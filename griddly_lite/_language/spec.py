@@ -8,7 +8,6 @@ from griddly_lite._language.commands import (
     Command,
     Condition,
     Conditions,
-    schema_definitions,
 )
 from griddly_lite._language.nodes import Entries, Items, Node
 from griddly_lite._language.problems import Place, Problems, Word
@@ -306,12 +305,3 @@ class Document:
     environment: Environment = key("Environment", Record(Environment), "Players, ends and levels.")
     actions: tuple[Action, ...] = key("Actions", ListOf(Record(Action)), "The rules.")
     objects: tuple[ObjectType, ...] = key("Objects", ListOf(Record(ObjectType)), "The types.")
-
-
-def json_schema() -> Schema:
-    return {
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "A grid game in GDY",
-        **Record(Document).schema(),
-        "definitions": schema_definitions(),
-    }

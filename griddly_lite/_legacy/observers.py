@@ -36,7 +36,9 @@ class Observer:
             return (_VECTOR_TILE,) * 2 if self._kind == "Vector" else (0, 0)
         given = self._view.options.get("tile_size")
         sides = given if isinstance(given, list) and len(given) == 2 else [given] * 2
-        x, y = (int(s) if str(s).isdecimal() and 0 < int(s[:9]) <= 512 else _IMAGE_TILE for s in sides)
+        x, y = (
+            int(s) if str(s).isdecimal() and 0 < int(s[:9]) <= 512 else _IMAGE_TILE for s in sides
+        )
         return x, y
 
     def space(self) -> Space[Any]:
@@ -86,7 +88,7 @@ class Observer:
         ids: dict[str, list[int]] = {}
         locations = {}
         for row in table[table[:, 0] > 0].tolist():
-            kind, serial, x, y, z = types[row[0] - 1], *row[1:fixed]
+            kind, (serial, x, y, z) = types[row[0] - 1], row[1:fixed]
             extra = (row[self._view.names.index(name, fixed)] for name in self._features[kind])
             entities.setdefault(kind, []).append([float(value) for value in (x, y, z, *extra)])
             ids.setdefault(kind, []).append(serial)

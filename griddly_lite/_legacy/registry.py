@@ -1,4 +1,4 @@
-"""The `GDY-…-v0` ids. They go into Gymnasium's registry, and into old Gym's if that is installed."""
+"""The `GDY-…-v0` ids. They go into Gymnasium's registry, and old Gym's if that is installed."""
 
 import importlib
 import os
@@ -26,7 +26,9 @@ class GymWrapperFactory:
     ) -> None:
         """Register `GDY-<environment_name>-v0`."""
         observers = global_observer_type, player_observer_type
-        _register(environment_name, *observers, yaml_file=yaml_file, level=level, max_steps=max_steps)
+        _register(
+            environment_name, *observers, yaml_file=yaml_file, level=level, max_steps=max_steps
+        )
 
     def build_gym_from_yaml_string(
         self,
@@ -50,7 +52,11 @@ def register_originals() -> None:
 
 def _register(name: str, global_observer: object, player_observer: object, **game: Any) -> None:
     env_id = f"GDY-{name}-v0"
-    kwargs = {"global_observer_type": global_observer, "player_observer_type": player_observer, **game}
+    kwargs = {
+        "global_observer_type": global_observer,
+        "player_observer_type": player_observer,
+        **game,
+    }
     gymnasium.register(env_id, _ENTRY_POINT, kwargs=kwargs, **_NO_WRAPPERS)
     if (old_gym := _old_gym()) is not None:
         known = old_gym.envs.registration.EnvSpec.__init__.__code__.co_varnames

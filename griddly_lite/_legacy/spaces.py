@@ -30,7 +30,9 @@ class SpaceList(list[Any]):
             space.seed(seed)
 
     def contains(self, values: Any) -> bool:
-        return len(values) == len(self) and all(one in space for space, one in zip(self, values, strict=True))
+        return len(values) == len(self) and all(
+            one in space for space, one in zip(self, values, strict=True)
+        )
 
 
 class EntitySpace(Space[Any]):
@@ -57,7 +59,9 @@ def action_row(action: Any, rules: Rules) -> NDArray[np.int64]:
     elif np.iterable(action) and len(action := list(action)) == rules.players:
         lists = [_rows(one) for one in action]
     else:
-        raise InputError(f"Give an action for each of {rules.players} players, not {brief(action)}.")
+        raise InputError(
+            f"Give an action for each of {rules.players} players, not {brief(action)}."
+        )
     full = np.zeros((rules.players, max(1, *map(len, lists)), 4), np.int64)
     full[:, :, 3] = -1
     for player, rows in enumerate(lists):

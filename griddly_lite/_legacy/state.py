@@ -107,7 +107,9 @@ def position_from(state: State, present: Position, symbols: Symbols) -> Position
     except InputError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, StopIteration) as error:
-        raise InputError(f"load_state needs a dict from this game's get_state ({error!r}).") from None
+        raise InputError(
+            f"load_state needs a dict from this game's get_state ({error!r})."
+        ) from None
 
 
 def _rebuilt(state: State, present: Position, symbols: Symbols) -> Position:

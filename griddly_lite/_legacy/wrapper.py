@@ -89,7 +89,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
             self.game.restore(game.engine.position())
         self._make_spaces()
 
-    def reset(  # type: ignore[override]
+    def reset(
         self,
         level_id: int | None = None,
         level_string: str | None = None,

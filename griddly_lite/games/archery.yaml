@@ -55,7 +55,7 @@ Environment:
       w . t . . t . . . . w
       w ~ ~ ~ ~ h ~ ~ ~ ~ w
       w . . . . . . . ~ t w
-      w ~ ~ . . w w . ~ . w
+      w ~ ~ . . . w . ~ . w
       w t ~ . . A . . ~ . w
       w w w w w w w w w w w
 

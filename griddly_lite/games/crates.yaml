@@ -10,9 +10,9 @@ Environment:
   Levels:
     - |
       w w w w w w w
-      w . . . . . w
-      w . A c . o w
-      w . . c . . w
+      w A . . . . w
+      w . . c . o w
+      w . c . . . w
       w . . o . . w
       w w w w w w w
     - |

@@ -14,8 +14,8 @@ Environment:
       w w w w w w w
       w A . . . w w
       w . . . . . w
-      w w . f . . w
-      w . . . . . w
+      w w . . . . w
+      w . f . . . w
       w w w w w w w
     - |
       w w w w w w w w

@@ -30,37 +30,33 @@ def our_frames(case):
     return frames
 
 
-def spawned_outside(ours, theirs):
-    """Griddly lets such a spawn succeed, and lists the object at (0, 0). Then the games differ."""
-    counts = [
-        sum('[0, 0], "Name": "seed"' in one for one in frame.get("objects", ()))
-        for frame in (ours, theirs)
-    ]
-    return counts[1] > counts[0]
-
-
-def lacks_an_avatar(frame, case):
-    """Then Griddly reads past the end of that player's action."""
-    return sum('"hero"' in one for one in frame["objects"]) < case["avatars"]
+def spawned_outside(frame, width, height):
+    """Griddly lets such a spawn succeed, and from then on the games differ."""
+    cells = [json.loads(one)["Location"] for one in frame.get("objects", ()) if '"seed"' in one]
+    return not all(0 <= x < width and 0 <= y < height for x, y in cells)
 
 
 def compare(seeds, peers):
     """The number of frames that agreed, and the first difference of each game that has one."""
     ours = {seed: our_frames(random_case(seed)) for seed in seeds}
     cases = [random_case(seed) for seed in seeds if ours[seed]]
-    cases = [case for case in cases if not lacks_an_avatar(ours[case["seed"]][0], case)]
     for case in cases:
         del case["actions"][len(ours[case["seed"]]) - 1 :]
     agreed, differences = 0, {}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "cases.json").write_text(json.dumps(cases))
-        command = [Path(peers, "bin/python"), old_api_script.__file__, f"{folder}/cases.json", folder]
+        command = [
+            Path(peers, "bin/python"),
+            old_api_script.__file__,
+            f"{folder}/cases.json",
+            folder,
+        ]
         subprocess.run(command, check=True, capture_output=True)
         for case in cases:
             seed = case["seed"]
             theirs = [*map(json.loads, Path(folder, f"{seed}.jsonl").read_text().splitlines()), {}]
             for number, (mine, other) in enumerate(zip(ours[seed], theirs, strict=False)):
-                if spawned_outside(mine, other):
+                if spawned_outside(other, *case["size"]):
                     break
                 if mine != other:
                     keys = [key for key in mine if mine[key] != other.get(key)]

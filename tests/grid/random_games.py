@@ -30,7 +30,7 @@ class _Author:
         self.z = {name: self.pick([0, 0, 1, 5]) for name in self.types}
         self.width, self.height = self.number(3, 8), self.number(3, 7)
         self.external = self.number(1, 3)
-        self.names = [f"act{n}" for n in range(self.external + self.number(1, 3))]
+        self.names = [f"act{n}" for n in range(self.external + self.number(2, 3))]
         self.mappings = [self.mapping(n >= self.external) for n in range(len(self.names))]
         self.tracks = self.has_avatar and self.chance(0.5)
         self.shows_variables = self.chance(0.5)
@@ -101,13 +101,17 @@ class _Author:
             if self.players == 1 and self.has_avatar and self.chance(0.5):
                 goal = {"TargetObjectName": "hero"}
             options = {"MaxDepth": self.number(0, 60), "Mode": self.pick(["SEEK", "FLEE"])}
-            call["Search"] = goal | self.maybe(0.5, ImpassableObjects=self.some(THINGS, 2), **options)
+            call["Search"] = goal | self.maybe(
+                0.5, ImpassableObjects=self.some(THINGS, 2), **options
+            )
         return {"exec": call}
 
     def command(self, index, types, depth):
         real = not any(name.startswith("_") for name in types)
         kinds = ["reward", "arithmetic", "exec", "cascade", "spawn", "if", "guard"]
         kind = self.pick(kinds + (["mov", "mov", "mov", "rot", "die", "set_tile"] if real else []))
+        if index == len(self.names) - 1 and kind in ("mov", "die", "spawn"):
+            kind = "arithmetic"
 
         def operand():
             return self.operand(real)
@@ -175,14 +179,23 @@ class _Author:
         return {"Name": name, "Trigger": trigger, "Behaviours": [{"Src": source, "Dst": target}]}
 
     def object(self, name):
-        # A seed is spawned wherever, so it must not act at once: it may have found no room.
-        calls = [self.call(-1, name == "seed" or self.chance(0.6)) for _ in range(self.number(1, 3))]
+        # An object that acts at once must have found room, and leave room for the rest of the
+        # level. So seeds, which are spawned anywhere, wait; the others perform the last action.
+        last_but_one = len(self.names) - 2
+        calls = [
+            self.call(last_but_one, name == "seed" or self.chance(0.6))
+            for _ in range(self.number(1, 3))
+        ]
+        for call in calls:
+            call["Delay"] += name == "seed"
         values = [1, self.number(0, 3), self.number(-1, 1)]
         return {
             "Name": name,
             "MapCharacter": name[0],
             "Z": self.z[name],
-            "Variables": [{"Name": n, "InitialValue": v} for n, v in zip(VARIABLES, values, strict=True)],
+            "Variables": [
+                {"Name": n, "InitialValue": v} for n, v in zip(VARIABLES, values, strict=True)
+            ],
             **self.maybe(0.5, InitialActions=calls),
         }
 
@@ -210,7 +223,11 @@ class _Author:
 
         def condition():
             late = {"gt": ["_steps", self.number(10, 40)]}
-            return {"and": [late, self.condition(operand)]} if self.chance(0.9) else self.condition(operand)
+            return (
+                {"and": [late, self.condition(operand)]}
+                if self.chance(0.9)
+                else self.condition(operand)
+            )
 
         if self.chance(0.5):
             return [condition() for _ in range(self.number(1, 2))]
@@ -219,7 +236,9 @@ class _Author:
 
     def observers(self):
         sizes = {"Width": self.number(1, 9), "Height": self.number(1, 9)}
-        window = self.maybe(0.5, **sizes) | self.maybe(0.3, OffsetX=self.number(-2, 2), OffsetY=self.number(-2, 2))
+        window = self.maybe(0.5, **sizes) | self.maybe(
+            0.3, OffsetX=self.number(-2, 2), OffsetY=self.number(-2, 2)
+        )
         window |= {"TrackAvatar": self.tracks, "RotateWithAvatar": self.chance(0.6)}
         shown = self.maybe(0.5, GlobalVariableMapping=self.some(["total", "purse"], 2))
         vector = self.maybe(0.5, IncludePlayerId=True, IncludeRotation=True) | shown
@@ -250,7 +269,10 @@ class _Author:
         environment = {
             "Player": player,
             "Observers": self.observers(),
-            "Variables": [{"Name": "total"}, {"Name": "purse", "InitialValue": 2, "PerPlayer": True}],
+            "Variables": [
+                {"Name": "total"},
+                {"Name": "purse", "InitialValue": 2, "PerPlayer": True},
+            ],
             "Termination": {key: self.end_rules() for key in self.some(["Win", "Lose", "End"], 3)},
             "Levels": [self.level()],
         }
@@ -273,7 +295,7 @@ class _Author:
         return {
             "yaml": text,
             "seed": self.seed,
-            "avatars": self.players * self.has_avatar,
+            "size": [self.width, self.height],
             "observer": self.pick(["Vector", "Vector", "Vector", "ASCII", "Entity"]),
             "actions": [
                 turn() if self.players == 1 else [turn() for _ in range(self.players)]

@@ -12,14 +12,16 @@ from griddly_lite._catalogue import bundled
 
 SOLUTIONS = Path(__file__).with_name("solutions.json")
 COMPETITIVE = ("coin_rush", "skirmish")
-TIMED = ("hounds", "sentries")
-"""In these, something happens on every other step, which the observation does not show."""
+PERIODS = {"hounds": 2, "sentries": 100}
+"""In these games the board is not the whole state: the time matters too."""
 SEED = 0
 
 
 def solve(game, level, players):
     """Best first: by reward so far, then by length. Returns the actions of each step, or None."""
-    envs = gym.make_vec("GridGame-v0", players, game=game, level=level, copy=False)
+    envs = gym.make_vec(
+        "GridGame-v0", players, game=game, level=level, render_mode="ansi", copy=False
+    )
     envs.reset(seed=SEED)
     seen, tie = set(), itertools.count()
     frontier = [(0, 0, next(tie), envs.get_state(), [])]
@@ -31,7 +33,13 @@ def solve(game, level, players):
             observations, rewards, ended, _, info = envs.step(actions)
             if (info["result"] == 1).all():
                 return [*line, actions]
-            key = hash((observations.tobytes(), length % 2 * (game in TIMED)))
+            key = hash(
+                (
+                    observations.tobytes(),
+                    game == "maze" and envs.render(),
+                    length % PERIODS.get(game, 1),
+                )
+            )
             if not ended[0] and key not in seen:
                 seen.add(key)
                 entry = cost - rewards.sum(), length + 1, next(tie), envs.get_state()

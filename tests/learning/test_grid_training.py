@@ -1,0 +1,50 @@
+import json
+
+import gymnasium as gym
+import pytest
+
+import gridarena_agents
+
+QUICK = ["--threads=1", "--steps=512", "--num-envs=7", "--rollout-steps=8", "--eval-games=4"]
+
+
+def test_ppo_learns_to_push_crates(tmp_path, cli):
+    flags = "--threads 1 --steps 150000 --num-envs 64 --max-steps 30 --eval-games 0"
+    assert cli("train", "crates", "--out", tmp_path, *flags.split())[0] == 0
+    (score,) = json.loads(cli("eval", tmp_path, "--json", "--games", 50)[1])
+    assert score["win_rate"] > 0.9
+
+
+@pytest.mark.parametrize("game", ["maze", "archery", "airlock", "skirmish"])
+def test_every_kind_of_game_trains_and_its_policy_plays_valid_actions(tmp_path, cli, game):
+    assert cli("train", "--game", game, "--level", 0, 1, "--out", tmp_path, *QUICK)[0] == 0
+    policy = gridarena_agents.load(tmp_path)
+    envs = gym.make_vec(policy.env_id, 4, **policy.env_kwargs)
+    observations, info = envs.reset(seed=0)
+    actions = policy(observations, info)
+    for mask, action in zip(info["joint_action_mask"], actions.reshape(4, -1), strict=True):
+        assert mask[*action] or not action.any()
+    assert envs.step(actions)[0].shape == observations.shape
+
+
+def test_a_run_from_a_file_outlives_the_file(tmp_path, cli):
+    path, run = tmp_path / "mine.yaml", tmp_path / "run"
+    cli("new", path)
+    assert cli("train", path, "--out", run, *QUICK)[0] == 0
+    path.unlink()
+    assert cli("train", "--resume", run, "--steps", 1024)[0] == 0
+    policy = gridarena_agents.load(run)
+    env = gym.make(policy.env_id, **policy.env_kwargs)
+    assert policy(*env.reset()) in env.action_space
+
+
+def test_a_recipe_can_name_a_game_beside_it(tmp_path, cli):
+    cli("new", tmp_path / "mine.yaml")
+    (tmp_path / "recipe.toml").write_text('game = "mine.yaml"\nlevel = 0\n')
+    assert cli("train", tmp_path / "recipe.toml", "--out", tmp_path / "run", *QUICK)[0] == 0
+    assert "no opponents" in cli("eval", tmp_path / "run", "--opponent", "passiveAI")[2]
+
+
+def test_training_refuses_what_it_cannot_read(tmp_path, cli):
+    assert "Vector" in cli("train", "maze", "--observer", "Entity", "--out", tmp_path)[2]
+    assert "Did you mean 'maze'" in cli("train", "mazee", "--out", tmp_path)[2]
