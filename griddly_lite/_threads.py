@@ -25,18 +25,25 @@ class Crew:
             return [job(0)]
         if self._process != os.getpid():
             self._start()
-        outbox: SimpleQueue[tuple[int, Any]] = SimpleQueue()
+        results: dict[int, Any] = {}
+        bell: SimpleQueue[None] = SimpleQueue()
         for inbox in self._inboxes:
-            inbox.put((job, outbox))
-        results = {}
+            inbox.put((job, results, bell))
         try:
             results[0] = job(0)
-        finally:
-            results.update(outbox.get() for _ in self._inboxes)
+            self._wait(results, bell)
+        except BaseException:  # such as Ctrl-C
+            results[0] = None
+            self._wait(results, bell)
+            raise
         for result in results.values():
             if isinstance(result, Exception):
                 raise result
         return [results[member] for member in range(self._size)]
+
+    def _wait(self, results: dict[int, Any], bell: "SimpleQueue[None]") -> None:
+        while len(results) < self._size:
+            bell.get()
 
     def _start(self) -> None:
         self._process = os.getpid()
@@ -49,11 +56,13 @@ class Crew:
 
 def _help(member: int, inbox: "SimpleQueue[Any]") -> None:
     while (task := inbox.get()) is not None:
+        job, results, bell = task
         try:
-            task[1].put((member, task[0](member)))
+            results[member] = job(member)
         except Exception as error:
-            task[1].put((member, error))
-        del task  # or it would keep the games alive
+            results[member] = error
+        bell.put(None)
+        del task, job  # or they would keep the games alive
 
 
 def _dismiss(inboxes: list["SimpleQueue[Any]"]) -> None:

@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 
 from gridarena._errors import InputError, brief
 from griddly_lite._compiler.plan import MAX_ACTIONS_PER_STEP
+from griddly_lite._language.levels import MAX_CELLS
 from griddly_lite._language.rules import Rules
-
-# The columns of [x, y, type, id] that a row of each length gives.
-_COLUMNS = {1: [3], 2: [2, 3], 3: [0, 1, 3], 4: [0, 1, 2, 3]}
 
 
 class ActionTypeError(InputError, IndexError):
@@ -62,27 +60,28 @@ def action_row(action: Any, rules: Rules) -> NDArray[np.int64]:
         raise InputError(
             f"Give an action for each of {rules.players} players, not {brief(action)}."
         )
-    full = np.zeros((rules.players, max(1, *map(len, lists)), 4), np.int64)
-    full[:, :, 3] = -1
-    for player, rows in enumerate(lists):
-        full[player][: len(rows), _COLUMNS[rows.shape[1]]] = rows
-    types = len(rules.external_actions)
-    if not all(0 <= kind < types for kind in full[:, :, 2].flat):
-        raise ActionTypeError(f"Action types go from 0 to {types - 1}, unlike in {brief(action)}.")
-    parts = full[:, :, _COLUMNS[len(rules.action_parts(1, 1))]]
-    return np.ascontiguousarray(parts.clip(-1, 2**31 - 1).reshape(1, -1))
+    each, types = max(1, *map(len, lists)), len(rules.external_actions)
+    numbers = []
+    for rows in lists:
+        for row in rows + [[-1]] * (each - len(rows)):
+            x, y = row[:2] if len(row) > 2 else (0, 0)
+            kind = row[-2] if len(row) % 2 == 0 else 0
+            if not 0 <= kind < types:
+                raise ActionTypeError(f"Action types go from 0 to {types - 1}, not {kind}.")
+            cell = [] if rules.avatar else [min(max(x, -1), MAX_CELLS), min(max(y, -1), MAX_CELLS)]
+            numbers += [*cell, kind, row[-1]] if types > 1 else [*cell, row[-1]]
+    return np.array([numbers], np.int64)
 
 
-def _rows(action: Any) -> NDArray[np.int64]:
+def _rows(action: Any) -> list[list[int]]:
+    """A row is [id], [type, id], [x, y, id] or [x, y, type, id]."""
     try:
-        rows = np.atleast_2d(np.asarray(0 if action is None else action).astype(np.int64))
+        array = np.array(0 if action is None else action, np.int64, ndmin=2)
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"An action is made of whole numbers, unlike {brief(action)}.") from None
-    if rows.size == 0:
-        return np.zeros((0, 1), np.int64)
-    if rows.ndim > 2 or rows.shape[1] > 4 or len(rows) > MAX_ACTIONS_PER_STEP:
+    if array.ndim > 2 or array.shape[1] > 4 or len(array) > MAX_ACTIONS_PER_STEP:
         raise InputError(
             f"An action has 1 to 4 parts, and a step up to {MAX_ACTIONS_PER_STEP} actions; this "
-            f"has the shape {rows.shape}."
+            f"has the shape {array.shape}."
         )
-    return rows
+    return list(array.tolist()) if array.size else []
