@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import Literal
 
 import tyro
-from griddly_speed import Stepper
-from peers import hardware
 
 from gridarena._report import print_json, print_table
 from griddly_lite._catalogue import find_game
+from griddly_speed import Stepper
+from peers import hardware
 
 FIRST_STEP = """
 import sys, gymnasium as gym, griddly_lite

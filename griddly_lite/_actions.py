@@ -27,12 +27,11 @@ class ActionBuffer:
         self._part_names = [*cell, *kind, "id"]
         self._length = length
         self._sizes = np.array([parts * actions_per_step * rules.players], np.int64)
-        self._rows = np.zeros((games, self._sizes.size), np.int64)
-        self.sampled_rows = np.zeros_like(self._rows)
+        self.sampled_rows = np.zeros((games, self._sizes.size), np.int64)
         self.sampled = read_only(self.sampled_rows.reshape(self._shape))
 
     def checked(self, actions: ArrayLike) -> NDArray[np.int64]:
-        """A row for each game, valid until the next call."""
+        """A row for each game."""
         if actions is self.sampled:
             return self.sampled_rows
         try:
@@ -46,12 +45,12 @@ class ActionBuffer:
                 f"{ENV_ID}: the actions have the shape {given.shape}, but {self._shape} is needed: "
                 f"for each env, {', '.join(self._part_names)}."
             )
-        self._rows[:] = given.reshape(self._rows.shape)
-        index = self._first_out_of_range(self._rows, self._sizes)
+        rows = np.ascontiguousarray(given, np.int64).reshape(self.sampled_rows.shape)
+        index = self._first_out_of_range(rows if rows.flags.aligned else rows.copy(), self._sizes)
         if index >= 0:
             raise InputError(
                 f"{ENV_ID}: in the action of env {index // self._length}, "
                 f"{self._part_names[index % len(self._part_names)]} is {given.flat[index]}, but "
                 f"must be from 0 to {self._sizes[0, index % self._sizes.size] - 1}."
             )
-        return self._rows
+        return rows

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarena._batch import Array
 from gridarena._errors import InputError
 from griddly_lite._compiler.plan import Plan, pack_level
 from griddly_lite._compiler.views import View
 from griddly_lite._faults import rule_error
 from griddly_lite._kernel import entry, jit
+from griddly_lite._kernel.entry import Array
 from griddly_lite._kernel.layout import NONE, Event, Happening, Program, World
 from griddly_lite._kernel.memory import part_of, struct_in
 from griddly_lite._language.levels import Level
@@ -35,14 +35,14 @@ class Engine:
             raise InputError(
                 f"{games:,} games of {plan.game.file_name} do not fit in memory. Use fewer."
             ) from None
+        self._crew = Crew(threads, games)
+        self._orders = np.zeros(games, np.uint8)
+        self._actions = self._samples = np.zeros((games, 0), np.int64)
         self._level_per_game = not levels
         self._levels = np.zeros((len(levels) or games, 1), np.int32)
+        self._bind()
         for row, level in enumerate(levels):
             self.set_level(row, level)
-        self._crew = Crew(threads)
-        self._bounds = [games * member // threads for member in range(threads + 1)]
-        self._steps = np.full(games, entry.STEP, np.uint8)
-        self._no_actions = np.zeros((games, 0), np.int64)
         self._spare_worlds: NDArray[np.int32] | None = None
         self._tape_length = 4096 * games
 
@@ -58,12 +58,21 @@ class Engine:
         self.terminated = outcomes[entry.TERMINATED].view(bool)
         self.truncated = outcomes[entry.TRUNCATED].view(bool)
         self.results = outcomes[entry.RESULT].view(np.int8)
-        by_game = [
+        pictures, joint, components = (
             array.reshape(self.games, -1).view(np.uint8)
             for array in (self.observations, self.joint_masks, self.component_masks)
-        ]
-        self._joint_bytes = by_game[1]
-        self._outputs = *by_game, self.rewards, outcomes
+        )
+        tables = (
+            self.observations.reshape(slots, -1)
+            if plan.view.is_table
+            else np.zeros((0, 0), np.int32)
+        )
+        self._outputs = pictures, tables, joint, components, self.rewards, outcomes
+
+    def _bind(self) -> None:
+        """After any of these arrays has been replaced."""
+        games = self._programs, self._worlds, self._levels, self._level_per_game
+        self._crew.bind(*games, self._orders, self._actions, self._samples, *self._outputs)
 
     @property
     def program(self) -> Program:
@@ -78,6 +87,7 @@ class Engine:
         words = pack_level(level, self.plan.tables.symbols)
         if (lacking := len(words) - self._levels.shape[1]) > 0:
             self._levels = np.pad(self._levels, [(0, 0), (0, lacking + len(words) // 4)])
+            self._bind()
         self._levels[row, : len(words)] = words
 
     def seed(self, seeds: Sequence[int | None]) -> None:
@@ -85,64 +95,51 @@ class Engine:
         entry.seed_games(self._worlds, np.array(folded, np.int64))
 
     def restart(self, games: NDArray[np.bool_] | None = None) -> None:
-        chosen = np.ones(self.games, bool) if games is None else games
         self._advance(
-            np.where(chosen, entry.RESTART, entry.KEEP).astype(np.uint8), self._no_actions
+            entry.RESTART if games is None else np.where(games, entry.RESTART, entry.KEEP)
         )
 
     def step(self, actions: NDArray[np.int64]) -> None:
         """A row for each game. Action types must be in range; nothing else need be."""
-        self._advance(self._steps, actions)
+        if actions.shape != self._actions.shape:
+            self._actions = np.zeros_like(actions)
+            self._bind()
+        self._actions[:] = actions
+        self._advance(entry.STEP)
 
-    def _advance(self, orders: NDArray[np.uint8], actions: NDArray[np.int64]) -> None:
-        inputs = self._worlds, self._levels, self._level_per_game, orders, actions
-
-        def advance_share(member: int) -> int:
-            first, end = self._bounds[member], self._bounds[member + 1]
-            failed = entry.advance(self._programs, member, first, end, *inputs, *self._outputs)
-            if self.plan.view.is_table:
-                self._tabulate(first, end)
-            return failed
-
-        failures = self._crew.run(advance_share)
+    def _advance(self, orders: Array | int) -> None:
+        self._orders[:] = orders
+        failed = self._crew.run(entry.ADVANCE)
         if self.plan.tables.printed:
             self._print()
-        for member, game in enumerate(failures):
-            if game != NONE:
-                raise rule_error(self.plan, struct_in(Program, self._programs, member), game)
+        if failed != NONE:
+            raise rule_error(self.plan, struct_in(Program, self._programs, failed))
 
-    def _tabulate(self, first: int, end: int) -> None:
-        players, view = self.players, self.plan.view.packed
-        tables = self.observations.reshape(len(self.rewards), -1)[first * players :]
-        entry.tabulate(self._programs, view, self._worlds, first, end, 1, players, tables)
-
-    def events(self, member: int = 0) -> Iterator[Event]:
+    def events(self, thread: int = 0) -> Iterator[Event]:
         """Of the latest step."""
-        program = struct_in(Program, self._programs, member)
+        program = struct_in(Program, self._programs, thread)
         return iter(part_of(program.events, 0, program.event_count))
 
     def _print(self) -> None:
-        for member in range(len(self._programs)):
-            for event in self.events(member):
+        for thread in range(len(self._programs)):
+            for event in self.events(thread):
                 if event.happening == Happening.PRINTED:
                     part = self.plan.tables.printed[event.player]
                     shown = event.value if part.word is None else part.word
                     print(shown, end="\n" if part.ends_line else " ")
 
     def sample(self, actions: NDArray[np.int64]) -> None:
-        def sample_share(member: int) -> None:
-            share = slice(*self._bounds[member : member + 2])
-            masks = self._joint_bytes[share]
-            entry.sample_games(self._programs, self._worlds[share], masks, actions[share])
-
-        self._crew.run(sample_share)
+        if actions is not self._samples:
+            self._samples = actions
+            self._bind()
+        self._crew.run(entry.SAMPLE)
 
     def observe(self, view: View, player: int, game: int = 0) -> Array:
         """A new array, for any view. Player 0 is the global observer."""
         flat = np.zeros((1, math.prod(view.shape)), np.int32 if view.is_table else np.uint8)
         state = self._programs, view.packed, self._worlds
         if view.is_table:
-            entry.tabulate(*state, game, game + 1, player, 1, flat)
+            entry.tabulate_one(*state, game, player, flat)
         elif view.options.kind != "None":
             entry.draw_one(*state, game, player, flat)
         return flat.reshape(view.shape)
@@ -178,7 +175,8 @@ class Engine:
             )
         self._worlds, self._spare_worlds = self._spare_worlds, self._worlds
         self.joint_masks[:] = 0
-        self._advance(np.full(self.games, entry.REFRESH, np.uint8), self._no_actions)
+        self._bind()
+        self._advance(entry.REFRESH)
 
     def position(self, game: int = 0) -> Position:
         return Position.decode(self.save(game, game + 1).tolist(), self.plan.tables.symbols)

@@ -19,7 +19,7 @@ _RUNAWAYS = {
 }
 
 
-def rule_error(plan: Plan, program: Program, game: int) -> GameRuleError:
+def rule_error(plan: Plan, program: Program) -> GameRuleError:
     symbols, fault, value = plan.tables.symbols, Fault(program.fault), program.fault_value
     if fault in _RUNAWAYS:
         name, what, cause = _RUNAWAYS[fault]
@@ -42,4 +42,4 @@ def rule_error(plan: Plan, program: Program, game: int) -> GameRuleError:
     else:
         place, rule = symbols.sites[program.fault_site]
         where = f"{place}: {rule} {what}\n{place.quote()}"
-    return GameRuleError(f"{where}\n{advice} (Game {game} of the batch.)")
+    return GameRuleError(f"{where}\n{advice} (Game {program.fault_game} of the batch.)")

@@ -19,7 +19,7 @@ from griddly_lite._language.levels import MAX_CELLS, Level
 ENV_ID = "GridGame-v0"
 LevelGenerator = Callable[[np.random.Generator], str]
 
-_SLOTS_PER_THREAD = 1024
+_SLOTS_PER_THREAD = 256
 _DEFAULTS: dict[str, Any] = {
     "game": "crates",
     "level": 0,

@@ -1,68 +1,66 @@
-"""Threads that share out a call which releases the GIL."""
+"""Helper threads for the kernel's `work`."""
 
 import os
 import threading
 import weakref
-from collections.abc import Callable
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
-Result = TypeVar("Result")
+import numba
+import numpy as np
+
+from griddly_lite._kernel import entry
+from griddly_lite._kernel.sharing import BOARD_WIDTH, CHUNK, END, FIRST, NEXT, PRESENT
+
+_CHUNKS_PER_THREAD = 16
 
 
 class Crew:
-    """The caller and `size - 1` helpers. They start on first use, and again after a fork."""
+    """The caller and its helpers, which start on first use, and again after a fork.
 
-    def __init__(self, size: int) -> None:
-        self._size = size
+    Waking a thread takes as long as stepping hundreds of games. So after a job a helper waits in
+    the kernel for a moment, with the arrays that it was given, in case another comes.
+    """
+
+    def __init__(self, threads: int, games: int) -> None:
+        self._size = 1 if numba.config.DISABLE_JIT else threads
+        self._games = games
         self._process = 0
         self._inboxes: list[SimpleQueue[Any]] = []
         self.close = weakref.finalize(self, _dismiss, self._inboxes)
 
-    def run(self, job: Callable[[int], Result]) -> list[Result]:
-        """`job(member)` for every member at once. No helper is still at work when this returns."""
-        if self._size == 1:
-            return [job(0)]
-        if self._process != os.getpid():
-            self._start()
-        results: dict[int, Any] = {}
-        bell: SimpleQueue[None] = SimpleQueue()
-        for inbox in self._inboxes:
-            inbox.put((job, results, bell))
-        try:
-            results[0] = job(0)
-            self._wait(results, bell)
-        except BaseException:  # such as Ctrl-C
-            results[0] = None
-            self._wait(results, bell)
-            raise
-        for result in results.values():
-            if isinstance(result, Exception):
-                raise result
-        return [results[member] for member in range(self._size)]
+    def bind(self, *arguments: Any) -> None:
+        """What `work` is called with. Helpers that hold older arrays never see the new board."""
+        bounds = np.arange(self._size + 1) * self._games // self._size
+        self._board = board = np.zeros((self._size, BOARD_WIDTH), np.int32)
+        board[:, FIRST], board[:, NEXT], board[:, END] = bounds[:-1], bounds[1:], bounds[1:]
+        share = self._games // self._size
+        board[:, CHUNK] = share if self._size == 1 else max(1, share // _CHUNKS_PER_THREAD)
+        self._arguments = arguments
 
-    def _wait(self, results: dict[int, Any], bell: "SimpleQueue[None]") -> None:
-        while len(results) < self._size:
-            bell.get()
+    def run(self, job: int) -> int:
+        """Returns, once every game is done, the thread on which one failed, or NONE."""
+        if self._size > 1:
+            if self._process != os.getpid():
+                self._start()
+            for thread, inbox in enumerate(self._inboxes, start=1):
+                if not self._board[thread, PRESENT]:
+                    self._board[thread, PRESENT] = 1
+                    inbox.put((self._board, thread, job, *self._arguments))
+        return entry.work(self._board, 0, job, *self._arguments)
 
     def _start(self) -> None:
         self._process = os.getpid()
+        self.bind(*self._arguments)
         self._inboxes[:] = [SimpleQueue() for _ in range(1, self._size)]
-        for member, inbox in enumerate(self._inboxes, start=1):
-            threading.Thread(
-                None, _help, f"griddly_lite-{member}", (member, inbox), daemon=True
-            ).start()
+        for inbox in self._inboxes:
+            threading.Thread(target=_help, args=[inbox], name="griddly_lite", daemon=True).start()
 
 
-def _help(member: int, inbox: "SimpleQueue[Any]") -> None:
-    while (task := inbox.get()) is not None:
-        job, results, bell = task
-        try:
-            results[member] = job(member)
-        except Exception as error:
-            results[member] = error
-        bell.put(None)
-        del task, job  # or they would keep the games alive
+def _help(inbox: "SimpleQueue[Any]") -> None:
+    while (arguments := inbox.get()) is not None:
+        entry.work(*arguments)
+        del arguments  # or it would keep the games alive
 
 
 def _dismiss(inboxes: list["SimpleQueue[Any]"]) -> None:

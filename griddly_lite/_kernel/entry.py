@@ -8,47 +8,118 @@ from griddly_lite._kernel.board import inside, top_place
 from griddly_lite._kernel.codec import load_world, save_world
 from griddly_lite._kernel.entities import list_entities
 from griddly_lite._kernel.episode import play_step, start_episode
-from griddly_lite._kernel.jit import entry_point, inline
-from griddly_lite._kernel.layout import NONE, Ending, Level, Program, View, World
+from griddly_lite._kernel.jit import entry_point, inline, kernel
+from griddly_lite._kernel.layout import NONE, Ending, Level, Look, Program, View, World
 from griddly_lite._kernel.lookahead import look_ahead
 from griddly_lite._kernel.masks import is_valid, sample_action, write_masks
-from griddly_lite._kernel.memory import part_of, row_of, struct_in
+from griddly_lite._kernel.memory import atomic_store, part_of, prefetch, row_of, struct_in
 from griddly_lite._kernel.random import LEVEL_STREAM, seed_world, side_draw
+from griddly_lite._kernel.sharing import (
+    JOB,
+    PRESENT,
+    claim_games,
+    is_all_done,
+    open_job,
+    report_done,
+)
 from griddly_lite._kernel.views import draw_picture, update_pictures
 
 Array: TypeAlias = NDArray[Any]
 
+# Jobs.
+ADVANCE, SAMPLE = range(2)
 # Orders to a game. STEP starts the next episode of one that has ended.
 STEP, RESTART, REFRESH, KEEP = range(4)
 # The rows of `outcomes`, which has a column for each slot.
 TERMINATED, TRUNCATED, RESULT = range(3)
 
+_PATIENCE = 20_000
+"""How often a helper looks for a job before it leaves: for some tenths of a millisecond."""
 _WORDS, _BYTES, _LONGS = "int32[:, ::1]", "uint8[:, ::1]", "int64[:, ::1]"
 
 
 @entry_point(
-    f"int64({_WORDS}, int64, int64, int64, {_WORDS}, {_WORDS}, boolean, uint8[::1], {_LONGS},"
-    f" {_BYTES}, {_BYTES}, {_BYTES}, float64[::1], {_BYTES})"
+    f"int64({_WORDS}, int64, int64, {_WORDS}, {_WORDS}, {_WORDS}, boolean, uint8[::1], {_LONGS},"
+    f" {_LONGS}, {_BYTES}, {_WORDS}, {_BYTES}, {_BYTES}, float64[::1], {_BYTES})"
 )
-def advance(
-    programs: Array,
+def work(
+    board: Array,
     thread: int,
-    first: int,
-    end: int,
+    job: int,
+    programs: Array,
     worlds: Array,
     levels: Array,
     level_per_game: bool,
     orders: Array,
     actions: Array,
+    samples: Array,
     pictures: Array,
+    tables: Array,
     joint_masks: Array,
     component_masks: Array,
     rewards: Array,
     outcomes: Array,
 ) -> int:
-    """Carry out the orders of some games. Returns one that failed, or NONE."""
-    program = struct_in(Program, programs, thread)
-    program.fault = program.depth = program.event_count = 0
+    """Thread 0 opens the job, and returns when it is done: with a thread that failed, or NONE.
+
+    The others do their part of whatever jobs come, and leave when none has for a while.
+    """
+    program, idle = struct_in(Program, programs, thread), 0
+    if thread == 0:
+        for one in range(programs.shape[0]):
+            theirs = struct_in(Program, programs, one)
+            theirs.fault = theirs.depth = theirs.event_count = 0
+        open_job(board, job)
+    while idle < _PATIENCE if thread else not is_all_done(board):
+        first, end = claim_games(board, thread)
+        idle = idle + 1 if first == NONE else 0
+        if first == NONE:
+            continue
+        if row_of(board, 0)[JOB] == SAMPLE:
+            _sample(program, worlds, first, end, joint_masks, samples)
+        elif not program.fault:
+            _advance(
+                program,
+                worlds,
+                first,
+                end,
+                levels,
+                level_per_game,
+                orders,
+                actions,
+                pictures,
+                tables,
+                joint_masks,
+                component_masks,
+                rewards,
+                outcomes,
+            )
+        report_done(board, end - first)
+    atomic_store(row_of(board, thread), PRESENT, 0)
+    for one in range(0 if thread else programs.shape[0]):
+        if struct_in(Program, programs, one).fault:
+            return one
+    return NONE
+
+
+@kernel
+def _advance(
+    program: Program,
+    worlds: Array,
+    first: int,
+    end: int,
+    levels: Array,
+    level_per_game: bool,
+    orders: Array,
+    actions: Array,
+    pictures: Array,
+    tables: Array,
+    joint_masks: Array,
+    component_masks: Array,
+    rewards: Array,
+    outcomes: Array,
+) -> None:
+    """Carry out the orders of some games, and write their results."""
     each = actions.shape[1] // (program.players * program.parts)
     size = pictures.shape[1] // program.players
     for game in range(first, end):
@@ -56,7 +127,7 @@ def advance(
             continue
         world = struct_in(World, worlds, game)
         program.work_left = program.max_work
-        if game + 3 < end:
+        if game + 3 < worlds.shape[0]:
             third, second = row_of(worlds, game + 3), struct_in(World, worlds, game + 2)
             look_ahead(program, struct_in(World, worlds, game + 1), second, third)
         if orders[game] == STEP and not world.ending:
@@ -68,7 +139,8 @@ def advance(
         if world.changed or program.masks_read_clock:
             write_masks(program, world, row_of(joint_masks, game), row_of(component_masks, game))
         if program.fault:
-            return game
+            program.fault_game = game
+            return
         if world.dirty_count or len(program.observer.globals):
             update_pictures(program, world, row_of(pictures, game), size)
         world.changed = world.dirty_count = 0
@@ -76,7 +148,8 @@ def advance(
             slot = game * program.players + player - 1
             rewards[slot] = world.players[player].reward
             _report(world, player, outcomes, slot)
-    return NONE
+            if program.observer.look == Look.ENTITY:
+                list_entities(program, program.observer, world, player, row_of(tables, slot))
 
 
 @inline
@@ -86,7 +159,7 @@ def _report(world: World, player: int, outcomes: Array, slot: int) -> None:
     row_of(outcomes, RESULT)[slot] = world.players[player].result
 
 
-@entry_point(f"int64({_LONGS}, {_LONGS})")
+@entry_point(f"int64(Array(int64, 2, 'C', readonly=True), {_LONGS})")
 def first_out_of_range(actions: Array, sizes: Array) -> int:
     """The flat index of the first part that is not below its size, or NONE."""
     limits = row_of(sizes, 0)
@@ -106,11 +179,13 @@ def seed_games(worlds: Array, seeds: Array) -> None:
             seed_world(struct_in(World, worlds, game), seeds[game])
 
 
-@entry_point(f"void({_WORDS}, {_WORDS}, {_BYTES}, {_LONGS})")
-def sample_games(programs: Array, worlds: Array, joint_masks: Array, actions: Array) -> None:
-    program = struct_in(Program, programs, 0)
+@kernel
+def _sample(
+    program: Program, worlds: Array, first: int, end: int, joint_masks: Array, actions: Array
+) -> None:
     each = actions.shape[1] // (program.players * program.parts)
-    for game in range(worlds.shape[0]):
+    for game in range(first, end):
+        prefetch(row_of(worlds, min(game + 4, end - 1)), 0)
         world, start = struct_in(World, worlds, game), 0
         for player in range(1, program.players + 1):
             for _ in range(each):
@@ -128,23 +203,12 @@ def draw_one(
     draw_picture(program, view, struct_in(World, worlds, game), player, row_of(picture, 0))
 
 
-@entry_point(f"void({_WORDS}, {_WORDS}, {_WORDS}, int64, int64, int64, int64, {_WORDS})")
-def tabulate(
-    programs: Array,
-    views: Array,
-    worlds: Array,
-    first: int,
-    end: int,
-    first_player: int,
-    players: int,
-    tables: Array,
+@entry_point(f"void({_WORDS}, {_WORDS}, {_WORDS}, int64, int64, {_WORDS})")
+def tabulate_one(
+    programs: Array, views: Array, worlds: Array, game: int, player: int, table: Array
 ) -> None:
-    """Entity tables. `tables` has `players` rows for each of the games."""
     program, view = struct_in(Program, programs, 0), struct_in(View, views, 0)
-    for game in range(first, end):
-        for number in range(players):
-            world, row = struct_in(World, worlds, game), (game - first) * players + number
-            list_entities(program, view, world, first_player + number, row_of(tables, row))
+    list_entities(program, view, struct_in(World, worlds, game), player, row_of(table, 0))
 
 
 @entry_point(f"int64({_WORDS}, {_WORDS}, int64, int64, int64, int64, {_WORDS})")

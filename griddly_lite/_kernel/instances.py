@@ -230,7 +230,9 @@ def enqueue(program: Program, world: World, frame: Frame) -> None:
     world.entries[entry] = frame.instance
     world.entries[entry].serial = world.objects[frame.instance.source].serial
     copy_values(entry_metadata(program, world, entry), metadata_of(program, frame))
-    heap_push(world.queue, world.queued, min(world.tick + frame.instance.delay, LARGEST), entry)
+    # Griddly's ticks are unsigned, so a negative delay is due at once, or else almost never.
+    due = world.tick + frame.instance.delay
+    heap_push(world.queue, world.queued, min(due, LARGEST) if due >= 0 else LARGEST + due, entry)
     world.queued += 1
 
 

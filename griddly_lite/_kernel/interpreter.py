@@ -51,7 +51,7 @@ def run(program: Program, world: World) -> None:
         frame = program.stack[program.depth - 1]
         if frame.next == NONE:
             spend(program, 1, frame.instance.site)
-            if frame.instance.delay > 0 and not frame.waited:
+            if frame.instance.delay and not frame.waited:
                 enqueue(program, world, frame)
                 program.depth -= 1
                 continue

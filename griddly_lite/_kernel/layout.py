@@ -364,6 +364,7 @@ class Program(Struct):
     fault: int
     fault_site: int
     fault_value: int
+    fault_game: int
     keeps_history: int
     event_count: int
     stack: Span[Frame]

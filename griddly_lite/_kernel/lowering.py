@@ -22,9 +22,20 @@ from numba.extending import (
     typeof_impl,
 )
 
-from griddly_lite._kernel.memory import Span, Struct, clear, part_of, prefetch, row_of, struct_in
+from griddly_lite._kernel.memory import (
+    Span,
+    Struct,
+    atomic_add,
+    atomic_load,
+    atomic_store,
+    clear,
+    part_of,
+    prefetch,
+    row_of,
+    struct_in,
+)
 
-_INT64 = ir.IntType(64)
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 
 
 class StructType(types.Type):
@@ -113,7 +124,7 @@ def _load(context: Any, builder: Any, pointer: Any, stored: Any) -> Any:
     if isinstance(stored, StructType):
         return pointer
     if isinstance(stored, SpanType):
-        words = builder.bitcast(pointer, ir.IntType(32).as_pointer())
+        words = builder.bitcast(pointer, _INT32.as_pointer())
         offset, length = (builder.load(builder.gep(words, [_INT64(i)])) for i in range(2))
         for word in (offset, length):  # never rewritten, so loops need not load them again
             word.set_metadata("invariant.load", builder.module.add_metadata([]))
@@ -220,12 +231,35 @@ def _clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @_operation(prefetch, SpanType, lambda span, _: [types.none, types.int64])
 def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     offset = builder.mul(args[1], _INT64(_bytes_of(sig.args[0].item)))
-    pointer, word = builder.gep(builder.extract_value(args[0], 0), [offset]), ir.IntType(32)
+    pointer, word = builder.gep(builder.extract_value(args[0], 0), [offset]), _INT32
     kind = ir.FunctionType(ir.VoidType(), [pointer.type, word, word, word])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     for_reading, into_every_cache, as_data = word(0), word(3), word(1)
     builder.call(function, [pointer, for_reading, into_every_cache, as_data])
     return context.get_dummy_value()
+
+
+def _shared_word(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    pointer = _locate(context, builder, sig.args[0], *args[:2])
+    return builder.bitcast(pointer, _INT32.as_pointer())
+
+
+@_operation(atomic_load, SpanType, lambda *_: [types.int64, types.int64])
+def _atomic_load(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    word = builder.load_atomic(_shared_word(context, builder, sig, args), "seq_cst", 4)
+    return builder.sext(word, _INT64)
+
+
+@_operation(atomic_store, SpanType, lambda *_: [types.none, types.int64, types.int32])
+def _atomic_store(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    builder.store_atomic(args[2], _shared_word(context, builder, sig, args), "seq_cst", 4)
+    return context.get_dummy_value()
+
+
+@_operation(atomic_add, SpanType, lambda *_: [types.int64, types.int64, types.int32])
+def _atomic_add(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    word = builder.atomic_rmw("add", _shared_word(context, builder, sig, args), args[2], "seq_cst")
+    return builder.sext(word, _INT64)
 
 
 def _row(context: Any, builder: Any, kind: Any, value: Any, row: Any) -> tuple[Any, Any]:

@@ -122,6 +122,23 @@ def prefetch(span: Span[Any], index: int) -> None:
     """Tell the processor that the item is needed soon. Nothing is read, so any index will do."""
 
 
+# For int32 words that threads share. With the JIT off there is only one thread.
+
+
+def atomic_load(span: Span[int], index: int) -> int:
+    return span[index]
+
+
+def atomic_store(span: Span[int], index: int, value: int) -> None:
+    span[index] = value
+
+
+def atomic_add(span: Span[int], index: int, amount: int) -> int:
+    """Returns the value before."""
+    span[index] += amount
+    return span[index] - amount
+
+
 @dataclass(frozen=True)
 class Room:
     """In place of a span's items: this many, all zero."""

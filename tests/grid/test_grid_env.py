@@ -47,6 +47,16 @@ def test_a_game_depends_on_its_seed_and_not_on_the_batch_or_the_threads():
     np.testing.assert_equal(alone, [tuple(array[7:8] for array in step) for step in crowd])
 
 
+def test_threads_agree_with_one_thread_through_thousands_of_hand_overs():
+    one, three = (started(96, threads=threads, copy=False) for threads in (1, 3))
+    for step in range(3000):
+        for envs in (one, three):
+            envs.step(envs.sample_actions())
+            if step % 500 == 0:
+                envs.set_state(envs.get_state())
+    assert one.get_state() == three.get_state()
+
+
 def test_returned_arrays_belong_to_the_caller_unless_copy_is_off():
     envs = started()
     kept = envs.step(envs.sample_actions())[0]

@@ -44,9 +44,7 @@ def test_the_interpreter_gives_the_same_games_with_the_jit_off():
 
 
 def test_no_game_or_observer_compiles_anything_again():
-    count = (
-        "from griddly_lite._kernel import entry; print(entry.advance.stats.cache_misses.total())"
-    )
+    count = "from griddly_lite._kernel import entry; print(entry.work.stats.cache_misses.total())"
     output = run_python(
         f"import sys; sys.stderr = sys.stdout\nif True:{PLAY_EVERYTHING}    {count}"
     )

@@ -177,6 +177,13 @@ def test_a_delay_of_one_fires_in_the_same_step_and_then_once_a_step():
     assert Tiny(hero_does("exec: {Action: tick, Delay: 1}"), actions=tick).play(RIGHT, 0) == [1, 1]
 
 
+def test_a_negative_delay_is_unsigned():
+    game = Tiny(
+        hero_does("exec: {Action: pay, Delay: -1}"), actions=internal("pay", "hero", "reward: 1")
+    )
+    assert game.play(RIGHT, RIGHT, 0) == [0, 1, 0]
+
+
 def test_a_cascade_of_a_delayed_action_waits_as_long_again():
     shove = """{Name: shove, InputMapping: {Internal: true}, Behaviours: [
         {Src: {Object: hero}, Dst: {Object: box, Commands: [cascade: _dest]}},
