@@ -73,4 +73,4 @@ def test_random_games_play_as_in_the_live_wheel(peers_python):
 @pytest.mark.slow
 def test_those_random_games_play_as_they_did_when_last_compared():
     frames = json.dumps([our_frames(random_case(seed)) for seed in SEEDS], sort_keys=True)
-    assert hashlib.sha256(frames.encode()).hexdigest()[:16] == "DIGEST"
+    assert hashlib.sha256(frames.encode()).hexdigest()[:16] == "7d57bf24afa82e34"
