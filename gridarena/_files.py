@@ -8,6 +8,11 @@ from pathlib import Path
 from gridarena._errors import Error, InputError
 
 
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """With any ~ expanded. `Path.expanduser` would raise for an unknown user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         status = path.stat()

@@ -62,6 +62,10 @@ class _Single(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
         observation, info = self.env.reset(**kwargs)
         return self._layout.join(observation, info), info
 
+    def set_state(self, state: bytes) -> tuple[Any, dict[str, Any]]:
+        observation, info = self.env.get_wrapper_attr("set_state")(state)
+        return self._layout.join(observation, info), info
+
     def step(self, action: Any) -> tuple[Any, ...]:
         observation, *outcome, info = self.env.step(action)
         return self._layout.join(observation, info), *outcome, info
@@ -108,6 +112,10 @@ class _Parallel(BaseParallelWrapper):  # type: ignore[misc]
     def step(self, actions: Any) -> tuple[Any, ...]:
         observations, *outcome, infos = self.env.step(actions)
         return self._join(observations, infos), *outcome, infos
+
+    def set_state(self, state: bytes) -> tuple[Any, Any]:
+        observations, infos = self.env.set_state(state)
+        return self._join(observations, infos), infos
 
     def _join(self, observations: dict[str, Any], infos: dict[str, Any]) -> dict[str, Any]:
         return {

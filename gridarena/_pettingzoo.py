@@ -9,7 +9,6 @@ import numpy as np
 from gymnasium import Space
 from gymnasium.vector.utils import batch_space
 from pettingzoo import ParallelEnv
-from pettingzoo.utils import parallel_to_aec
 
 from gridarena._adapter import ResetNeededError
 from gridarena._batch import Array
@@ -34,12 +33,6 @@ def make_parallel_env(env_id: str, num_games: int | None, given: dict[str, Any])
     envs = env_class.__new__(env_class)
     BatchVectorEnv.__init__(envs, batch, render_mode, mode, copy)
     return (OneGame if num_games is None else ManyGames)(env_id, envs, games)
-
-
-def make_aec_env(env_id: str, options: dict[str, Any]) -> Any:
-    if "num_games" in options:
-        raise InputError("An AEC environment has one game. For a batch use parallel_env.")
-    return parallel_to_aec(make_parallel_env(env_id, None, options))
 
 
 class _Players(ParallelEnv, ABC):  # type: ignore[misc]

@@ -14,9 +14,11 @@ _ENGINE_OF_PREFIX = {"MicroRTS": "gym_microrts", "GridGame": "griddly_lite"}
 def vector_class(env_id: str, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The id's vector environment class, and the options laid over those registered with it."""
     spec = _spec(str(env_id))
-    if not isinstance(spec.vector_entry_point, str):
+    entry_point = spec.vector_entry_point
+    env_class = load_env_creator(entry_point) if isinstance(entry_point, str) else entry_point
+    if not hasattr(env_class, "multiplayer_batch"):
         raise InputError(f"{env_id} is not one of gridarena's batched environments.")
-    return load_env_creator(spec.vector_entry_point), spec.kwargs | options
+    return env_class, spec.kwargs | options
 
 
 def _spec(env_id: str) -> EnvSpec:

@@ -1,5 +1,6 @@
 """The names of the bots, built in or from the competition."""
 
+import inspect
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -35,6 +36,11 @@ BUILT_IN = {
     **{f"PO{u}Rush": _rush(u, f"{u.lower()}RushAI that explores under fog") for u in _RUSHED},
 }
 BOT_NAMES = [*BUILT_IN, *COMPETITION]
+
+
+def plain_player(player: Any) -> Any:
+    """A function of `microrts_ai` stands for its bot, and is no policy."""
+    return getattr(player, "bot_name", player) if inspect.isfunction(player) else player
 
 
 def checked_bot(bot: object, rules: Rules) -> BotLike:

@@ -83,8 +83,14 @@ class Engine:
                 if status == _UNDER_WAY:
                     self._wait_for_bots()
             except BaseException as error:
-                if not isinstance(error, KeyboardInterrupt) or not self.java.finish(_GRACE_MILLIS):
-                    self.close()
+                # A second Ctrl-C can arrive meanwhile, and must not leave the step under way.
+                finished = False
+                try:
+                    if isinstance(error, KeyboardInterrupt):
+                        finished = self.java.finish(_GRACE_MILLIS)
+                finally:
+                    if not finished:
+                        self.close()
                 raise
         if status == _OUT_OF_RANGE:
             for side in self.sides:
@@ -97,7 +103,7 @@ class Engine:
     def _wait_for_bots(self) -> None:
         watchdog = self.java.watchdog
         while not self.java.finish(_POLL_MILLIS):
-            if (report := watchdog.overdue()) is not None:
+            if (report := watchdog.overdue(_POLL_MILLIS)) is not None:
                 raise BotError(
                     f"{_describe(report)}. The games have been stopped: call reset(). If it is "
                     "merely slow, give it a longer timeout with gym_microrts.Bot."

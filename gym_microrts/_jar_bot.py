@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from gridarena._errors import InputError, flag, one_of, real_number, unknown_name, whole_number
+from gridarena._files import user_path
 from gym_microrts._jvm import engine_class
 from gym_microrts._release import RELEASE
 
@@ -162,9 +163,9 @@ def _competition_jars() -> list[Path]:
 
 
 def _existing(given: object) -> Path:
-    if not isinstance(given, str | os.PathLike) or not os.path.exists(Path(given).expanduser()):  # noqa: PTH110 (never raises)
+    if not isinstance(given, str | os.PathLike) or not os.path.exists(user_path(given)):  # noqa: PTH110 (never raises)
         raise InputError(f"{given}: there is no such file or folder. Check the path.")
-    return Path(given).expanduser().resolve()
+    return user_path(given).resolve()
 
 
 def _require_class(name: str, class_path: Sequence[Path]) -> None:

@@ -39,6 +39,7 @@ class Map:
     def __post_init__(self) -> None:
         whole_number(f"{self.name}: the width", self.width, 1, MAX_SIDE)
         whole_number(f"{self.name}: the height", self.height, 1, MAX_SIDE)
+        whole_number(f"{self.name}: the number of stocks", len(self.stock), 2, 2)
         for amount in self.stock:
             whole_number(f"{self.name}: a player's stock", amount, 0, MAX_AMOUNT)
         for x, y in self.walls:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from gridarena._errors import InputError, brief, unknown_name
-from gridarena._files import read_text
+from gridarena._files import read_text, user_path
 from gym_microrts._map import GeneratedMaps, Map, check_types
 from gym_microrts._map_text import parse_map
 from gym_microrts._map_xml import map_from_xml
@@ -38,7 +38,7 @@ def load_map(map: MapLike) -> Map:
             return load_map(_installed_paths()[map])
         if re.fullmatch(r"[^./\\]*|\(\d\)\w+\.sc[mx][A-Z]", map) and not os.path.isfile(map):  # noqa: PTH113 (never raises)
             raise _unknown_map(map)
-    path = Path(map).expanduser()
+    path = user_path(map)
     return parse_any_map(read_text(path, _MAX_FILE_BYTES), str(path))
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,7 @@ from gridarena._errors import (
     unknown_name,
     whole_number,
 )
-from gym_microrts._bots import BOT_NAMES, BotLike, checked_bot
+from gym_microrts._bots import BOT_NAMES, BotLike, checked_bot, plain_player
 from gym_microrts._encoding import Encoding
 from gym_microrts._jar_bot import COMPETITION, Bot
 from gym_microrts._rules import Rules
@@ -116,6 +117,7 @@ def _encoding_options(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def _deal_opponents(opponent: Any, slots: int, rules: Rules) -> tuple[BotLike | Policy, ...]:
     entries = list(opponent) if isinstance(opponent, list | tuple) else [opponent]
+    entries = [plain_player(entry) for entry in entries]
     if not entries:
         raise InputError("The list of opponents is empty. Give at least one.")
     for entry in entries:
@@ -134,6 +136,12 @@ def _deal_opponents(opponent: Any, slots: int, rules: Rules) -> tuple[BotLike | 
         raise InputError(
             f"A self-play game takes two slots, and num_envs={slots} leaves one for the last game. "
             f"Use num_envs={slots + 1}."
+        )
+    if unused := [entry for entry in entries[len(dealt) :] if entry not in dealt]:
+        warnings.warn(
+            f"Opponents are dealt round the games, and with num_envs={slots} there is no game for "
+            f"{brief(unused)}. Use a vector environment with more slots.",
+            stacklevel=2,
         )
     return tuple(dealt)
 

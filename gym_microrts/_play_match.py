@@ -10,7 +10,7 @@ import numpy as np
 from gridarena._batch import Policy
 from gridarena._errors import whole_number
 from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._bots import checked_bot
+from gym_microrts._bots import checked_bot, plain_player
 from gym_microrts._jar_bot import Bot
 from gym_microrts._maps import MapLike
 from gym_microrts._options import resolve_options
@@ -35,7 +35,7 @@ def play_match(
     conflict_strategy: int | None = None,
 ) -> MatchResult:
     """Play one game. The options mean the same as those of `MicroRTS-v0`."""
-    players = bot0, bot1
+    players = bot0, bot1 = plain_player(bot0), plain_player(bot1)
     given = {"map": map, "max_steps": max_steps, "partial_obs": partial_obs}
     given |= {"unit_types": unit_types, "conflict_strategy": conflict_strategy}
     options = resolve_options(1, 1, given)

@@ -18,7 +18,9 @@ _MAX_BUFFER_BYTES = 2**31 - 1
 
 def check_size(encoding: Encoding, slots: int) -> None:
     """Java indexes a buffer with an int."""
-    order_bytes = max(8, 4 * len(encoding.components)) * min(encoding.rows, encoding.rules.max_units)
+    order_bytes = max(8, 4 * len(encoding.components)) * min(
+        encoding.rows, encoding.rules.max_units
+    )
     largest = max(_observation_bytes(encoding), math.prod(encoding.mask_shape), order_bytes)
     if slots * largest > _MAX_BUFFER_BYTES:
         raise InputError(

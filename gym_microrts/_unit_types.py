@@ -3,11 +3,10 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from gridarena._errors import InputError, brief, flag, unknown_name, whole_number
-from gridarena._files import parse_json, read_text
+from gridarena._files import parse_json, read_text, user_path
 from gym_microrts._xml import Element, parse_xml
 
 MAX_AMOUNT = 1_000_000
@@ -132,7 +131,7 @@ _STRATEGY = "moveConflictResolutionStrategy"
 def load_unit_table(source: object, conflict_strategy: object = None) -> UnitTable:
     """A standard table by its version, or the one in a file. The strategy defaults to its own."""
     if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
+        path = user_path(source)
         text = read_text(path, _MAX_FILE_BYTES)
         if text.lstrip().startswith("<"):
             table = table_from_xml(parse_xml(text, str(path)))
@@ -220,4 +219,4 @@ def _checked_type(row: object, index: int, place: str) -> UnitType:
     produces = row.get("produces", [])
     if not isinstance(produces, list):
         raise InputError(f"{place}: produces must be a list of names, not {brief(produces)}.")
-    return UnitType(row["name"], produces=tuple(produces), **fields)
+    return UnitType(str(row["name"]), produces=tuple(produces), **fields)

@@ -33,6 +33,7 @@ def _factory(name: str) -> Callable[[object], str]:
 
     # With these names the function can also be pickled.
     make.__name__ = make.__qualname__ = name
+    make.bot_name = name  # type: ignore[attr-defined]  # The new API takes it for that name.
     return make
 
 

@@ -77,10 +77,8 @@ class PettingZooMicroRTSGridModeSharedMemVecEnv(AECEnv):  # type: ignore[misc]
         if action is None:
             self._remove(agent)
             return
-        row = self._actions[self.agent_name_mapping[agent]]
-        if np.size(action) != row.size:
-            raise InputError(f"{agent}'s action has {np.size(action)} entries. Give {row.size}.")
-        row[...] = np.reshape(action, row.shape)
+        slot = self.agent_name_mapping[agent]
+        self._actions[slot] = self._checked(agent, action)
         if agent == self.agents[-1]:
             self._step_games()
         else:
@@ -93,6 +91,20 @@ class PettingZooMicroRTSGridModeSharedMemVecEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         self._envs.close()
+
+    def _checked(self, agent: str, action: Any) -> Array:
+        """At once, because the games step only when every agent has acted."""
+        sizes = self._envs.action_space_dims
+        acting = self._envs.action_mask[self.agent_name_mapping[agent], :, 0] == 1
+        array = np.asarray(action)
+        if array.size != acting.size * len(sizes) or array.dtype.kind not in "iuf":
+            raise InputError(f"{agent}'s action must be {acting.size * len(sizes)} whole numbers.")
+        rows = array.reshape(acting.size, -1) * acting[:, np.newaxis]
+        if not ((rows >= 0) & (rows < sizes) & (rows % 1 == 0)).all():
+            raise InputError(
+                f"{agent}'s action must have whole numbers below {sizes} in each cell."
+            )
+        return np.asarray(rows)
 
     def _step_games(self) -> None:
         _, rewards, dones, _ = self._envs.step(self._actions)

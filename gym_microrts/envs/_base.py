@@ -17,7 +17,7 @@ from gym_microrts._bots import BotLike
 from gym_microrts._jar_bot import Bot
 from gym_microrts._map import Map
 from gym_microrts._maps import load_original_path, maps_root
-from gym_microrts._options import Options, checked_reward_weight
+from gym_microrts._options import SELF, Options, checked_reward_weight
 from gym_microrts._unit_types import STANDARD, table_to_json
 
 if TYPE_CHECKING:
@@ -41,10 +41,17 @@ class CountError(InputError, AssertionError):
     """Gym-µRTS checked these with `assert`."""
 
 
+def listed(values: Any) -> list[Any]:
+    """Scripts give a list, a single entry or None."""
+    if values is None:
+        return []
+    return list(values) if isinstance(values, list | tuple | np.ndarray) else [values]
+
+
 def bots_of(ais: Iterable[AI]) -> list[BotLike]:
     bots = [ai(STANDARD) if callable(ai) else ai for ai in ais]
     for bot in bots:
-        if not isinstance(bot, str | Bot):
+        if not isinstance(bot, str | Bot) or bot == SELF:
             raise InputError(
                 f"{brief(bot)} is not a bot. Use a function of microrts_ai or, for a Java class of "
                 "your own, gym_microrts.Bot.from_jar."
@@ -52,12 +59,8 @@ def bots_of(ais: Iterable[AI]) -> list[BotLike]:
     return bots
 
 
-def path_list(paths: MapPath | Sequence[MapPath]) -> list[MapPath]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-
-
 def spread_paths(map_paths: MapPath | Sequence[MapPath], slots: int) -> list[MapPath]:
-    paths = path_list(map_paths)
+    paths = listed(map_paths)
     if len(paths) not in (1, slots):
         raise CountError(
             f"map_paths has {len(paths)} entries. Give one, or one for each of {slots} envs."
@@ -97,7 +100,7 @@ class OldVecEnv(ABC):
         self._window: Window | None = None
         self._usual_mode = "human"
         self.seed(seed)
-        _jvm.add_flags(jvm_args)
+        _jvm.add_flags(map(str, listed(jvm_args)))
         self.num_envs = self._batch.num_slots
         self.height, self.width = options.rules.height, options.rules.width
         self.reward_weight = np.array(checked_reward_weight(reward_weight))
@@ -175,13 +178,16 @@ class OldVecEnv(ABC):
         if attr_name == "render_mode":
             # Each wrapper asks this, and then expects a bare render() to return a frame.
             self._usual_mode = self.render_mode
-        return [getattr(self, attr_name)] * self.num_envs
+        return [getattr(self, attr_name)] * self._count(indices)
 
     def has_attr(self, attr_name: str) -> bool:
         return hasattr(self, attr_name)
 
     def env_is_wrapped(self, wrapper_class: type, indices: object = None) -> list[bool]:
-        return [False] * self.num_envs
+        return [False] * self._count(indices)
+
+    def _count(self, indices: Any) -> int:
+        return self.num_envs if indices is None else int(np.size(indices))
 
     def _running_batch(self) -> MicroRTSBatch:
         if not self._batch.running:

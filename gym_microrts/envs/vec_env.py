@@ -53,6 +53,7 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
             raise InputError(
                 f"num_selfplay_envs is {num_selfplay_envs}. Each game takes two: make it even."
             )
+        ai2s = _base.listed(ai2s)
         if len(ai2s) != num_bot_envs:
             raise CountError(
                 f"ai2s has {len(ai2s)} bots. Give one for each of {num_bot_envs} bot envs."
@@ -62,7 +63,7 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
         self.partial_obs, self.max_steps, self.ai2s = partial_obs, max_steps, list(ai2s)
         self.render_theme, self.frame_skip = render_theme, frame_skip
         self.map_paths = _base.spread_paths(map_paths, slots)
-        cycle = _base.path_list(cycle_maps)
+        cycle = _base.listed(cycle_maps)
         maps = _base.load_maps([*self.map_paths, *cycle])
         given = {
             "map": list(maps.values()),
@@ -114,7 +115,8 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
             array = np.asarray(actions).reshape(shape)
         except (TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"The actions must reshape to {shape}: {error}") from None
-        if np.shape(actions)[1:] == (7, shape[1]) != shape[1:]:
+        given = np.shape(actions)
+        if len(given) > 2 and (given[0] != shape[0] or given[-1] % 7):
             raise InputError(f"The actions are transposed. Give them the shape {shape}.")
         if array.dtype.kind == "f" and np.array_equal(array, array.round().clip(-1e9, 1e9)):
             return array.astype(np.int32)
@@ -155,7 +157,13 @@ class MicroRTSGridModeSharedMemVecEnv(MicroRTSGridModeVecEnv):
     def step_async(self, actions: ArrayLike) -> None:
         checked = self._checked(actions)
         # A value beyond int32 must stay out of range, and not wrap round into it.
-        np.clip(checked, -1, 100, out=self.actions, casting="unsafe")
+        np.clip(
+            checked.astype(np.int64, copy=False),
+            -(2**31),
+            2**31 - 1,
+            out=self.actions,
+            casting="unsafe",
+        )
 
     def _to_int32(self, array: Array, name: str) -> Array:
         shared: Array = getattr(self, name)
@@ -180,6 +188,7 @@ class MicroRTSBotVecEnv(OldVecEnv):
         *,
         seed: int | None = None,
     ) -> None:
+        ai1s, ai2s = _base.listed(ai1s), _base.listed(ai2s)
         if len(ai1s) != len(ai2s) or not len(ai1s):
             raise CountError(
                 f"ai1s has {len(ai1s)} bots and ai2s {len(ai2s)}. Give each game one of each."

@@ -14,6 +14,7 @@ from scenarios import make_vec
         ({"map": "x" * 5000}, "unknown map"),
         ({"map": "x" * 5000 + ".xml"}, "cannot be read"),
         ({"map": "a\0.xml"}, "cannot be read"),
+        ({"map": "~nobody-here/x.xml"}, "cannot be read"),
         ({"map": "."}, "not a regular file"),
         ({"map": 5}, "a name, a path or the text"),
         ({"map": []}, "list of maps is empty"),
@@ -125,3 +126,8 @@ def test_a_wrong_snapshot_is_refused_and_nothing_is_lost():
         with pytest.raises(Error, match=message):
             envs.set_state(other)
     assert envs.get_state() == state
+
+
+def test_an_opponent_that_gets_no_game_is_pointed_out():
+    with pytest.warns(UserWarning, match="no game for .*randomAI"):
+        gym.make_vec("MicroRTS-v0", 1, opponent=["passiveAI", "randomAI"])

@@ -251,7 +251,7 @@ def test_a_bot_that_throws_can_be_made_to_sit_out_the_episode(own):
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_a_bot_that_hangs_freezes_nothing(own, built):
     output = run_python(f"""
-        import os, signal, threading, gridarena
+        import os, signal, threading, gridarena, gymnasium
         from gym_microrts import Bot, play_match
         def hanger(timeout):
             jar = {str(built / "mine.jar")!r}
@@ -261,9 +261,13 @@ def test_a_bot_that_hangs_freezes_nothing(own, built):
         except gridarena.Error as error:
             print(error)
         threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        threading.Timer(1.4, os.kill, [os.getpid(), signal.SIGINT]).start()
+        envs = gymnasium.make_vec("MicroRTS-v0", 1, opponent=hanger(1000))
+        envs.reset()
         try:
-            play_match(hanger(1000), "passiveAI")
+            envs.step(envs.sample_actions())
         except KeyboardInterrupt:
+            envs.reset()
             print(play_match("mayari", "coacAI", seed=0).ticks)
     """)
     assert "Hanger in game 0 did not answer within 2.0 s" in output

@@ -7,7 +7,7 @@ import pytest
 from stable_baselines3.common.vec_env import VecMonitor, VecVideoRecorder
 
 from gridarena import Error
-from gym_microrts import generate_map, microrts_ai, microrts_maps
+from gym_microrts import generate_map, microrts_ai, microrts_maps, play_match
 from gym_microrts._release import RELEASE
 from gym_microrts.envs.vec_env import (
     MicroRTSBotVecEnv,
@@ -15,6 +15,7 @@ from gym_microrts.envs.vec_env import (
     MicroRTSGridModeVecEnv,
 )
 from gym_microrts.petting_zoo_api import PettingZooMicroRTSGridModeSharedMemVecEnv
+from processes import run_python
 from scenarios import make_vec
 
 TINY = ["maps/4x4/baseTwoWorkers4x4.xml"]
@@ -144,7 +145,13 @@ def test_arguments_are_checked_at_construction(arguments, kind, message):
 @pytest.mark.parametrize("env_class", GRID_CLASSES)
 @pytest.mark.parametrize(
     "actions",
-    [np.zeros((2, 16, 6), int), np.zeros((2, 7, 16), int), np.full(224, 0.5), np.full(224, 2**32)],
+    [
+        np.zeros((2, 16, 6), int),
+        np.zeros((2, 7, 16), int),
+        np.zeros((2, 7, 4, 4), int),
+        np.full(224, 0.5),
+        np.full(224, 2**32),
+    ],
 )
 def test_bad_actions_are_refused(env_class, actions):
     with pytest.raises(Error):
@@ -175,6 +182,8 @@ def test_the_old_pettingzoo_class():
         observation, reward, done, _ = env.last()
         assert env.observation_space(agent).contains(observation)
         turns.append((agent, reward, done))
+        with pytest.raises(Error, match=agent):
+            env.step(harvest + 0.5)
         env.step(None if done else harvest.flatten())
     agents = ["player_0", "player_1", "bot_0"]
     assert turns == list(
@@ -249,3 +258,23 @@ def test_random_play_on_random_maps_equals_the_live_original(peers_python, tmp_p
             assert np.array_equal(dones, data["dones"][step])
         totals += abs(data["raw_rewards"]).sum(axis=(0, 1))
     assert totals[1:].all(), "the games should cover every kind of order"
+
+
+def test_jvm_args_apply_and_a_bad_one_does_not_end_the_process():
+    output = run_python("""
+        import gridarena, jpype
+        from gym_microrts.envs.vec_env import MicroRTSGridModeVecEnv
+        try:
+            MicroRTSGridModeVecEnv(2, 0, jvm_args=["-Xmx1k"]).reset()
+        except gridarena.Error as error:
+            print(error)
+        MicroRTSGridModeVecEnv(2, 0, jvm_args=["-XX:+UseG1GC", "-Dmine=yes"]).reset()
+        print(jpype.java.lang.System.getProperty("mine"))
+    """)
+    assert "-Xmx1k" in output
+    assert output.endswith("yes\n")
+
+
+def test_the_old_bot_functions_also_work_in_the_new_api():
+    assert play_match(microrts_ai.workerRushAI, microrts_ai.lightRushAI).ticks == 470
+    assert make_vec(opponent=microrts_ai.randomAI).opponents == ("randomAI",)

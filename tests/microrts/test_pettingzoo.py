@@ -95,3 +95,17 @@ def test_the_mask_can_travel_in_the_observation_under_any_keys():
     observations, *_, info = envs.step(envs.unwrapped.sample_actions())
     assert envs.observation_space.contains(observations)
     assert envs.single_observation_space.contains(info["final_obs"][1])
+
+
+def test_an_aec_round_starts_over_after_a_bad_action_and_snapshots_restore_its_view():
+    env = gridarena.aec_env("MicroRTS-v0", **SMALL)
+    env.reset(seed=0)
+    state, start = env.get_state(), env.observe("player_0")
+    env.step(np.full(112, 99))
+    with pytest.raises(gridarena.Error, match="is 99"):
+        env.step(np.zeros(112, int))
+    for _ in range(40):
+        env.step(env.sample_actions()[env.agent_selection])
+    assert not np.array_equal(env.observe("player_0"), start)
+    env.set_state(state)
+    np.testing.assert_array_equal(env.observe("player_0"), start)

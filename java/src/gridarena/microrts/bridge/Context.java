@@ -15,6 +15,8 @@ public final class Context {
     /** The bot's time when the current call began or, on a virtual clock, now. */
     double millis;
     private long cpuAtEntry;
+    private long watchedCall;
+    private long watchedMillis;
     private volatile long wallAtEntry;
     private volatile Thread thread;
     private volatile boolean cancelled;
@@ -55,9 +57,15 @@ public final class Context {
         return thread;
     }
 
-    boolean hasRunFor(long limitMillis) {
-        long now = System.nanoTime();
-        return thread != null && (now - wallAtEntry) / 1_000_000 > limitMillis;
+    /**
+     * Called after each wait of {@code pollMillis}: for how long the current call has been seen to
+     * run. Counting the waits leaves out any time for which the process was suspended.
+     */
+    long watch(long pollMillis) {
+        long call = wallAtEntry;
+        watchedMillis = thread != null && call == watchedCall ? watchedMillis + pollMillis : 0;
+        watchedCall = call;
+        return watchedMillis;
     }
 
     void cancel() {

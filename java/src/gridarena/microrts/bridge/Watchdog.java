@@ -6,8 +6,8 @@ import java.util.List;
 
 /** Watches the bots from jars in some games, from the thread that waits for those games. */
 public final class Watchdog {
-    /** A bot in trouble. If it hangs, its games are lost; otherwise only its own episode is. */
-    public record Report(int game, String bot, String problem, boolean hangs) {}
+    /** A bot that has thrown or hung. */
+    public record Report(int game, String bot, String problem) {}
 
     private final List<JarBot> bots = new ArrayList<>();
     private final List<Integer> games = new ArrayList<>();
@@ -23,13 +23,13 @@ public final class Watchdog {
         return !bots.isEmpty();
     }
 
-    /** A bot that has been in one call for longer than it may, or null. */
-    public Report overdue() {
+    /** After each wait of so long: a bot that has been in one call for longer than it may, or null. */
+    public Report overdue(long pollMillis) {
         for (int i = 0; i < bots.size(); i++) {
             JarBotSpec spec = bots.get(i).spec;
-            if (bots.get(i).context.hasRunFor(spec.timeoutMillis())) {
+            if (bots.get(i).context.watch(pollMillis) > spec.timeoutMillis()) {
                 String problem = "did not answer within " + spec.timeoutMillis() / 1000.0 + " s";
-                return new Report(games.get(i), spec.name(), problem, true);
+                return new Report(games.get(i), spec.name(), problem);
             }
         }
         return null;
@@ -40,7 +40,7 @@ public final class Watchdog {
         for (int i = 0; i < bots.size(); i++) {
             JarBot bot = bots.get(i);
             if (bot.failure != null) {
-                Report report = new Report(games.get(i), bot.spec.name(), bot.failure, false);
+                Report report = new Report(games.get(i), bot.spec.name(), bot.failure);
                 bot.failure = null;
                 return report;
             }
