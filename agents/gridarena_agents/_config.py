@@ -109,6 +109,10 @@ class Training(ABC):
     def self_contained(self) -> Self:
         """With the text of files in place of their paths, so that the run can be moved."""
 
+    def stage(self, steps: int) -> Self:
+        """The settings whose games are played after so many steps."""
+        return self
+
     @property
     def slots(self) -> int:
         return self.num_envs
@@ -120,11 +124,20 @@ class Config(Training, EnvSettings):
 
     env_id = "MicroRTS-v0"
 
+    warmup_map: tuple[str, ...] = ()
+    """Maps to play first. On small ones a random policy finds the enemy, and learns to attack."""
+    warmup_steps: int = 400_000
+    """Steps on those maps. They count toward the budget."""
+
+    def stage(self, steps: int) -> Self:
+        warming_up = self.warmup_map and steps < self.warmup_steps
+        return replace(self, map=self.warmup_map) if warming_up else self
+
     def checked(self) -> Self:
         super().checked()
-        for name in ("max_steps", "wait_ticks"):
+        for name in ("max_steps", "wait_ticks", "warmup_steps"):
             whole_number(name, getattr(self, name), 1)
-        for name in ("map", "opponent"):
+        for name in ("map", "warmup_map", "opponent"):
             if not all(isinstance(entry, str) for entry in getattr(self, name)):
                 raise InputError(f"{name} must be names, not {brief(getattr(self, name))}.")
         one_of("observation", self.observation, ("units", "planes", "rich"))
@@ -139,14 +152,17 @@ class Config(Training, EnvSettings):
     def self_contained(self) -> Self:
         import gym_microrts
 
-        maps = tuple(
-            str(gym_microrts.load_map(entry)) if "\n" not in entry and Path(entry).suffix else entry
-            for entry in self.map
-        )
+        def embedded(maps: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(
+                str(gym_microrts.load_map(one)) if "\n" not in one and Path(one).suffix else one
+                for one in maps
+            )
+
         table = self.unit_types
         if isinstance(table, str):
             table = str(Path(table).expanduser().resolve())
-        return replace(self, map=maps, unit_types=table)
+        maps, first_maps = embedded(self.map), embedded(self.warmup_map)
+        return replace(self, map=maps, warmup_map=first_maps, unit_types=table)
 
     def env_kwargs(self) -> dict[str, Any]:
         options = {field.name: getattr(self, field.name) for field in fields(EnvSettings)}
@@ -222,7 +238,7 @@ def config_from(values: Mapping[str, Any], source: Path) -> Config | GridConfig:
         name = key.replace("-", "_")
         if name not in names:
             raise unknown_name("setting", key, names, place=str(source))
-        if name in ("map", "opponent", "reward_weight", "level"):
+        if name in ("map", "warmup_map", "opponent", "reward_weight", "level"):
             value = tuple(value) if isinstance(value, list) else (value,)
         settings[name] = value
     return kind(**settings)

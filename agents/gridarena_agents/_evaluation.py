@@ -1,5 +1,6 @@
 """Measures a trained policy: wins, draws and losses in both seats, with confidence intervals."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
@@ -55,7 +56,7 @@ def evaluate(
     }
     options = {**policy.env_kwargs, **env_options}
     # Making an environment checks its options, so a mistake shows before any game is played.
-    gym.make_vec(policy.env_id, 1, **{**options, "opponent": list(rivals.values())})
+    gym.make_vec(policy.env_id, len(rivals), **{**options, "opponent": list(rivals.values())})
     scores = []
     for name, rival in rivals.items():
         by_seat = [
@@ -92,7 +93,7 @@ def print_scores(scores: Sequence[dict[str, Any]]) -> None:
 
 
 def _is_path(name: str) -> bool:
-    return not name.isalnum() or Path(name).exists()
+    return Path(name).name != name or os.path.exists(name)  # noqa: PTH110 (never raises)
 
 
 def _play(policy: TrainedPolicy, options: dict[str, Any], games: int, seed: int) -> Counter[int]:

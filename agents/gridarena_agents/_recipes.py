@@ -36,7 +36,10 @@ def load_recipe(name: str) -> Config | GridConfig:
         raise InputError(f"{path}: {error}") from None
     if isinstance(config, GridConfig):
         return replace(config, game=_beside(path, str(config.game)))
-    maps = tuple(_beside(path, entry) for entry in config.map)
+    maps, first_maps = (
+        tuple(_beside(path, one) for one in names) for names in (config.map, config.warmup_map)
+    )
+    config = replace(config, warmup_map=first_maps)
     table = config.unit_types
     return replace(
         config, map=maps, unit_types=_beside(path, table) if isinstance(table, str) else table

@@ -4,7 +4,7 @@ import math
 import time
 from collections import defaultdict, deque
 from dataclasses import asdict
-from typing import Any, cast
+from typing import Any
 
 import gymnasium as gym
 import numpy as np
@@ -29,10 +29,8 @@ class Trainer:
     def __init__(self, config: Training, resumed: Checkpoint | None = None) -> None:
         self.config = config.checked().self_contained()
         device = checked_device(config.device)
-        envs = gym.make_vec(
-            config.env_id, config.slots, threads=config.threads, copy=False, **config.env_kwargs()
-        )
-        self._envs = cast(Any, envs)
+        # Made first even if a warm-up comes before it, so that its settings are checked at once.
+        self._envs = _make_envs(self.config)
         self.progress = Progress() if resumed is None else resumed.progress
         # A resumed run starts new games, from seeds that it has not used yet.
         seeds = np.random.SeedSequence([config.seed, self.progress.updates]).generate_state(3)
@@ -45,9 +43,8 @@ class Trainer:
         if resumed is not None:
             self._restore(resumed)
         self._generator = torch.Generator(device).manual_seed(sampling_seed)
-        self._collector = Collector(self._envs, game_seed, self._generator)
-        self._opponents: tuple[str, ...] = getattr(envs, "opponents", ("self",) * envs.num_envs)
-        self._recent: dict[str, deque[Episode]] = defaultdict(lambda: deque(maxlen=_RECENT_GAMES))
+        self._game_seed = game_seed
+        self._begin_stage(self.config.stage(self.progress.steps))
         self._longest_update = 0.0
 
     @property
@@ -63,6 +60,8 @@ class Trainer:
     def train_once(self) -> dict[str, float]:
         """Play one rollout and learn from it. Returns the metrics."""
         config, start = self.config, time.perf_counter()
+        if (stage := config.stage(self.progress.steps)) != self._stage:
+            self._begin_stage(stage)
         # While games are played, torch's idle threads would only spin on the engine's cores.
         torch.set_num_threads(1 if self.network.per_actor else config.thread_count)
         rollout, episodes = self._collector.collect(self.network, config.rollout_steps)
@@ -112,6 +111,13 @@ class Trainer:
     def close(self) -> None:
         self._envs.close()
 
+    def _begin_stage(self, stage: Training) -> None:
+        self._envs.close()
+        self._stage, self._envs = stage, _make_envs(stage)
+        self._collector = Collector(self._envs, self._game_seed, self._generator)
+        self._opponents: tuple[str, ...] = getattr(self._envs, "opponents", ("self",) * stage.slots)
+        self._recent: dict[str, deque[Episode]] = defaultdict(lambda: deque(maxlen=_RECENT_GAMES))
+
     def _fraction_of_steps(self) -> float:
         return self.progress.steps / (self.config.steps or math.inf)
 
@@ -145,6 +151,11 @@ class Trainer:
         totals = np.mean(against_bots, axis=0).tolist()
         metrics = dict(zip(("win_rate", "episode_reward", "episode_ticks"), totals, strict=True))
         return metrics | {f"win_rate/{name}": float(row[0]) for name, row in means.items()}
+
+
+def _make_envs(config: Training) -> Any:
+    options = config.env_kwargs()
+    return gym.make_vec(config.env_id, config.slots, threads=config.threads, copy=False, **options)
 
 
 def _new_network(envs: Any, config: Training) -> Network:

@@ -71,13 +71,14 @@ def test_resuming_goes_on_from_the_checkpoint(cli, tmp_path, how):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-def test_ctrl_c_saves_the_run(tmp_path):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_and_sigterm_save_the_run(tmp_path, number):
     command = [sys.executable, "-m", "gridarena", "train", *TINY, "--minutes", "5", "--out", "a"]
     metrics = tmp_path / "a" / "metrics.jsonl"
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         while process.poll() is None and not (metrics.exists() and metrics.stat().st_size):
             time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(number)
         output, _ = process.communicate(timeout=60)
     assert process.returncode == 130
     assert "gridarena train --resume a" in output

@@ -142,3 +142,11 @@ def test_ppo_learns_to_beat_a_bot_that_random_play_does_not():
         rates.append(trainer.train_once().get("win_rate"))
     assert next(rate for rate in rates[3:] if rate is not None) < 0.4
     assert rates[-1] > 0.8
+
+
+def test_a_warm_up_plays_its_own_maps_first_and_the_policy_keeps_the_main_ones():
+    walkover, stalemate = "microrts-map 1\nW.", "microrts-map 1\nW#w"
+    changes = {"map": (stalemate,), "warmup_map": (walkover,), "warmup_steps": 128, "seat": 0}
+    trainer = Trainer(replace(SMALL, max_steps=2, **changes))
+    assert [trainer.train_once()["win_rate"] for _ in range(4)] == [1, 1, 0, 0]
+    assert trainer.checkpoint().env_kwargs["map"] == (stalemate,)
