@@ -51,7 +51,7 @@ def catalogue() -> list[dict[str, object]]:
             "game": name,
             "players": game.rules.players,
             "levels": len(game.levels),
-            "about": " ".join(game.rules.document.environment.description.split()),
+            "about": " ".join(str(game.rules.document.environment.description).split()),
         }
         for name, game in games.items()
     ]

@@ -14,5 +14,5 @@ class ObserverType(Enum):
     BLOCK_2D = 5
     SPRITE_2D = 6
 
-    def __int__(self) -> int:
+    def __index__(self) -> int:
         return self.value

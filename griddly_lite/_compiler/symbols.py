@@ -80,7 +80,7 @@ class Symbols:
             return literal(0)
         if qualifier == "meta":
             return {"source": Source.METADATA, "value": self.metadata[name]}
-        if not qualifier and (number := leading_integer(word)) is not None:
+        if not qualifier and (number := self.rules.number_in(word)) is not None:
             return literal(number)
         fields = self.named(name if qualifier in _HOLDERS else word)
         return {**fields, "holder": _HOLDERS.get(qualifier, 0), "site": self.site(word.place)}

@@ -107,7 +107,7 @@ class _Compiler:
         compiled = [self._behaviour(action, one) for one in action.behaviours]
         candidates: dict[int, list[int]] = {}
         for index, one in enumerate(action.behaviours):
-            for source, destination in itertools.product(set(one.src.types), set(one.dst.types)):
+            for source, destination in itertools.product(one.src.types, one.dst.types):
                 pair = types[source] * len(types) + types[destination]
                 candidates.setdefault(pair, []).append(index)
         table = [0] * len(types) ** 2

@@ -55,9 +55,21 @@ def prepare() -> None:
     with _lock, event.install_listener("numba:compile", _Announcer()):
         while _entries:
             compiled, signature = _entries[-1]
-            compiled.compile(signature)
+            if not _load_from_cache(compiled, signature):
+                compiled.compile(signature)
             compiled.disable_compile()
             _entries.pop()
+
+
+def _load_from_cache(compiled: Any, signature: str) -> bool:
+    """`compile` would first set up the whole compiler, which takes half a second."""
+    try:
+        cached = compiled._cache._load_overload(signature, compiled.targetctx)
+    except (AttributeError, OSError):  # there is no cache, or it cannot be read
+        return False
+    if cached is not None:
+        compiled.add_overload(cached)
+    return cached is not None
 
 
 class _Announcer(event.Listener):

@@ -45,10 +45,13 @@ def _passes_guard(
     apply_input(program, frame, step)
     if program.actions[chosen].relative:
         turn_instance(frame.instance, world.objects[source].facing)
+    valid, fault = False, program.fault
     for behaviour in match.behaviours:
-        if holds(program, world, frame, source, behaviour.precondition):
-            return True
-    return False
+        valid = valid or holds(program, world, frame, source, behaviour.precondition)
+    # A precondition that cannot be tested is an error only if somebody plays the action.
+    valid &= program.fault == fault
+    program.fault = fault
+    return valid
 
 
 @inline

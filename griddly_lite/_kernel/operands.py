@@ -77,6 +77,8 @@ def _is_own_variable(program: Program, thing: Object, operand: Operand) -> bool:
 
 @inline
 def global_value(world: World, operand: Operand, player: int) -> int:
+    if operand.source == Source.LITERAL:
+        return operand.value
     if operand.source == Source.STEPS:
         return world.tick
     return world.globals[operand.global_slot + operand.per_player * player]

@@ -69,8 +69,6 @@ def _slot_on_right(program: Program, operand: Operand) -> int:
 
 @inline
 def _value(program: Program, world: World, operand: Operand, slot: int) -> int:
-    if operand.source == Source.LITERAL:
-        return operand.value
     if operand.source == Source.COUNT:
         return world.counts[operand.value * (program.players + 1) + slot]
     if operand.source == Source.SCORE:

@@ -70,7 +70,7 @@ def _is_blind(view: View, world: World, player: int) -> bool:
 @inline
 def _must_redraw_all(view: View, world: World, player: int) -> bool:
     """A tracking view must when its avatar may have moved or turned."""
-    if world.dirty_count > len(world.dirty) or view.look == Look.ASCII:
+    if world.dirty_count > len(world.dirty):
         return True
     stirred = False
     if view.tracks:
@@ -104,6 +104,9 @@ def _update_picture(program: Program, world: World, player: int, picture: Span[i
         x, y, kind = change.x, change.y, change.type
         if (x >= left) & (x < left + width) & (y >= top) & (y < top + height):
             pixel = corner + (x - left) * x_step + (y - top) * y_step
+            if view.look == Look.ASCII:
+                _write_cell(program, view, world, player, x, y, picture, pixel)
+                continue
             there = place_at(program, world, x, y, program.types[kind].layer).type
             picture[(kind - FIRST_TYPE) * plane + pixel] = int(there == kind)
             if view.detailed:
@@ -188,19 +191,33 @@ def _draw_text(program: Program, view: View, world: World, player: int, picture:
         picture[pixel] = _SPACE
     left, top, width, height = visible_box(view, world, player)
     corner, x_step, y_step = _pixel_steps(view, view_facing(view, world, player))
-    plane = view.width * view.height
     for y in range(top, top + height):
         for x in range(left, left + width):
             pixel = corner + (x - left) * x_step + (y - top) * y_step
-            within = 0 <= x < world.width and 0 <= y < world.height
-            index = lowest_object(program, world, x, y) if within else 0
-            if index:
-                thing = world.objects[index]
-                picture[pixel] = program.types[thing.type].character
-                if view.owner_channel != NONE:
-                    _write_number(view, egocentric(thing.owner, player), picture, pixel, plane)
-            elif within or view.rotates or not view.tracks:
+            if 0 <= x < world.width and 0 <= y < world.height:
+                _write_cell(program, view, world, player, x, y, picture, pixel)
+            elif view.rotates or not view.tracks:
                 picture[pixel] = _DOT
+
+
+@kernel
+def _write_cell(
+    program: Program,
+    view: View,
+    world: World,
+    player: int,
+    x: int,
+    y: int,
+    picture: Span[int],
+    pixel: int,
+) -> None:
+    index, plane = lowest_object(program, world, x, y), view.width * view.height
+    thing = world.objects[index]
+    picture[pixel] = program.types[thing.type].character if index else _DOT
+    if view.owner_channel != NONE:
+        for channel in range(1, view.channels):
+            picture[channel * plane + pixel] = _SPACE
+        _write_number(view, egocentric(thing.owner, player), picture, pixel, plane)
 
 
 @inline

@@ -65,7 +65,7 @@ class BehaviourChecker:
         self._action, self._behaviour = action, behaviour
         self._rules, self._problems = rules, problems
         self._self_types: Collection[str] = ()
-        self._grid_is_unchanged = True
+        self._grid_is_unchanged = self._in_precondition = True
 
     def check(self) -> None:
         source, destination = self._behaviour.src, self._behaviour.dst
@@ -75,9 +75,15 @@ class BehaviourChecker:
                 action = quoted(self._action.name)
                 message = f"action {action} refers to an unknown object {quoted(name)}"
                 self._problems.error(name.place, message, suggestion(name, known, "objects"))
+        for types in (source.types, destination.types):
+            for number, name in enumerate(types):
+                if isinstance(name, Word) and types.index(name) < number:
+                    message = f"{quoted(name)} is listed twice, so the behaviour runs twice"
+                    self._problems.warn(name.place, message, "Remove one.")
         self._self_types = [name for name in source.types if name in known]
         if source.precondition is not None:
             self._condition(source.precondition)
+        self._in_precondition = False
         for side in (destination, source):
             self._self_types = [name for name in side.types if name in known]
             for command in flattened(side.commands):
@@ -142,13 +148,13 @@ class BehaviourChecker:
         qualifier, name = split_operand(operand)
         if name in ("_x", "_y") and qualifier != "meta":
             self._refuse(operand.place, f"{name} cannot be written", 'Use "mov: [x, y]".')
-        elif qualifier == "meta" or name == "_steps" or leading_integer(operand) is not None:
+        elif qualifier == "meta" or name == "_steps" or self._rules.number_in(operand) is not None:
             message = f"{quoted(operand)} cannot be written"
             self._problems.warn(operand.place, message, "Name a variable first.")
 
     def _operand(self, operand: Word) -> None:
         qualifier, name = split_operand(operand)
-        number = leading_integer(operand)
+        number = self._rules.number_in(operand)
         if qualifier == "meta":
             word = Word(name, operand.place)
             check_name(word, self._rules.metadata_names, "metadata name", self._problems.warn)
@@ -156,8 +162,11 @@ class BehaviourChecker:
             side = self._behaviour.src if qualifier == "src" else self._behaviour.dst
             # Once something has moved, src. and dst. may be objects of any type.
             types = side.types if self._grid_is_unchanged else tuple(self._rules.types)
-            if not any(name in self._names_on(kind) for kind in types):
-                self._unknown_variable(operand, name, side.types, self._problems.warn)
+            without = [kind for kind in side.types if name not in self._names_on(kind)]
+            if without and (
+                self._in_precondition or not any(name in self._names_on(kind) for kind in types)
+            ):
+                self._unknown_variable(operand, name, without, self._problems.warn)
         elif qualifier or (number is None and operand.lstrip("+-").isdigit()):
             advice = "Operands are 32-bit whole numbers, variables, and src., dst. or meta. names."
             self._refuse(operand.place, f"{quoted(operand)} is not an operand", advice)

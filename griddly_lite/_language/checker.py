@@ -85,6 +85,9 @@ def _check_actions(rules: Rules, problems: Problems) -> None:
         if not action.behaviours:
             message = f"the action {quoted(action.name)} does nothing"
             problems.warn(action.name.place, message, "Give it Behaviours.")
+        if action.trigger and action.mapping:
+            message = "an action with a Trigger ignores its InputMapping"
+            problems.warn(action.mapping.place, message, "Remove one of the two.")
         _check_inputs(action, problems)
         for behaviour in action.behaviours:
             BehaviourChecker(action, behaviour, rules, problems).check()

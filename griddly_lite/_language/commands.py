@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from griddly_lite._language.nodes import Entries, Items, Node
+from griddly_lite._language.nodes import Entries, Items, Node, Nothing
 from griddly_lite._language.problems import Place, Problems, Word, quoted, suggestion
 from griddly_lite._language.shapes import (
     COUNT,
@@ -128,7 +128,12 @@ class Commands(Shape):
             problems.error(node.place, "a command is a mapping with exactly one key", advice)
             return None
         ((name, value),) = node.entries.items()
+        if name in ("remove", "nop", "print") and not isinstance(value, Word | Nothing):
+            words = [one for one in getattr(value, "items", ()) if isinstance(one, Word)]
+            return Simple(name, tuple(words) or (Word("", name.place),))
         if name in _SIMPLE_COMMANDS:
+            if isinstance(value, Entries):
+                value = value.entries.get(Word("Arguments", name.place), value)
             fewest, most, example, _ = _SIMPLE_COMMANDS[name]
             arguments = _arguments(name, value, fewest, most, example, problems)
             return arguments if isinstance(arguments, Broken) else Simple(name, arguments)

@@ -65,6 +65,8 @@ class LevelReader:
                 place = self._place(number, 0, len(self._lines[number]))
                 message = f"this row has {width} cells, but the level's first row has {widths[0]}"
                 self._problems.error(place, message, 'Make them equal. An empty cell is ".".')
+        if not widths[0]:
+            self._problems.error(start, 'this row ends in "/"', "Put an object after it.")
         if widths[0] * len(widths) > MAX_CELLS:
             self._problems.error(start, f"this level has over {MAX_CELLS:,} cells", "Shrink it.")
         self._check_every_player_has_an_avatar(start)

@@ -94,6 +94,11 @@ class Rules:
         choices = [len(self.external_actions)] if len(self.external_actions) > 1 else []
         return [*([] if self.avatar else [width, height]), *choices, self.action_ids]
 
+    def number_in(self, operand: str) -> int | None:
+        """None for a variable, even if its name starts with a digit."""
+        is_name = operand in self.globals or operand in self.variable_names
+        return None if is_name else leading_integer(operand)
+
     def commands(self) -> Iterator[Command]:
         for action in self.actions.values():
             for behaviour in action.behaviours:

@@ -214,8 +214,11 @@ class Record(Shape):
         values, complete = {}, True
         for name, field in self._keys.items():
             given, default = entries.get(name), field.metadata["default"]
+            shape = field.metadata["shape"]
+            if isinstance(given, Nothing) and isinstance(shape, Record | MapOf):
+                given = Entries(given.place, {})  # so a bare `Trigger:` is a trigger
             absent = given is None or isinstance(given, Nothing)
-            value = None if absent else field.metadata["shape"].read(given, problems)
+            value = None if absent else shape.read(given, problems)
             if value is None and default is dataclasses.MISSING:
                 complete = False
                 if absent:

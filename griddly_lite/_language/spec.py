@@ -62,7 +62,9 @@ class Observer:
     """What is None falls back to `Player.Observer`, and then to the default."""
 
     place: Place
-    kind: Word | None = key("Type", OneOf(*OBSERVER_KINDS), "For a name of your own.", None)
+    kind: Word | None = key(
+        "Type", OneOf(*OBSERVER_KINDS, lenient=True), "For a name of your own.", None
+    )
     width: int | None = key("Width", COUNT, "In cells; 0 is the level's.", None)
     height: int | None = key("Height", COUNT, "In cells; 0 is the level's.", None)
     offset_x: int | None = key("OffsetX", INTEGER, "Shifts the window.", None)
@@ -155,7 +157,7 @@ class Termination:
 class Environment:
     place: Place
     name: str = key("Name", TEXT, "The game's name.", "UnknownEnvironment")
-    description: str = key("Description", TEXT, "What the game is about.", "")
+    description: Any = key("Description", UNCHECKED, "What the game is about.", "")
     player: Player | None = key("Player", Record(Player), "Who plays, and how.", None)
     observers: dict[Word, Observer] = key(
         "Observers", MapOf(Record(Observer)), "Options, by observer.", {}
@@ -172,7 +174,7 @@ class InitialAction:
     place: Place
     action: Word = key("Action", TEXT, "What a new object of this type does.")
     input_id: int = key("ActionId", COUNT, "Its input; 0 keeps the creator's vectors.", 0)
-    delay: int = key("Delay", COUNT, "Ticks to wait first.", 0)
+    delay: int = key("Delay", INTEGER, "Ticks to wait first.", 0)
     randomize: bool = key("Randomize", FLAG, "Choose an input at random.", False)
 
 
@@ -181,7 +183,7 @@ class ObjectType:
     place: Place
     name: Word = key("Name", TEXT, "The type's name.")
     character: Word | None = key("MapCharacter", Character(), "Stands for it in levels.", None)
-    z: int = key("Z", COUNT, "Its layer. A cell holds one object on each.", 0)
+    z: int = key("Z", INTEGER, "Its layer. A cell holds one object on each.", 0)
     variables: tuple[Variable, ...] = key(
         "Variables", ListOf(Record(Variable)), "Each object has its own.", ()
     )

@@ -78,6 +78,12 @@ class GameProcess:
     def position_from(self, state: State) -> Position:
         return position_from(state, self.engine.position(), self.symbols)
 
+    def clone(self) -> "GameProcess":
+        options = self._observer_options, self._max_steps, self._limits
+        other = GameProcess(self._game, self.level, *options)
+        other.restore(self.engine.position())
+        return other
+
     def seed(self, seed: int) -> None:
         self.engine.seed([whole_number("seed", seed, 0)])
 

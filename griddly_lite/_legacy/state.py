@@ -65,6 +65,7 @@ def describe_state(position: Position, symbols: Symbols) -> State:
 
 
 def full_state(position: Position, symbols: Symbols) -> State:
+    position = replace(position, header=replace(position.header, episodes=0))
     exact = base64.b64encode(np.array(position.encode(), "<i4").tobytes()).decode()
     return {**describe_state(position, symbols), _EXACT: _EXACT_FORMAT + exact}
 

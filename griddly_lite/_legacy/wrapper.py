@@ -1,6 +1,5 @@
 """`GymWrapper`."""
 
-import copy
 import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -42,6 +41,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
     """Griddly's environment, with the API of old Gym. Unknown keywords are ignored, as there."""
 
     metadata = {"render_modes": ["human", "rgb_array"], "render_fps": 30}  # noqa: RUF012
+    reward_range = (-float("inf"), float("inf"))
 
     def __init__(
         self,
@@ -195,7 +195,8 @@ class GymWrapper(gymnasium.Env[Any, Any]):
 
     def _copy_at(self, position: Position) -> "GymWrapper":
         other = object.__new__(type(self))
-        state = {**vars(self), "_windows": {}, "_history": copy.copy(self._history)}
+        state = {**vars(self), "_windows": {}, "_history": None}
+        position.header.ending = 0  # a copy is ready to step, as in Griddly
         game = self.game.level, position
         other.__setstate__({**state, "game": game, "_observers": self._observer_names()})
         other._running = True
@@ -238,7 +239,8 @@ class GymWrapper(gymnasium.Env[Any, Any]):
     def _make_spaces(self) -> None:
         self.grid_width, self.grid_height = self.game.get_width(), self.game.get_height()
         self.action_space_parts = parts = self.game.engine.plan.action_parts
-        self.action_space = for_players([action_space(parts) for _ in range(self.player_count)])
+        # The players share one space, or a seed would make them all sample alike.
+        self.action_space = for_players([action_space(parts)] * self.player_count)
         self.global_observation_space, *own = (one.space() for one in self.game.observers)
         self.observation_space = self.player_observation_space = for_players(own)
 

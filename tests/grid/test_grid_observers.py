@@ -111,3 +111,12 @@ def test_what_is_updated_in_place_equals_what_is_written_afresh():
         except GameRuleError:
             continue
     assert compared > 500
+
+
+def test_an_unknown_global_shows_as_zero():
+    with pytest.warns(UserWarning, match="unknown global"):
+        game = Tiny(
+            Observers="Vector: {GlobalVariableMapping: glod}",
+            Variables="[{Name: gold, InitialValue: 3}]",
+        )
+    assert not game.observation[-1].any()

@@ -159,3 +159,11 @@ def test_griddlys_games_load_by_their_old_paths_and_ids(installed):
         by_id, by_path = gym.make(f"GDY-{name}-v0", strict=True, **VECTORS), GymWrapper(path)
         assert by_path.game.rules.name.replace(" ", "-") == name
         np.testing.assert_equal(by_id.reset(), by_path.reset())
+
+
+def test_seeded_players_sample_different_actions_and_a_game_can_be_cloned():
+    env = GymWrapper("airlock")
+    env.reset(seed=1)
+    assert any(len(set(env.action_space.sample())) > 1 for _ in range(9))
+    twin = GymWrapper(gdy=env.gdy, game=env.game.clone())
+    np.testing.assert_equal(twin.step([RIGHT, RIGHT]), env.step([RIGHT, RIGHT]))

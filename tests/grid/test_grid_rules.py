@@ -3,6 +3,7 @@
 import pytest
 from tiny_games import DOWN, LEFT, RIGHT, UP, WALK, Tiny, hero_does, internal, trigger
 
+from griddly_lite import GameRuleError
 from griddly_lite._language.orders import cell_hash, hash_order, string_hash
 
 PUSH = f"""{WALK}, {hero_does("mov: _dest", "box", "cascade: _dest")},
@@ -334,3 +335,23 @@ def test_valid_actions_test_preconditions_but_not_outcomes():
     assert game.build_valid_action_trees() == [{0: {}, RIGHT: {}, DOWN: {}}]
     assert game.get_available_actions(1) == {(1, 0): {"move"}}
     assert game.get_available_action_ids((1, 0), ["move"]) == {"move": [DOWN, RIGHT]}
+
+
+def test_a_type_listed_twice_runs_twice_with_a_warning():
+    with pytest.warns(UserWarning, match="listed twice"):
+        assert Tiny(hero_does("reward: 1", "[_empty, _empty]")).play(RIGHT) == [2]
+
+
+def test_a_name_may_start_with_a_digit_and_arguments_may_be_spelt_out():
+    commands = hero_does("add: {Arguments: [1up, 2]}, reward: 1up, nop: [], remove: {}")
+    game = Tiny(commands, Variables="[{Name: 1up, InitialValue: 5}]")
+    assert (game.play(RIGHT), game.board) == ([7], ". . .")
+
+
+def test_a_precondition_that_cannot_be_tested_is_masked_and_fails_only_if_played():
+    guarded = "{Src: {Object: hero, Preconditions: [eq: [dst.n, 0]]}, Dst: {Object: [box, _empty]}}"
+    with pytest.warns(UserWarning, match='"n" for _empty'):
+        game = Tiny(guarded, ". A b")
+    assert game.env.game.build_valid_action_trees() == [{0: {}, RIGHT: {}}]
+    with pytest.raises(GameRuleError):
+        game.play(LEFT)
