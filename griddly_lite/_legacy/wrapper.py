@@ -195,7 +195,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
 
     def _copy_at(self, position: Position) -> "GymWrapper":
         other = object.__new__(type(self))
-        state = {**vars(self), "_windows": {}, "_history": None}
+        state: dict[str, Any] = {**vars(self), "_windows": {}, "_history": None}
         position.header.ending = 0  # a copy is ready to step, as in Griddly
         game = self.game.level, position
         other.__setstate__({**state, "game": game, "_observers": self._observer_names()})
