@@ -1,7 +1,6 @@
 """The options of `GridGame-v0`, checked and resolved without loading the interpreter."""
 
 import numbers
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gridarena._errors import InputError, brief, flag, unknown_name, whole_number
+from gridarena._machine import usable_cores
 from griddly_lite._catalogue import find_game
 from griddly_lite._compiler.limits import checked_limits
 from griddly_lite._compiler.plan import MAX_ACTIONS_PER_STEP, Plan, make_plan
@@ -68,8 +68,9 @@ class Options:
     def threads_for(self, games: int, threads: object) -> int:
         if threads is not None:
             return min(games, whole_number("threads", threads, 1, 1024))
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return max(1, min(cores or 1, games, games * self.game.rules.players // _SLOTS_PER_THREAD))
+        return max(
+            1, min(usable_cores(), games, games * self.game.rules.players // _SLOTS_PER_THREAD)
+        )
 
 
 def resolve_options(given: Mapping[str, Any]) -> Options:

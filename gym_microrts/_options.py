@@ -1,7 +1,6 @@
 """The options of `MicroRTS-v0`, checked and resolved without starting Java."""
 
 import itertools
-import os
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from gridarena._errors import (
     unknown_name,
     whole_number,
 )
+from gridarena._machine import usable_cores
 from gym_microrts._bots import BOT_NAMES, BotLike, checked_bot, plain_player
 from gym_microrts._encoding import Encoding
 from gym_microrts._jar_bot import COMPETITION, Bot
@@ -155,6 +155,5 @@ def _checked_seat(seat: object) -> int:
 def _checked_threads(threads: object, opponents: Sequence[object]) -> int:
     if threads is not None:
         return whole_number("threads", threads, 1, 1024)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     from_jars = sum(isinstance(one, Bot) or one in tuple(COMPETITION) for one in opponents)
-    return max(1, min(cores or 1, len(opponents) // _GAMES_PER_THREAD + from_jars))
+    return max(1, min(usable_cores(), len(opponents) // _GAMES_PER_THREAD + from_jars))

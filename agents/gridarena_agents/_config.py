@@ -16,6 +16,7 @@ from gridarena._errors import (
     unknown_name,
     whole_number,
 )
+from gridarena._machine import usable_cores
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,7 @@ class Training(ABC):
 
     @property
     def thread_count(self) -> int:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.threads or min(8, cores or 1)
+        return self.threads or min(8, usable_cores())
 
     @abstractmethod
     def env_kwargs(self) -> dict[str, Any]: ...
