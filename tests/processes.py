@@ -5,10 +5,13 @@ import subprocess
 import sys
 import textwrap
 
+# A test run in a shell's background inherits an ignored SIGINT.
+_PRELUDE = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+
 
 def run_python(script, timeout=120, **environment):
     done = subprocess.run(
-        [sys.executable, "-c", textwrap.dedent(script)],
+        [sys.executable, "-c", _PRELUDE + textwrap.dedent(script)],
         capture_output=True,
         text=True,
         timeout=timeout,
