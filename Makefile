@@ -30,7 +30,7 @@ schema: setup
 setup: $(VENV)/has-dev
 
 $(VENV)/has-train: EXTRAS := train
-$(VENV)/has-dev: EXTRAS := train,sb3,dev
+$(VENV)/has-dev: EXTRAS := train,sb3,video,dev
 # The jar comes first, so that a missing JDK is reported before any download.
 $(VENV)/has-train $(VENV)/has-dev: pyproject.toml constraints.txt | $(JAR)
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("gridarena needs Python 3.11 or newer. Name one like this: make PYTHON=python3.12")'
