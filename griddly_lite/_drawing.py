@@ -4,7 +4,6 @@ import colorsys
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,22 +56,12 @@ def _look_of(
     kind: ObjectType, number: int, is_avatar: bool
 ) -> tuple[int, float, tuple[int, ...] | None]:
     """Corners, scale and colour; None stands for the owner's colour."""
-    given: Any = next((one for name, one in kind.appearances.items() if name == "Block2D"), {})
-    given = given[0] if isinstance(given, list) and given else given
-    given = given if isinstance(given, dict) else {}
-    corners = _CORNERS.get(str(given.get("Shape")), 3 if is_avatar else 4)
-    scale = _fraction(given.get("Scale"), 1.0 if given else 0.9)
-    parts = given.get("Color")
-    if isinstance(parts, list) and len(parts) == 3:
-        return corners, scale, tuple(round(255 * _fraction(part, 1.0)) for part in parts)
-    return corners, scale, None if parts == "PLAYER" else distinct_colour(number)
-
-
-def _fraction(text: Any, default: float) -> float:
-    try:
-        return min(1.0, max(0.0, float(text)))
-    except (TypeError, ValueError):
-        return default
+    given = next((one for name, one in kind.appearances.items() if name == "Block2D"), ())
+    if not given:
+        return 3 if is_avatar else 4, 0.9, distinct_colour(number)
+    look = given[0]
+    colour = None if look.colour == "PLAYER" else tuple(round(255 * part) for part in look.colour)
+    return _CORNERS[look.shape], min(look.scale, 1.0), colour
 
 
 @lru_cache(maxsize=1024)

@@ -12,10 +12,10 @@ from griddly_lite._compiler.symbols import Fields, Symbols, literal
 from griddly_lite._kernel import layout
 from griddly_lite._kernel.layout import ENTITY_COLUMNS, NONE, Look
 from griddly_lite._kernel.memory import pack
+from griddly_lite._language.looks import IMAGE_KINDS as IMAGE_KINDS
 from griddly_lite._language.rules import BUILT_INS, Rules
 from griddly_lite._language.spec import BUILT_IN_OBSERVERS, OBSERVER_KINDS
 
-IMAGE_KINDS = ("Sprite2D", "Block2D", "Isometric")
 _LOOKS = {"Vector": Look.VECTOR, "ASCII": Look.ASCII, "Entity": Look.ENTITY, "None": Look.NOTHING}
 _MAX_VALUES = 1 << 28
 

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from griddly_lite._language import spec
 from griddly_lite._language.behaviour_checker import BehaviourChecker, check_call, check_name
 from griddly_lite._language.commands import Broken, Combination, Condition
+from griddly_lite._language.observer_checker import check_observers
 from griddly_lite._language.problems import Problems, Word, quoted, suggestion
 from griddly_lite._language.rules import BUILT_INS, Rules, leading_integer
 
@@ -19,7 +20,7 @@ def check_rules(rules: Rules, problems: Problems) -> None:
     _check_players(rules, problems)
     _check_objects(rules, problems)
     _check_actions(rules, problems)
-    _check_observers(rules, problems)
+    check_observers(rules, problems)
     for result, rule in rules.end_rules:
         _check_end_condition(rule.condition, rules, problems)
         if not result and (rule.reward or rule.opposing_reward):
@@ -47,9 +48,6 @@ def _check_players(rules: Rules, problems: Problems) -> None:
     player = rules.document.environment.player
     if player is not None and player.avatar:
         check_name(player.avatar, rules.types, "object", problems.warn)
-    if player is not None and player.observer and not player.avatar:
-        message = "Player.Observer is ignored without an AvatarObject"
-        problems.warn(player.observer.place, message, "Move these options to Observers.")
 
 
 def _check_objects(rules: Rules, problems: Problems) -> None:
@@ -58,7 +56,6 @@ def _check_objects(rules: Rules, problems: Problems) -> None:
         problems.error(rules.document.place, "the game has no objects", "Declare one in Objects.")
     _check_unique((one.name for one in objects), "object", problems)
     _check_unique((one.character for one in objects if one.character), "map character", problems)
-    observers = [*spec.BUILT_IN_OBSERVERS, *rules.document.environment.observers]
     for one in objects:
         if one.name in spec.PSEUDO_TYPES:
             problems.warn(one.name.place, f"{quoted(one.name)} is built in", "Rename it.")
@@ -68,8 +65,6 @@ def _check_objects(rules: Rules, problems: Problems) -> None:
         _check_variables(one.variables, problems)
         for call in one.initial_actions:
             check_call(call.action, call.input_id, call.randomize, rules, problems, [one.name])
-        for name in one.appearances:
-            check_name(name, observers, "observer", problems.warn)
 
 
 def _check_actions(rules: Rules, problems: Problems) -> None:
@@ -102,25 +97,6 @@ def _check_inputs(action: spec.Action, problems: Problems) -> None:
         elif int(number) == 0 or (int(number) > len(given) and not action.internal):
             message = f"the id {number} is outside 1 to {len(given)}, which players choose from"
             problems.warn(number.place, message, advice)
-
-
-def _check_observers(rules: Rules, problems: Problems) -> None:
-    for name, observer in rules.document.environment.observers.items():
-        if name not in spec.BUILT_IN_OBSERVERS and observer.kind is None:
-            advice = suggestion(name, spec.BUILT_IN_OBSERVERS, "observers that need none")
-            problems.error(name.place, f"the observer {quoted(name)} needs a Type", advice)
-        if observer.tracks and not rules.avatar:
-            advice = "Set Player.AvatarObject, or remove TrackAvatar."
-            problems.warn(name.place, "this observer has no avatar to track", advice)
-        for variable in observer.globals:
-            check_name(variable, [*rules.globals, "_steps"], "global variable", problems.warn)
-        for types in (observer.owners, observer.facings, tuple(observer.variables_by_type)):
-            for kind in types if isinstance(types, tuple) else ():
-                check_name(kind, rules.types, "object", problems.warn)
-        for kind, variables in observer.variables_by_type.items():
-            known = [*rules.variables_of.get(kind, variables), *rules.globals, *BUILT_INS]
-            for variable in variables:
-                check_name(variable, known, "variable", problems.warn)
 
 
 def _check_end_condition(condition: Condition, rules: Rules, problems: Problems) -> None:

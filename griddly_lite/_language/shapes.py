@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from griddly_lite._language.nodes import Entries, Items, Node, Nothing
-from griddly_lite._language.problems import Problems, Word, quoted, suggestion
+from griddly_lite._language.problems import Place, Problems, Word, quoted, suggestion
 
 Schema = dict[str, Any]
 INT32 = range(-(2**31), 2**31)
@@ -51,9 +51,11 @@ class _Converted(Shape):
 
 
 class Integer(_Converted):
-    def __init__(self, least: int = INT32[0]) -> None:
-        self.least = least
+    def __init__(self, least: int = INT32[0], most: int = INT32[-1]) -> None:
+        self.least, self.most = least, most
         self.wanted = "a 32-bit whole number" + (f" of at least {least}" if least >= 0 else "")
+        if most < INT32[-1]:
+            self.wanted = f"a whole number from {least} to {most}"
 
     def convert(self, text: Word) -> int | None:
         bases = {
@@ -63,21 +65,26 @@ class Integer(_Converted):
         }
         for pattern, base in bases.items():
             if re.fullmatch(pattern, text):
-                return int(text, base) if self.least <= int(text, base) <= INT32[-1] else None
+                return int(text, base) if self.least <= int(text, base) <= self.most else None
         return None
 
     def schema(self) -> Schema:
-        return {"type": "integer", "minimum": self.least, "maximum": INT32[-1]}
+        return {"type": "integer", "minimum": self.least, "maximum": self.most}
 
 
-class Probability(_Converted):
-    wanted = "a number from 0 to 1"
+class Number(_Converted):
+    """One that is out of range becomes the nearest that is not."""
+
+    def __init__(self, least: float, most: float, advice: str) -> None:
+        self.least, self.most, self.advice = least, most, advice
+        span = f"from {least} to {most}" if math.isfinite(most) else f"of at least {least}"
+        self.wanted = f"a number {span}"
 
     def read(self, node: Node, problems: Problems) -> float | None:
         value: float | None = super().read(node, problems)
-        if value is not None and not 0 <= value <= 1:
-            problems.warn(node.place, f"this must be {self.wanted}", "Write 0.25 for 25%.")
-            return min(max(value, 0.0), 1.0)
+        if value is not None and not self.least <= value <= self.most:
+            problems.warn(node.place, f"this must be {self.wanted}", self.advice)
+            return float(min(max(value, self.least), self.most))
         return value
 
     def convert(self, text: Word) -> float | None:
@@ -87,7 +94,8 @@ class Probability(_Converted):
             return None
 
     def schema(self) -> Schema:
-        return {"type": "number", "minimum": 0, "maximum": 1}
+        most = {"maximum": self.most} if math.isfinite(self.most) else {}
+        return {"type": "number", "minimum": self.least, **most}
 
 
 class Flag(_Converted):
@@ -113,15 +121,15 @@ class Character(_Converted):
 
 
 class OneOf(Shape):
-    def __init__(self, *names: str, lenient: bool = False) -> None:
-        self.names, self.lenient = names, lenient
+    def __init__(self, *names: str) -> None:
+        self.names = names
 
     def read(self, node: Node, problems: Problems) -> Word | None:
         word = Text().read(node, problems)
         if word is None or word in self.names:
             return word
-        report = problems.warn if self.lenient else problems.error
-        report(word.place, f"unknown value {quoted(word)}", suggestion(word, self.names, "choices"))
+        advice = suggestion(word, self.names, "choices")
+        problems.error(word.place, f"unknown value {quoted(word)}", advice)
         return None
 
     def schema(self) -> Schema:
@@ -141,18 +149,31 @@ class Pair(Shape):
         return {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
 
 
-class Unchecked(Shape):
-    """Kept as plain lists, dicts and text. For what only affects pictures."""
+class Prose(Shape):
+    """Text for people. Griddly does not read it, so any other form is passed over."""
 
-    def read(self, node: Node, problems: Problems) -> Any:
-        if isinstance(node, Items):
-            return [self.read(item, problems) for item in node.items]
-        if isinstance(node, Entries):
-            return {key: self.read(value, problems) for key, value in node.entries.items()}
-        return None if isinstance(node, Nothing) else node
+    def read(self, node: Node, problems: Problems) -> Word | None:
+        return node if isinstance(node, Word) else None
 
     def schema(self) -> Schema:
         return {}
+
+
+class Forgiving(Shape):
+    """Another shape, with warnings for its errors, where Griddly plays on in spite of them."""
+
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+
+    def read(self, node: Node, problems: Problems) -> Any:
+        own = Problems()
+        value = self.shape.read(node, own)
+        for problem in own.in_order():
+            problems.add(dataclasses.replace(problem, is_error=False))
+        return value
+
+    def schema(self) -> Schema:
+        return self.shape.schema()
 
 
 class ListOf(Shape):
@@ -188,10 +209,34 @@ class MapOf(Shape):
         return {"type": "object", "additionalProperties": self.value.schema()}
 
 
-def key(name: str, shape: Shape, meaning: str, default: Any = dataclasses.MISSING) -> Any:
-    """A field of a dataclass that `Record` reads. Without a default the key is required."""
-    metadata = {"key": name, "shape": shape, "meaning": meaning, "default": default}
-    return dataclasses.field(metadata=metadata)
+def key(
+    name: str,
+    shape: Shape,
+    meaning: str,
+    default: Any = dataclasses.MISSING,
+    read_by: Sequence[str] = (),
+) -> Any:
+    """A field of a dataclass that `Record` reads. Without a default the key is required.
+
+    `read_by` lists the kinds of observer that the key has an effect on, if that is not all.
+    """
+    about = {"key": name, "shape": shape, "meaning": meaning, "default": default}
+    return dataclasses.field(metadata={**about, "read_by": read_by})
+
+
+def keys_without_effect(record: "Keyed", kind: str) -> list[tuple[Word, Sequence[str]]]:
+    """Those given that observers of this kind do not read, each with the kinds that do."""
+    abouts = [one.metadata for one in dataclasses.fields(record) if one.metadata]
+    readers = {about["key"]: about["read_by"] for about in abouts if about["read_by"]}
+    return [(name, readers[name]) for name in record.given if kind not in readers.get(name, [kind])]
+
+
+@dataclasses.dataclass(frozen=True)
+class Keyed:
+    """A record that remembers which keys the file gives."""
+
+    place: Place
+    given: tuple[Word, ...]
 
 
 class Record(Shape):
@@ -211,7 +256,8 @@ class Record(Shape):
             if name not in self._keys:
                 advice = suggestion(name, self._keys, "keys")
                 problems.warn(name.place, f"unknown key {quoted(name)}", advice)
-        values, complete = {}, True
+        values: dict[str, Any] = {}
+        complete = True
         for name, field in self._keys.items():
             given, default = entries.get(name), field.metadata["default"]
             shape = field.metadata["shape"]
@@ -225,13 +271,16 @@ class Record(Shape):
                     advice = f"Add it. {field.metadata['meaning']}"
                     problems.error(node.place, f"the key {quoted(name)} is missing", advice)
             values[field.name] = default if value is None else value
+        if issubclass(self.definition, Keyed):
+            values["given"] = tuple(entries)
         return self.definition(place=node.place, **values) if complete else None
 
     def schema(self) -> Schema:
         properties, required = {}, []
         for name, field in self._keys.items():
             about = field.metadata
-            properties[name] = {**about["shape"].schema(), "description": about["meaning"]}
+            only = f" Read by {', '.join(about['read_by'])}." if about["read_by"] else ""
+            properties[name] = {**about["shape"].schema(), "description": about["meaning"] + only}
             if about["default"] is dataclasses.MISSING:
                 required.append(name)
         return closed_object(properties, required)
@@ -242,6 +291,7 @@ def closed_object(properties: Schema, required: Sequence[str] = ()) -> Schema:
     return {**schema, "required": list(required)} if required else schema
 
 
-TEXT, FLAG, PAIR, UNCHECKED = Text(), Flag(), Pair(), Unchecked()
+TEXT, FLAG, PAIR, PROSE = Text(), Flag(), Pair(), Prose()
 INTEGER, COUNT = Integer(), Integer(0)
+PROBABILITY = Number(0, 1, "Write 0.25 for 25%.")
 NAMES = ListOf(TEXT, or_one=True)

@@ -9,6 +9,7 @@ from griddly_lite._language.commands import (
     Condition,
     Conditions,
 )
+from griddly_lite._language.looks import Appearance, Colour, Picture, Rgb
 from griddly_lite._language.nodes import Entries, Items, Node
 from griddly_lite._language.problems import Place, Problems, Word
 from griddly_lite._language.shapes import (
@@ -17,13 +18,14 @@ from griddly_lite._language.shapes import (
     INTEGER,
     NAMES,
     PAIR,
+    PROBABILITY,
+    PROSE,
     TEXT,
-    UNCHECKED,
     Character,
+    Forgiving,
     ListOf,
     MapOf,
     OneOf,
-    Probability,
     Record,
     Schema,
     Shape,
@@ -53,17 +55,12 @@ class _FlagOrNames(Shape):
         return NAMES.schema()
 
 
-def _for_pictures(name: str) -> Any:
-    return key(name, UNCHECKED, "For the image observers.", None)
-
-
 @dataclass(frozen=True)
-class Observer:
+class Observer(Picture):
     """What is None falls back to `Player.Observer`, and then to the default."""
 
-    place: Place
     kind: Word | None = key(
-        "Type", OneOf(*OBSERVER_KINDS, lenient=True), "For a name of your own.", None
+        "Type", Forgiving(OneOf(*OBSERVER_KINDS)), "For a name of your own.", None
     )
     width: int | None = key("Width", COUNT, "In cells; 0 is the level's.", None)
     height: int | None = key("Height", COUNT, "In cells; 0 is the level's.", None)
@@ -72,28 +69,28 @@ class Observer:
     tracks: bool | None = key("TrackAvatar", FLAG, "Centre the window on the avatar.", None)
     rotates: bool | None = key("RotateWithAvatar", FLAG, "Turn it so that ahead is up.", None)
     owners: bool | tuple[Word, ...] | None = key(
-        "IncludePlayerId", _FlagOrNames(), "Show owners. For Entity, of these types.", None
+        "IncludePlayerId",
+        _FlagOrNames(),
+        "Show owners. For Entity, of these types.",
+        None,
+        ["Vector", "ASCII", "Entity"],
     )
     facings: bool | tuple[Word, ...] | None = key(
-        "IncludeRotation", _FlagOrNames(), "Show facings. For Entity, of these types.", None
+        "IncludeRotation",
+        _FlagOrNames(),
+        "Show facings. For Entity, of these types.",
+        None,
+        ["Vector", "Entity"],
     )
-    variables: bool | None = key("IncludeVariables", FLAG, "Vector: show variables.", None)
-    globals: tuple[Word, ...] = key("GlobalVariableMapping", NAMES, "Globals to show.", ())
+    variables: bool | None = key("IncludeVariables", FLAG, "Show variables.", None, ["Vector"])
+    globals: tuple[Word, ...] = key(
+        "GlobalVariableMapping", NAMES, "Globals to show.", (), ["Vector", "Entity"]
+    )
     variables_by_type: dict[Word, tuple[Word, ...]] = key(
-        "VariableMapping", MapOf(NAMES), "Entity: the variables to show, by type.", {}
+        "VariableMapping", MapOf(NAMES), "The variables to show, by type.", {}, ["Entity"]
     )
-    masks: bool | None = key("IncludeMasks", FLAG, "Entity, old API: add action masks.", None)
-    padding: int | None = key("Padding", COUNT, "ASCII: characters for each cell.", None)
-    tile_size: Any = _for_pictures("TileSize")
-    background_colour: Any = _for_pictures("BackgroundColor")
-    background_tile: Any = _for_pictures("BackgroundTile")
-    padding_tile: Any = _for_pictures("PaddingTile")
-    iso_tile_height: Any = _for_pictures("IsoTileHeight")
-    iso_tile_depth: Any = _for_pictures("IsoTileDepth")
-    highlight_players: Any = _for_pictures("HighlightPlayers")
-    rotate_avatar_image: Any = _for_pictures("RotateAvatarImage")
-    resources: Any = _for_pictures("ResourceConfig")
-    shader: Any = _for_pictures("Shader")
+    masks: bool | None = key("IncludeMasks", FLAG, "Old API: add action masks.", None, ["Entity"])
+    padding: int | None = key("Padding", COUNT, "Characters for each cell.", None, ["ASCII"])
 
 
 @dataclass(frozen=True)
@@ -104,7 +101,9 @@ class Player:
         "AvatarObject", TEXT, "The type that a player drives. Without it, units are selected.", None
     )
     observer: Observer | None = key("Observer", Record(Observer), "Players' defaults.", None)
-    colours: Any = _for_pictures("Colors")
+    colours: tuple[Rgb, ...] = key(
+        "Colors", Forgiving(ListOf(Colour())), "One for each player, in pictures.", ()
+    )
 
 
 @dataclass(frozen=True)
@@ -157,7 +156,7 @@ class Termination:
 class Environment:
     place: Place
     name: str = key("Name", TEXT, "The game's name.", "UnknownEnvironment")
-    description: Any = key("Description", UNCHECKED, "What the game is about.", "")
+    description: str = key("Description", PROSE, "What the game is about.", "")
     player: Player | None = key("Player", Record(Player), "Who plays, and how.", None)
     observers: dict[Word, Observer] = key(
         "Observers", MapOf(Record(Observer)), "Options, by observer.", {}
@@ -190,7 +189,12 @@ class ObjectType:
     initial_actions: tuple[InitialAction, ...] = key(
         "InitialActions", ListOf(Record(InitialAction)), "Performed on creation.", ()
     )
-    appearances: dict[Word, Any] = key("Observers", MapOf(UNCHECKED), "Looks, by observer.", {})
+    appearances: dict[Word, tuple[Appearance, ...]] = key(
+        "Observers",
+        MapOf(ListOf(Record(Appearance), or_one=True)),
+        "Its look, by observer: one, or a list that set_tile chooses from.",
+        {},
+    )
 
 
 @dataclass(frozen=True)
@@ -244,7 +248,7 @@ class Source(Destination):
 @dataclass(frozen=True)
 class Behaviour:
     place: Place
-    probability: float | None = key("Probability", Probability(), "Default: the action's.", None)
+    probability: float | None = key("Probability", PROBABILITY, "Default: the action's.", None)
     source: Source | None = key("Src", Record(Source), "The object that acts.", None)
     destination: Destination | None = key("Dst", Record(Destination), "What it meets.", None)
 
@@ -261,7 +265,7 @@ class Behaviour:
 class Action:
     place: Place
     name: Word = key("Name", TEXT, "The action's name.")
-    probability: float = key("Probability", Probability(), "That a behaviour happens.", 1.0)
+    probability: float = key("Probability", PROBABILITY, "That a behaviour happens.", 1.0)
     mapping: InputMapping | None = key("InputMapping", Record(InputMapping), "Its inputs.", None)
     trigger: Trigger | None = key("Trigger", Record(Trigger), "Fire on nearby objects.", None)
     behaviours: tuple[Behaviour, ...] = key(
@@ -303,7 +307,7 @@ def is_input_id(text: str) -> bool:
 @dataclass(frozen=True)
 class Document:
     place: Place
-    version: Any = key("Version", UNCHECKED, "Ignored.", None)
+    version: str = key("Version", PROSE, "Ignored.", "")
     environment: Environment = key("Environment", Record(Environment), "Players, ends and levels.")
     actions: tuple[Action, ...] = key("Actions", ListOf(Record(Action)), "The rules.")
     objects: tuple[ObjectType, ...] = key("Objects", ListOf(Record(ObjectType)), "The types.")

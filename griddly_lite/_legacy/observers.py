@@ -34,11 +34,7 @@ class Observer:
     def tile_size(self) -> tuple[int, int]:
         if self._kind not in IMAGE_KINDS:
             return (_VECTOR_TILE,) * 2 if self._kind == "Vector" else (0, 0)
-        given = self._view.options.get("tile_size")
-        sides = given if isinstance(given, list) and len(given) == 2 else [given] * 2
-        x, y = (
-            int(s) if str(s).isdecimal() and 0 < int(s[:9]) <= 512 else _IMAGE_TILE for s in sides
-        )
+        x, y = self._view.options.get("tile_size", (_IMAGE_TILE, _IMAGE_TILE))
         return x, y
 
     def space(self) -> Space[Any]:

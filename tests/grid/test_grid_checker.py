@@ -64,6 +64,33 @@ WARNINGS = [
     ("A . c", "A A c", "7:9", "second avatar"),
     ("A . c\n      . . .", "", "6:7", "level is empty"),
     ("MapCharacter: g", "MapCharacter: g, Z: high", "12:39", "whole number"),
+    *(
+        ("MapCharacter: g", f"MapCharacter: g, Observers: {{{looks}}}", f"12:{column}", advice)
+        for looks, column, advice in [
+            ("Blok2D: {}", 48, 'Did you mean "Block2D"?'),
+            ("Block2D: [Shap: square]", 58, 'Did you mean "Shape"?'),
+            ("Block2D: {Shape: sqare}", 65, 'Did you mean "square"?'),
+            ("Block2D: {Shape: [1]}", 65, "Write one value"),
+            ("Block2D: {Color: red}", 65, "or PLAYER"),
+            ("Block2D: {Color: [255, 0, 0]}", 65, "Divide by 255"),
+            ("Block2D: {Image: a.png}", 58, "Sprite2D, Isometric"),
+            ("Sprite2D: {Image: a.png, TilingMode: WALL_2}", 58, "needs 2 under Image"),
+            ("Vector: {}", 48, "makes no pictures"),
+        ]
+    ),
+    *(
+        ("  Levels:", f"  Observers: {{{observer}}}\n  Levels:", f"5:{column}", advice)
+        for observer, column, advice in [
+            ("Block2D: {TileSize: big}", 35, "from 1 to 512"),
+            ("Sprite2D: {Shader: {GlobalVariable: x}}", 35, 'Did you mean "GlobalVariables"?'),
+            ("Vector: {TileSize: 8}", 24, "no effect on a Vector observer"),
+            ("Vector: {IncludePlayerId: [hero]}", 24, "true or false"),
+            ("Entity: {IncludePlayerId: true}", 24, "List the types"),
+            ("Entity: {IncludeRotation: herro}", 41, 'Did you mean "hero"?'),
+        ]
+    ),
+    ("hero}", "hero, Observer: {IncludePlayerId: ture}}", "2:60", 'Did you mean "true"?'),
+    ("hero}", "hero, Observer: {GlobalVariableMapping: _steps}}", "2:43", "is ignored"),
 ]
 
 
