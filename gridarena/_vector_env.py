@@ -1,6 +1,7 @@
 """A batch as a `gymnasium.vector.VectorEnv`."""
 
 from collections.abc import Sequence
+from copy import copy as copied
 from functools import cached_property
 from typing import Any
 
@@ -89,7 +90,8 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array]):
             self._update_window()
         if self.render_mode in (None, "human"):
             return None
-        return tuple(self._render_game(int(game)) for game in self._batch.game_of_slot)
+        frames = [self._render_game(game) for game in range(self._batch.num_games)]
+        return tuple(copied(frames[game]) for game in self._batch.game_of_slot)
 
     def close(self, **kwargs: Any) -> None:
         # A reset reopens the batch, so Gymnasium's note that it was closed before means nothing.

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from gym_microrts._jvm import int_array, java_calls
 from gym_microrts._map import Map
 from gym_microrts._options import SELF, Options
 from gym_microrts._position import Position
+from gym_microrts._rules import MAX_TICKS
+from gym_microrts._setting import Setting
 from gym_microrts._side import Side, check_size
 
 ENV_ID = "MicroRTS-v0"
@@ -117,10 +120,20 @@ class MicroRTSBatch(Batch):
     def draw(self, game: int) -> NDArray[np.uint8]:
         from gym_microrts._drawing import draw
 
-        return draw(self.position(game), self.options.rules.table)
+        return draw(self.position(game), self.setting(game))
 
     def describe(self, game: int) -> str:
-        return str(self.position(game))
+        return str(self.setting(game).seen(self.position(game)))
+
+    def setting(self, game: int, caller: str = "agent") -> Setting:
+        options, rules = self.options, self.options.rules
+        home = _name_of(options.pilots[game]) if options.pilots else caller
+        away = caller if options.opponents[game] == SELF else _name_of(options.opponents[game])
+        seat = self.infos["seat"][np.searchsorted(self.game_of_slot, game)]
+        # Under unit action simulation the limit counts steps.
+        limit = None if options.simulation or rules.max_ticks == MAX_TICKS else rules.max_ticks
+        names = (away, home) if seat else (home, away)
+        return Setting(rules.table, names, limit, options.render_view)
 
     def close(self) -> None:
         if self._engine is not None:
@@ -175,6 +188,14 @@ class MicroRTSBatch(Batch):
                 "wait_ticks": [encoding.wait_ticks for encoding, _, _ in self._side_plans],
             }
         )
+
+
+def _name_of(player: object) -> str:
+    """Of a bot, a policy or a function."""
+    if isinstance(player, str):
+        return player
+    names = (getattr(player, attribute, None) for attribute in ("name", "_name", "__name__"))
+    return next((PurePath(name).name for name in names if isinstance(name, str)), "policy")
 
 
 def _contents(layout: Map) -> list[object]:

@@ -41,6 +41,7 @@ _DEFAULTS: dict[str, Any] = {
     "material_weight": 0.0,
     "skip_ticks": False,
     "frame_skip": 0,
+    "render_view": "global",
 }
 
 
@@ -56,6 +57,8 @@ class Options:
     """Of the reward parts, then of the material balance."""
     threads: int
     frame_skip: int = 0
+    render_view: int | None = None
+    """The player whose fog pictures show."""
     pilots: tuple[BotLike, ...] = ()
     """If given, for each game a bot that plays in the caller's slot."""
     simulation: bool = False
@@ -98,6 +101,7 @@ def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any])
         (*checked_reward_weight(values["reward_weight"]), material_weight),
         min(len(opponents), _checked_threads(threads, opponents)),
         whole_number("frame_skip", values["frame_skip"], 0, 1000),
+        _checked_view(values["render_view"]),
     )
 
 
@@ -150,6 +154,12 @@ def _checked_seat(seat: object) -> int:
     if isinstance(seat, str) and seat == "random":
         return RANDOM_SEAT
     return whole_number('seat, unless it is "random",', seat, 0, 1)
+
+
+def _checked_view(view: object) -> int | None:
+    if isinstance(view, str) and view == "global":
+        return None
+    return whole_number('render_view, unless it is "global",', view, 0, 1)
 
 
 def _checked_threads(threads: object, opponents: Sequence[object]) -> int:

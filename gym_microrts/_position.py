@@ -27,6 +27,16 @@ class Unit(NamedTuple):
     issued_at: int
     due_at: int
 
+    @property
+    def target(self) -> tuple[int, int] | None:
+        """The cell that its action is aimed at."""
+        if self.action in (IDLE, WAIT):
+            return None
+        if self.action == ATTACK:
+            return self.arguments
+        dx, dy = STEPS[self.arguments[0]]
+        return self.x + dx, self.y + dy
+
 
 @dataclass(frozen=True)
 class Position:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from gridarena._errors import InputError, brief, flag, unknown_name, whole_number
@@ -46,6 +47,10 @@ class UnitTable:
     @property
     def names(self) -> list[str]:
         return [unit_type.name for unit_type in self.types]
+
+    @cached_property
+    def by_name(self) -> dict[str, UnitType]:
+        return {unit_type.name: unit_type for unit_type in self.types}
 
     @property
     def attack_window(self) -> int:
