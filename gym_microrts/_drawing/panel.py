@@ -38,7 +38,7 @@ def paint_panel(
 def _paint_player(
     surface: pygame.Surface, layout: Layout, position: Position, setting: Setting, player: int
 ) -> None:
-    """From the panel's edge inwards: the name, and below it the stock and the count of each type."""
+    """From the panel's edge inwards: the name, and below it the stock and the army."""
     width, height = layout.size[0], layout.panel
     stripe, margin, size = max(3, height // 14), height // 4, round(height * 0.28)
     surface.fill(COLOURS[player], ((width - stripe) * player, 0, stripe, height))
