@@ -16,12 +16,17 @@ from gridarena._errors import InputError
 from gridarena._snapshot import SnapshotFormat
 from gridarena._spaces import MaskedMultiDiscrete
 from griddly_lite._actions import ActionBuffer
-from griddly_lite._compiler.views import View
-from griddly_lite._drawing import draw_position
+from griddly_lite._compiler.views import ObserverOptions, View
+from griddly_lite._drawing.colours import Colour, owner_colours
+from griddly_lite._drawing.observers import picture_observers
+from griddly_lite._language.looks import IMAGE_KINDS
 from griddly_lite._language.problems import GameRuleError
 from griddly_lite._options import ENV_ID, Options
 
 if TYPE_CHECKING:
+    from griddly_lite._drawing.canvas import Canvas
+    from griddly_lite._drawing.frames import Frame, Framer
+    from griddly_lite._drawing.observations import ImageObserver
     from griddly_lite._engine import Engine
 
 _STATE_FORMAT = 1
@@ -37,10 +42,14 @@ class GridBatch(Batch):
         self._threads = options.threads_for(games, threads)
         self._players = options.game.rules.players
         self.game_of_slot = np.repeat(np.arange(games), self._players)
-        self.observation_space = _observation_space(self.plan.view)
+        self._images = images = self._image_observer()
+        self.observation_space = images.space if images else _observation_space(self.plan.view)
+        self.feature_names = ("red", "green", "blue") if images else self.plan.view.names
         sizes = self.plan.action_parts * options.actions_per_step
         self.action_space = Discrete(sizes[0]) if len(sizes) == 1 else MaskedMultiDiscrete(sizes)
         self._engine: Engine | None = None
+        self._canvas: Canvas | None = None
+        self._framer: Framer | None = None
 
     @property
     def running(self) -> bool:
@@ -77,6 +86,8 @@ class GridBatch(Batch):
             raise
         if self.options.actions_per_step > 1:
             self._repeat_masks(engine)
+        if self._canvas:
+            self._canvas.update()
 
     def sample_actions(self, copy: bool) -> Array:
         self._running_engine().sample(self._actions.sampled_rows)
@@ -94,8 +105,31 @@ class GridBatch(Batch):
         self._adopt(engine)
 
     def draw(self, game: int) -> NDArray[np.uint8]:
-        position = self._running_engine().position(game)
-        return draw_position(position, self.options.game.rules, self.options.size)
+        return self.frame(game, player=self.options.render_player).pixels
+
+    def frame(
+        self,
+        game: int = 0,
+        observer: str | None = None,
+        player: int = 0,
+        size: tuple[int, int] | None = None,
+    ) -> "Frame":
+        """As large as fits in `size`. Player 0 sees the whole level; others, their windows."""
+        if self._framer is None:
+            from griddly_lite._drawing.frames import Framer
+
+            self._framer = Framer(self._running_engine(), self.options.strict)
+        return self._framer.frame(game, observer or self.options.render_observer, player, size)
+
+    @property
+    def picture_observers(self) -> tuple[str, ...]:
+        """The image observers that the game has looks for, best first."""
+        return picture_observers(self.options.game.rules)
+
+    @property
+    def owner_colours(self) -> tuple[Colour, ...]:
+        """From owner 0, which is neutral. In its own view every player has the colour of 1."""
+        return owner_colours(self.options.game.rules)
 
     def describe(self, game: int) -> str:
         return self._running_engine().position(game).as_level(self.options.game.rules)
@@ -103,7 +137,7 @@ class GridBatch(Batch):
     def close(self) -> None:
         if self._engine is not None:
             self._engine.close()
-            self._engine = None
+            self._engine = self._canvas = self._framer = None
             del self.observations, self.rewards, self.terminated, self.truncated, self.infos
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -113,6 +147,15 @@ class GridBatch(Batch):
     def __setstate__(self, state: bytes) -> None:
         self.set_state(state)
 
+    def _image_observer(self) -> "ImageObserver | None":
+        options = self.options
+        observer = ObserverOptions.named(options.game.rules, options.observer)
+        if observer.kind not in IMAGE_KINDS:
+            return None
+        from griddly_lite._drawing.observations import ImageObserver
+
+        return ImageObserver(self.plan, observer, options.tile_size, options.strict)
+
     def _make_engine(self) -> "Engine":
         from griddly_lite._engine import Engine
 
@@ -121,11 +164,13 @@ class GridBatch(Batch):
     def _adopt(self, engine: "Engine") -> None:
         repeats = self.options.actions_per_step
         if self._engine is None:
+            self._canvas = self._images.canvas(engine) if self._images else None
             self._engine = engine
             self._actions = ActionBuffer(self.plan, self.num_games, repeats)
             masks = engine.component_masks
             self._masks = np.tile(masks, repeats) if repeats > 1 else masks
-            self.observations, self.rewards = map(read_only, (engine.observations, engine.rewards))
+            seen = self._canvas.pixels if self._canvas else engine.observations
+            self.observations, self.rewards = map(read_only, (seen, engine.rewards))
             self.terminated, self.truncated = map(read_only, (engine.terminated, engine.truncated))
             self.infos = {
                 "action_mask": read_only(self._masks),
@@ -134,6 +179,8 @@ class GridBatch(Batch):
             }
         elif repeats > 1:
             self._repeat_masks(engine)
+        if self._canvas:
+            self._canvas.update()
 
     def _repeat_masks(self, engine: "Engine") -> None:
         by_action = self._masks.reshape(self.num_slots, self.options.actions_per_step, -1)

@@ -78,6 +78,11 @@ class Engine:
     def program(self) -> Program:
         return struct_in(Program, self._programs, 0)
 
+    @property
+    def memory(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The programs and the worlds, for compiled code to read. `load` replaces the worlds."""
+        return self._programs, self._worlds
+
     def world(self, game: int) -> World:
         return struct_in(World, self._worlds, game)
 

@@ -31,7 +31,7 @@ class _GridAttributes:
     @property
     def feature_names(self) -> tuple[str, ...]:
         """A name for each channel of the observation, or for each column of an entity table."""
-        return self._grid.plan.view.names
+        return self._grid.feature_names
 
     @property
     def _grid(self) -> GridBatch:

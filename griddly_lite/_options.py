@@ -13,8 +13,10 @@ from griddly_lite._catalogue import find_game
 from griddly_lite._compiler.limits import checked_limits
 from griddly_lite._compiler.plan import MAX_ACTIONS_PER_STEP, Plan, make_plan
 from griddly_lite._compiler.views import IMAGE_KINDS, ObserverOptions
+from griddly_lite._drawing.observers import picture_observer
 from griddly_lite._language.game import CheckedLevel, Game, report
 from griddly_lite._language.levels import MAX_CELLS, Level
+from griddly_lite._language.looks import LARGEST_TILE
 
 ENV_ID = "GridGame-v0"
 LevelGenerator = Callable[[np.random.Generator], str]
@@ -25,6 +27,9 @@ _DEFAULTS: dict[str, Any] = {
     "level": 0,
     "max_level_size": None,
     "observer": "Vector",
+    "tile_size": None,
+    "render_observer": None,
+    "render_view": "global",
     "actions_per_step": 1,
     "max_steps": None,
     "strict": False,
@@ -40,13 +45,20 @@ class Options:
     generator: LevelGenerator | None
     size: tuple[int, int]
     observer: str
+    tile_size: int | None
+    render_observer: str
+    render_player: int
+    """From 1; 0 is the global view."""
     actions_per_step: int
     max_steps: int | None
     strict: bool
     limits: dict[str, int]
 
     def plan(self) -> Plan:
+        """The interpreter leaves images to the painter."""
         observer = ObserverOptions.named(self.game.rules, self.observer)
+        if observer.kind in IMAGE_KINDS:
+            observer = ObserverOptions.named(self.game.rules, "None")
         return make_plan(self.game, observer, self.size, self.limits, max_steps=self.max_steps)
 
     def generate_level(self, random: np.random.Generator) -> Level:
@@ -93,11 +105,9 @@ def resolve_options(given: Mapping[str, Any]) -> Options:
         raise InputError("The list of levels is empty. Give at least one.")
     report(game.problems_with(levels), strict)
     observer = ObserverOptions.named(game.rules, values["observer"])
-    if observer.kind in IMAGE_KINDS:
-        raise InputError(
-            f"{ENV_ID} has no {observer.kind} observer. Use Vector, ASCII or Entity, and "
-            'render_mode="rgb_array" for pictures.'
-        )
+    shown = values["render_observer"]
+    if shown is None and observer.kind in IMAGE_KINDS:
+        shown = observer.name
     max_steps = values["max_steps"]
     return Options(
         game,
@@ -105,6 +115,9 @@ def resolve_options(given: Mapping[str, Any]) -> Options:
         generator,
         _size([one.level for one in levels], values["max_level_size"]),
         observer.name,
+        _tile_size(values["tile_size"], observer),
+        picture_observer(game.rules, shown, for_player=False).name,
+        _viewing_player(values["render_view"], game.rules.players),
         whole_number("actions_per_step", values["actions_per_step"], 1, MAX_ACTIONS_PER_STEP),
         None if max_steps is None else whole_number("max_steps", max_steps, 1, 2**31 - 2),
         strict,
@@ -129,6 +142,21 @@ def _generated(game: Game, generator: LevelGenerator, random: np.random.Generato
     if not isinstance(text, str):
         raise InputError(f"A level generator must return a level string, not {brief(text)}.")
     return game.read_level(text, "<generated level>")
+
+
+def _tile_size(given: object, observer: ObserverOptions) -> int | None:
+    if given is not None and observer.kind not in IMAGE_KINDS:
+        raise InputError(
+            f"tile_size has no effect on the observer {observer.name!r}. Leave it out, or pass "
+            'an image observer, like observer="Block2D".'
+        )
+    return None if given is None else whole_number("tile_size", given, 1, LARGEST_TILE)
+
+
+def _viewing_player(view: object, players: int) -> int:
+    if isinstance(view, str) and view == "global":
+        return 0
+    return 1 + whole_number('render_view, unless it is "global",', view, 0, players - 1)
 
 
 def _size(levels: list[Level], given: object) -> tuple[int, int]:

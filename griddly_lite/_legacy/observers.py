@@ -1,5 +1,6 @@
 """Observations, spaces and pictures in the old API's forms."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,16 +10,18 @@ from gymnasium.spaces import Box
 from gridarena._batch import Array
 from gridarena._errors import InputError
 from griddly_lite._compiler.views import IMAGE_KINDS, View, entity_features
-from griddly_lite._drawing import distinct_colour, draw_marks
+from griddly_lite._drawing.colours import distinct_colour
+from griddly_lite._drawing.observers import picture_shape, projection_of
 from griddly_lite._kernel.layout import ENTITY_COLUMNS
 from griddly_lite._legacy.spaces import EntitySpace
 
 if TYPE_CHECKING:
+    from griddly_lite._drawing.canvas import Canvas
     from griddly_lite._legacy.process import GameProcess
 
 _FEATURE_NAMES = {"_dx": "ox", "_dy": "oy", "_playerId": "playerId"}
 _GLOBAL = "__global__"
-_VECTOR_TILE, _IMAGE_TILE = 10, 24
+_VECTOR_TILE = 10
 
 
 class Observer:
@@ -34,8 +37,8 @@ class Observer:
     def tile_size(self) -> tuple[int, int]:
         if self._kind not in IMAGE_KINDS:
             return (_VECTOR_TILE,) * 2 if self._kind == "Vector" else (0, 0)
-        x, y = self._view.options.get("tile_size", (_IMAGE_TILE, _IMAGE_TILE))
-        return x, y
+        projection = projection_of(self._view.options)
+        return projection.tile_width, projection.tile_height
 
     def space(self) -> Space[Any]:
         if self._view.is_table:
@@ -46,24 +49,25 @@ class Observer:
             return EntitySpace(features | ({_GLOBAL: self._globals} if self._globals else {}))
         shape = self._view.shape
         if self._kind in IMAGE_KINDS:
-            shape = 3, shape[1] * self.tile_size[0], shape[2] * self.tile_size[1]
+            shape = picture_shape(self._view, projection_of(self._view.options))
         return Box(0, 255, shape, np.uint8)
 
     def observe(self) -> Any:
         if self._view.is_table:
             return self._entities(self._raw())
-        return self.render().transpose(2, 1, 0) if self._kind in IMAGE_KINDS else self._raw()
+        return self._picture().copy() if self._kind in IMAGE_KINDS else self._raw()
 
     def render(self) -> Any:
+        if self._kind in IMAGE_KINDS:
+            from griddly_lite._drawing.frames import as_rows
+
+            return as_rows(self._picture())
         raw = self._raw()
         if self._kind == "ASCII":
             return "".join(row.tobytes().decode() + "\n" for row in raw.transpose(2, 1, 0))
         if self._kind in ("Entity", "None"):
             raise InputError(f"The {self._kind} observer has no picture. Render another observer.")
         types = raw[: len(self._rules.types)]
-        if self._kind in IMAGE_KINDS:
-            marks = [(x, y, kind, 0, 0) for kind, x, y in np.argwhere(types).tolist()]
-            return draw_marks(marks, self._rules, (raw.shape[1], raw.shape[2]), self.tile_size)
         palette = np.array([(0, 0, 0), *map(distinct_colour, range(len(types)))], np.uint8)
         cells = palette[np.where(types.any(axis=0), types.argmax(axis=0) + 1, 0).T]
         return cells.repeat(_VECTOR_TILE, axis=0).repeat(_VECTOR_TILE, axis=1)
@@ -71,6 +75,19 @@ class Observer:
     @property
     def _globals(self) -> list[str]:
         return [str(name) for name in self._view.options.get("globals", ())]
+
+    @cached_property
+    def _canvas(self) -> "Canvas":
+        from griddly_lite._drawing.canvas import Canvas
+        from griddly_lite._drawing.looks import Style
+
+        engine = self._process.engine
+        style = Style.read(engine.plan.game, self._view.options, strict=False)
+        return Canvas(engine, style, style.projection, self._view, [(0, self._player)])
+
+    def _picture(self) -> Array:
+        self._canvas.update()
+        return np.asarray(self._canvas.pixels[0])
 
     def _raw(self) -> Array:
         engine = self._process.engine

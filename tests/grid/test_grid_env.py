@@ -129,7 +129,10 @@ def test_a_time_limit_is_an_exact_truncation_that_keeps_the_last_observation():
         ({"level": "A z"}, '<level>:1:3: no object has the map character "z"'),
         ({"level": lambda random: 3}, "level string"),
         ({"max_level_size": (2, 2)}, "7×6"),
-        ({"observer": "Sprite2D"}, "render_mode"),
+        ({"tile_size": 8}, "Block2D"),
+        ({"observer": "Block2D", "tile_size": 0}, "from 1 to 512"),
+        ({"render_observer": "Vector"}, "makes no pictures"),
+        ({"render_view": 1}, "from 0 to 0"),
         ({"observer": "Vectr"}, "Did you mean 'Vector'"),
         ({"limits": {"dept": 1}}, "Did you mean 'depth'"),
         ({"max_steps": 0}, "max_steps"),
@@ -226,8 +229,8 @@ def test_a_state_of_format_1_still_loads(samples):
 
 def test_frames_of_every_game_need_no_display():
     frames = started(render_mode="rgb_array", game="crates").render()
-    assert {(frame.shape, frame.dtype.name) for frame in frames} == {((224, 256, 3), "uint8")}
-    assert len(np.unique(frames[0].reshape(-1, 3), axis=0)) == 5
+    assert {(frame.shape, frame.dtype.name) for frame in frames} == {((448, 512, 3), "uint8")}
+    assert len(np.unique(frames[0][32::64, 32::64].reshape(-1, 3), axis=0)) >= 5
 
 
 def test_maskable_ppo_trains_through_the_sb3_adapter():

@@ -1,0 +1,78 @@
+"""Finding and decoding the images that a game file names. They are read as nothing else."""
+
+import io
+import os
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image
+
+from gridarena._errors import InputError
+from gridarena._files import read_bytes
+
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP")
+_MAX_BYTES = 16 << 20
+_MAX_PIXELS = 4096 * 4096
+_MAX_PIXELS_OF_A_GAME = 4 * _MAX_PIXELS
+
+
+class UnusableImageError(Exception):
+    """Its arguments are what is wrong, and what to do about it."""
+
+
+class ImageFolders:
+    """Reads each image once, and no more pixels in all than a game can be allowed."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._folders = folders
+        self._read: dict[str, Image.Image | UnusableImageError] = {}
+        self._pixels_left = _MAX_PIXELS_OF_A_GAME
+
+    def read(self, name: str) -> Image.Image:
+        """As RGBA, from the first folder that has it."""
+        if name not in self._read:
+            try:
+                self._read[name] = self._decode(self._content(name))
+            except UnusableImageError as error:
+                self._read[name] = error
+        found = self._read[name]
+        if isinstance(found, UnusableImageError):
+            raise found
+        return found
+
+    def _content(self, name: str) -> bytes:
+        # Unlike Path's methods, these never raise.
+        paths = (folder / name for folder in self._folders)
+        path = next((one for one in paths if os.path.exists(one)), None)  # noqa: PTH110
+        if path is None:
+            raise UnusableImageError("is not found", "Give its path from the game file's folder.")
+        try:
+            # Some files of /proc pass for regular ones, have no size, and block when read.
+            if path.stat().st_size:
+                return read_bytes(path, _MAX_BYTES)
+        except (InputError, OSError):
+            pass
+        raise UnusableImageError(
+            "is empty, too large, unreadable or no regular file",
+            f"Give an image file of up to {_MAX_BYTES >> 20} MiB.",
+        )
+
+    def _decode(self, content: bytes) -> Image.Image:
+        too_large = UnusableImageError(
+            "has too many pixels",
+            f"Shrink it: an image may have {_MAX_PIXELS:,}, and a game {_MAX_PIXELS_OF_A_GAME:,}.",
+        )
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                image = Image.open(io.BytesIO(content), formats=_FORMATS)  # reads only the header
+                if image.width * image.height <= min(_MAX_PIXELS, self._pixels_left):
+                    self._pixels_left -= image.width * image.height
+                    return image.convert("RGBA")
+        except Image.DecompressionBombError:
+            pass
+        except Exception:  # decoders raise errors of many kinds
+            raise UnusableImageError(
+                "is damaged, or no image", f"Save it as one of {', '.join(_FORMATS)}."
+            ) from None
+        raise too_large

@@ -1,0 +1,227 @@
+"""What an image observer draws for each object type, with stand-ins for whatever is missing."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PIL import Image
+
+from gridarena._files import user_path
+from griddly_lite._catalogue import FOLDER
+from griddly_lite._compiler.views import ObserverOptions
+from griddly_lite._drawing.colours import (
+    BLACK,
+    SLATE,
+    Colour,
+    distinct_colour,
+    from_fractions,
+    owner_colours,
+)
+from griddly_lite._drawing.images import ImageFolders, UnusableImageError
+from griddly_lite._drawing.observers import projection_of
+from griddly_lite._drawing.projection import Projection
+from griddly_lite._language.game import Game, report
+from griddly_lite._language.looks import Appearance
+from griddly_lite._language.problems import Place, Problem, Word, quoted
+from griddly_lite._language.rules import Rules
+from griddly_lite._language.spec import ObjectType
+from griddly_lite._originals import RELEASE
+
+_IMAGES_OF_MODE = {"WALL_2": 2, "WALL_16": 16}
+_STAND_IN_SHAPES = ("circle", "square", "pentagon", "hexagon")
+_MOST_TILES = 4
+"""How far a sprite may be scaled or offset."""
+_MOST_PROBLEMS = 50
+
+
+@dataclass(frozen=True)
+class Look:
+    images: tuple[Image.Image, ...] = ()
+    """One, or one for each set of neighbours. With none, the shape is drawn."""
+    shape: str = "square"
+    colour: Colour | None = SLATE
+    """None stands for the owner's."""
+    label: str = ""
+    scale: float = 1
+    offset: tuple[int, int] = (0, 0)
+    is_floor: bool = False
+    turns: bool = True
+    has_front: bool = False
+    """Whether having no facing means facing up, which shows in a view that turns."""
+
+
+@dataclass(frozen=True)
+class Style:
+    """One image observer of one game."""
+
+    projection: Projection
+    backdrop: Colour
+    background: Image.Image | None
+    padding: Image.Image | None
+    highlights: bool
+    owner_colours: tuple[Colour, ...]
+    looks: tuple[tuple[Look, ...], ...]
+    """By Vector channel, then by tile."""
+
+    @staticmethod
+    def read(game: Game, options: ObserverOptions, strict: bool) -> "Style":
+        """Warns of every stand-in. With `strict`, an unusable image is an error."""
+        reader = _Reader(game, options)
+        style = reader.style()
+        report(reader.problems, strict)
+        report(reader.stand_ins(), strict=False)
+        return style
+
+
+def image_problems(game: Game, options: ObserverOptions) -> list[Problem]:
+    reader = _Reader(game, options)
+    reader.style()
+    return reader.problems
+
+
+class _Reader:
+    def __init__(self, game: Game, options: ObserverOptions) -> None:
+        self._rules, self._options = game.rules, options
+        self._folders = ImageFolders(_image_folders(game, options))
+        self._found: dict[str, Problem] = {}
+        self._bare: list[ObjectType] = []
+        self._fronted, self._active = _roles(game.rules)
+
+    @property
+    def problems(self) -> list[Problem]:
+        return list(self._found.values())[:_MOST_PROBLEMS]
+
+    def stand_ins(self) -> list[Problem]:
+        if not self._bare:
+            return []
+        names = ", ".join(quoted(one.name) for one in self._bare[:10])
+        names += ", ..." * (len(self._bare) > 10)
+        name, is_block = self._options.name, self._options.kind == "Block2D"
+        example = "Shape: circle, Color: [1, 0.6, 0]" if is_block else "Image: hero.png"
+        message = f"the observer {quoted(name)} draws plain shapes for {names}"
+        advice = f"Give each a look of its own, like Observers: {{{name}: {{{example}}}}}."
+        return [Problem(self._bare[0].name.place, message, advice, is_error=False)]
+
+    def style(self) -> Style:
+        rules, get = self._rules, self._options.get
+        has_images = self._options.kind != "Block2D"
+        background, padding = (
+            self._image(name) if name and has_images else None
+            for name in (get("background_tile"), get("padding_tile"))
+        )
+        return Style(
+            projection_of(self._options),
+            from_fractions(get("background_colour", BLACK)),
+            background,
+            padding,
+            get("highlight_players", rules.players > 1),
+            owner_colours(rules),
+            tuple(self._looks(kind, number) for number, kind in enumerate(rules.types.values())),
+        )
+
+    def _looks(self, kind: ObjectType, number: int) -> tuple[Look, ...]:
+        options, given = self._options, _appearances(kind)
+        own = next((given[n] for n in (options.name, options.kind) if given.get(n)), ())
+        if not own:
+            self._bare.append(kind)
+        if options.kind == "Block2D":
+            looks = [*map(_block, own)] or self._shapes(kind, number)
+        else:
+            looks = shapes = self._shapes(kind, number)
+            if own:
+                spare = (shapes[min(tile, len(shapes) - 1)] for tile in range(len(own)))
+                looks = [self._sprite(*pair) for pair in zip(own, spare, strict=True)]
+        is_fixed = kind.name == self._rules.avatar and not options.get("rotate_avatar_image", True)
+        return tuple(
+            replace(
+                look,
+                turns=not is_fixed and not (look.images and options.kind == "Isometric"),
+                has_front=kind.name in self._fronted,
+            )
+            for look in looks
+        )
+
+    def _shapes(self, kind: ObjectType, number: int) -> list[Look]:
+        """The type's Block2D looks, or else one that tells it from the others."""
+        if blocks := _appearances(kind).get("Block2D"):
+            return [*map(_block, blocks)]
+        label = str(kind.character or kind.name[:1])
+        if kind.name == self._rules.avatar:
+            colour = None if self._rules.players > 1 else (235, 238, 245)
+            return [Look(shape="triangle", colour=colour, scale=0.8)]
+        if kind.name not in self._active:
+            # No rule names it, so it is a wall. Only a second kind of wall needs a label.
+            is_only = len(self._rules.types.keys() - self._active) == 1
+            return [Look(label="" if is_only else label)]
+        shape = _STAND_IN_SHAPES[number % len(_STAND_IN_SHAPES)]
+        scale = 0.72 if shape == "square" else 0.86
+        return [Look(shape=shape, colour=distinct_colour(number + 2), label=label, scale=scale)]
+
+    def _sprite(self, given: Appearance, spare: Look) -> Look:
+        spare = replace(spare, is_floor=given.tiling == "ISO_FLOOR")
+        if not given.images:
+            self._warn(given.place, "this look has no Image", "Add one.")
+            return spare
+        count = _IMAGES_OF_MODE.get(given.tiling, 1)
+        read = [self._image(name) for name in given.images[:count]]
+        images = [image for image in read if image is not None]
+        if len(images) < len(read):
+            return spare
+        if len(images) == 1 < count:
+            images = _cut(images[0], count)
+        limit = _MOST_TILES * projection_of(self._options).tile_width
+        x, y = (min(max(part, -limit), limit) for part in given.offset)
+        return Look(
+            tuple(images if len(images) == count else images[:1]),
+            scale=min(given.scale, _MOST_TILES),
+            offset=(x, y) if self._options.kind == "Isometric" else (0, 0),
+            is_floor=spare.is_floor,
+        )
+
+    def _image(self, name: Word) -> Image.Image | None:
+        try:
+            return self._folders.read(name)
+        except UnusableImageError as error:
+            self._warn(name.place, f"the image {quoted(name)} {error.args[0]}", error.args[1])
+            return None
+
+    def _warn(self, place: Place, message: str, advice: str) -> None:
+        self._found.setdefault(message, Problem(place, message, advice, is_error=False))
+
+
+def _appearances(kind: ObjectType) -> dict[str, tuple[Appearance, ...]]:
+    return {str(name): looks for name, looks in kind.appearances.items()}
+
+
+def _block(given: Appearance) -> Look:
+    colour = None if given.colour == "PLAYER" else from_fractions(given.colour)
+    return Look(shape=str(given.shape), colour=colour, scale=min(given.scale, _MOST_TILES))
+
+
+def _cut(image: Image.Image, count: int) -> list[Image.Image]:
+    """A strip of tiles side by side. An image that is too narrow for that is a single tile."""
+    width = image.width // count
+    if image.width % count or 3 * width < 2 * image.height:
+        return [image]
+    return [image.crop((n * width, 0, (n + 1) * width, image.height)) for n in range(count)]
+
+
+def _roles(rules: Rules) -> tuple[set[str], set[str]]:
+    """The types that act by their facing, and those that any behaviour names."""
+    fronted: set[str] = set()
+    active = {rules.avatar or ""}
+    for action in rules.actions.values():
+        for behaviour in action.behaviours:
+            active.update(behaviour.src.types, behaviour.dst.types)
+            if action.relative or (action.trigger and action.trigger.relative):
+                fronted.update(behaviour.src.types)
+    return fronted, active
+
+
+def _image_folders(game: Game, options: ObserverOptions) -> list[Path]:
+    """A game that is given as text has the current folder for its own."""
+    own = Path(os.path.dirname(game.file_name))  # noqa: PTH120 (a name need not be a valid path)
+    resources = options.get("resources")
+    chosen = resources.image_path if resources else None
+    first = [own / user_path(chosen)] if chosen and "\0" not in chosen else []
+    return [*first, own, FOLDER, RELEASE.folder / "images"]

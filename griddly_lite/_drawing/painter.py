@@ -1,0 +1,279 @@
+"""The compiled part of drawing. It is loaded only when a picture is asked for.
+
+A picture is uint8 [3, x, y]. Beside it is kept which sprite it shows on each layer of each cell,
+so that painting it again touches only the pixels of the sprites that came or went.
+"""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from griddly_lite._kernel.board import inside, place_at, turned
+from griddly_lite._kernel.jit import entry_point, inline, kernel
+from griddly_lite._kernel.layout import DOWN, LEFT, NONE, RIGHT, UP, Program, View, World
+from griddly_lite._kernel.memory import Span, Struct, part_of, row_of, struct_in
+from griddly_lite._kernel.views import egocentric, view_facing, visible_box
+
+Array: TypeAlias = NDArray[Any]
+
+# A mark is (image × TURNS + quarter turns) × owners + owner. These images belong to no object.
+BACKGROUND, PADDING, FIRST_IMAGE = range(3)
+TURNS = 4
+# Sprite 0 has no pixels, and stands for an empty layer.
+NO_SPRITE, UNPAINTED = 0, -1
+# When a look turns with its object.
+NEVER, IF_FACING, ALWAYS = range(3)
+
+
+class Look(Struct):
+    first_image: int
+    images: int  # 1, or 2 or 16 to choose from by the neighbours
+    turns: int
+    shows_owner: int
+
+
+class Wardrobe(Struct):
+    looks: Span[Look]  # by the object's tile
+
+
+class Sprite(Struct):
+    start: int  # in the atlas, of [4, x, y] bytes whose colours are multiplied by their alpha
+    left: int  # from the corner of its tile
+    top: int
+    width: int
+    height: int
+    is_opaque: int
+    is_floor: int
+
+
+class Box(Struct):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+class Stage(Struct):
+    """What all the pictures of a canvas have in common, and the painter's working memory."""
+
+    width: int
+    height: int
+    columns: int
+    rows: int
+    layers: int  # the game's, and one beneath them for the background
+    owners: int
+    is_isometric: int
+    x: int
+    x_by_column: int
+    x_by_row: int
+    y: int
+    y_by_column: int
+    y_by_row: int
+    reach: int
+    backdrop: Span[int]
+    wardrobes: Span[Wardrobe]  # by type
+    sprite_of_mark: Span[int]  # NO_SPRITE until it has been made
+
+    missing_mark: int
+    facing: int  # this and the cell at the top left describe the latest picture
+    corner_x: int
+    corner_y: int
+    clip: Box
+    cells: Box  # those that may reach into `clip`
+    wanted: Span[int]  # by row, column, layer
+
+
+_WORDS, _BYTES = "int32[:, ::1]", "uint8[:, ::1]"
+
+
+@entry_point(
+    f"int64({_WORDS}, {_WORDS}, {_WORDS}, {_WORDS}, {_WORDS}, {_BYTES}, {_WORDS}, {_WORDS},"
+    f" {_BYTES}, int64)"
+)
+def paint(
+    programs: Array,
+    worlds: Array,
+    views: Array,
+    stages: Array,
+    sprites: Array,
+    atlas: Array,
+    seats: Array,
+    shown: Array,
+    pictures: Array,
+    first: int,
+) -> int:
+    """Bring the pictures from `first` on up to date. A row of `seats` is a game and a player.
+
+    Returns NONE, or the picture that needs a sprite for the stage's `missing_mark`.
+    """
+    program, view = struct_in(Program, programs, 0), struct_in(View, views, 0)
+    stage = struct_in(Stage, stages, 0)
+    for index in range(first, pictures.shape[0]):
+        seat = row_of(seats, index)
+        stage.missing_mark = NONE
+        _survey(program, view, struct_in(World, worlds, seat[0]), seat[1], stage)
+        if stage.missing_mark != NONE:
+            return index
+        _update(stage, sprites, row_of(atlas, 0), row_of(shown, index), row_of(pictures, index))
+    return NONE
+
+
+@kernel
+def _survey(program: Program, view: View, world: World, player: int, stage: Stage) -> None:
+    """Note the sprites that are wanted. The cells lie as they do in a Vector observation."""
+    left, top, width, height = visible_box(view, world, player)
+    stage.facing = facing = max(view_facing(view, world, player), UP)
+    last_column, last_row = view.width - 1, view.height - 1
+    stage.corner_x = left + last_row * int(facing == RIGHT) + last_column * int(facing == DOWN)
+    stage.corner_y = top + last_row * int(facing == DOWN) + last_column * int(facing == LEFT)
+    floor = _sprite_for(stage, BACKGROUND * TURNS * stage.owners)
+    padding = _sprite_for(stage, PADDING * TURNS * stage.owners)
+    right_x, right_y = turned(facing, 1, 0)
+    wanted, layers, at = stage.wanted, stage.layers, 0
+    for row in range(view.height):
+        x, y = stage.corner_x - row * right_y, stage.corner_y + row * right_x
+        for _ in range(view.width):
+            in_box = (x >= left) & (x < left + width) & (y >= top) & (y < top + height)
+            is_seen = in_box & inside(world, x, y)
+            wanted[at] = floor if is_seen else padding
+            for layer in range(1, layers):
+                index = place_at(program, world, x, y, layer - 1).object if is_seen else 0
+                wanted[at + layer] = (
+                    _sprite_for(stage, _mark_of(program, world, player, stage, index))
+                    if index
+                    else NO_SPRITE
+                )
+            x, y, at = x + right_x, y + right_y, at + layers
+
+
+@inline
+def _sprite_for(stage: Stage, mark: int) -> int:
+    sprite = stage.sprite_of_mark[mark]
+    if sprite == NO_SPRITE:
+        stage.missing_mark = mark
+    return sprite
+
+
+@inline
+def _mark_of(program: Program, world: World, player: int, stage: Stage, index: int) -> int:
+    thing = world.objects[index]
+    looks = stage.wardrobes[thing.type].looks
+    look = looks[min(max(thing.tile, 0), len(looks) - 1)]
+    image, turns = look.first_image, 0
+    if look.images > 1:
+        x, y = turned(stage.facing, 0, 1)
+        below = _is_joined(program, world, index, x, y)
+        if look.images == 2:
+            image += below
+        else:
+            image += _is_joined(program, world, index, -y, x) + 8 * below
+            image += 2 * _is_joined(program, world, index, y, -x)
+            image += 4 * _is_joined(program, world, index, -x, -y)
+    elif look.turns == ALWAYS or (look.turns == IF_FACING and thing.facing != 0):
+        turns = max(thing.facing, UP) - stage.facing & 3
+    owner = egocentric(thing.owner, player) if look.shows_owner else 0
+    return (image * TURNS + turns) * stage.owners + owner
+
+
+@inline
+def _is_joined(program: Program, world: World, index: int, dx: int, dy: int) -> int:
+    thing = world.objects[index]
+    x, y, layer = thing.x + dx, thing.y + dy, program.types[thing.type].layer
+    return int(inside(world, x, y) and place_at(program, world, x, y, layer).type == thing.type)
+
+
+@kernel
+def _update(
+    stage: Stage, sprites: Array, atlas: Span[int], shown: Span[int], picture: Span[int]
+) -> None:
+    wanted, changes = stage.wanted, 0
+    for at in range(len(wanted)):
+        changes += int(wanted[at] != shown[at])
+    # Where sprites overlap, a few changes cost as much as painting everything once.
+    is_whole = shown[0] == UNPAINTED or changes * stage.reach**2 > stage.columns * stage.rows
+    if is_whole:
+        _set(stage.clip, 0, 0, stage.width, stage.height)
+        _set(stage.cells, 0, 0, stage.columns, stage.rows)
+        _repaint(stage, sprites, atlas, picture)
+    for at in range(len(wanted) if changes else 0):
+        if wanted[at] != shown[at] and not is_whole:
+            row, column = divmod(at // stage.layers, stage.columns)
+            _aim_at(stage, sprites, shown, column, row)
+            _repaint(stage, sprites, atlas, picture)
+        shown[at] = wanted[at]
+
+
+@inline
+def _set(box: Box, left: int, top: int, right: int, bottom: int) -> None:
+    box.left, box.top, box.right, box.bottom = left, top, right, bottom
+
+
+@inline
+def _tile_corner(stage: Stage, column: int, row: int) -> tuple[int, int]:
+    x = stage.x + column * stage.x_by_column + row * stage.x_by_row >> 1
+    return x, stage.y + column * stage.y_by_column + row * stage.y_by_row
+
+
+@inline
+def _aim_at(stage: Stage, sprites: Array, shown: Span[int], column: int, row: int) -> None:
+    """Clip to the sprites that come to a cell or leave it, and count the cell as painted."""
+    x, y = _tile_corner(stage, column, row)
+    left, top, right, bottom = stage.width, stage.height, 0, 0
+    first = (row * stage.columns + column) * stage.layers
+    for at in range(first, first + stage.layers):
+        for side in range(2 * int(shown[at] != stage.wanted[at])):
+            sprite = struct_in(Sprite, sprites, shown[at] if side else stage.wanted[at])
+            if sprite.width:
+                left, top = min(left, x + sprite.left), min(top, y + sprite.top)
+                right = max(right, x + sprite.left + sprite.width)
+                bottom = max(bottom, y + sprite.top + sprite.height)
+        shown[at] = stage.wanted[at]
+    _set(stage.clip, max(left, 0), max(top, 0), min(right, stage.width), min(bottom, stage.height))
+    reach = stage.reach
+    end_column, end_row = min(column + reach + 1, stage.columns), min(row + reach + 1, stage.rows)
+    _set(stage.cells, max(column - reach, 0), max(row - reach, 0), end_column, end_row)
+
+
+@kernel
+def _repaint(stage: Stage, sprites: Array, atlas: Span[int], picture: Span[int]) -> None:
+    """Flat views go layer by layer. Isometric ones lay the floor, then go from back to front."""
+    clip, cells = stage.clip, stage.cells
+    for channel in range(3 if clip.top < clip.bottom else 0):
+        value = stage.backdrop[channel]
+        for x in range(clip.left, clip.right):
+            start = (channel * stage.width + x) * stage.height + clip.top
+            line = part_of(picture, start, clip.bottom - clip.top)
+            for y in range(len(line)):
+                line[y] = value
+    for sweep in range(2 if stage.is_isometric else stage.layers):
+        low, high = (0, stage.layers) if stage.is_isometric else (sweep, sweep + 1)
+        for row in range(cells.top, cells.bottom):
+            for column in range(cells.left, cells.right):
+                first = (row * stage.columns + column) * stage.layers
+                x, y = _tile_corner(stage, column, row)
+                for at in range(first + low, first + high):
+                    sprite = struct_in(Sprite, sprites, stage.wanted[at])
+                    if sprite.width and not (stage.is_isometric and sprite.is_floor == sweep):
+                        _blend(stage, sprite, x + sprite.left, y + sprite.top, atlas, picture)
+
+
+@inline
+def _blend(
+    stage: Stage, sprite: Sprite, left: int, top: int, atlas: Span[int], picture: Span[int]
+) -> None:
+    clip, plane = stage.clip, sprite.width * sprite.height
+    first_y = max(top, clip.top)
+    length = min(top + sprite.height, clip.bottom) - first_y
+    for x in range(max(left, clip.left), min(left + sprite.width, clip.right) if length > 0 else 0):
+        start = sprite.start + (x - left) * sprite.height + first_y - top
+        alpha = part_of(atlas, start + 3 * plane, length)
+        for channel in range(3):
+            source = part_of(atlas, start + channel * plane, length)
+            line = part_of(picture, (channel * stage.width + x) * stage.height + first_y, length)
+            if sprite.is_opaque:
+                for y in range(length):
+                    line[y] = source[y]
+            else:
+                for y in range(length):
+                    kept = line[y] * (255 - alpha[y]) + 128
+                    line[y] = source[y] + (kept + (kept >> 8) >> 8)
