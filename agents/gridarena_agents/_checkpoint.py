@@ -1,6 +1,7 @@
 """Checkpoints: safetensors files with a policy, its environment and the state of its training."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from torch import Tensor
 
 from gridarena._errors import InputError
 from gridarena._files import write_atomically
-from gridarena_agents._networks import Architecture, Network
+from gridarena_agents._networks import Architecture, Network, build
 
 FILE_NAME = "checkpoint.safetensors"
 _KEY = "gridarena"
@@ -25,6 +26,7 @@ class Progress:
     steps: int = 0
     ticks: int = 0
     seconds: float = 0.0
+    cpu_seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,9 @@ class Checkpoint:
     progress: Progress
     network: Network
     optimizer: dict[str, Tensor]
-    """Adam's state, by "<index of the parameter>.<name>"."""
+    """The optimiser's state, by "<index of the parameter>.<name>"."""
+    helpers: dict[str, Tensor]
+    """The method's other networks and their optimisers, by "<helper>.<network or optimizer>.…"."""
 
     def save(self, path: Path) -> None:
         description = {
@@ -46,13 +50,19 @@ class Checkpoint:
             "config": self.config,
             "progress": asdict(self.progress),
         }
-        groups = {"network": self.network.state_dict(), "optimizer": self.optimizer}
-        tensors = {
-            f"{group}.{name}": tensor.detach().cpu().contiguous()
-            for group, members in groups.items()
-            for name, tensor in members.items()
-        }
+        named = prefixed("network", self.network.state_dict())
+        named |= prefixed("optimizer", self.optimizer) | prefixed("helpers", self.helpers)
+        tensors = {name: tensor.detach().cpu().contiguous() for name, tensor in named.items()}
         write_atomically(path, safetensors.torch.save(tensors, {_KEY: json.dumps(description)}))
+
+
+def prefixed(group: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {f"{group}.{name}": tensor for name, tensor in tensors.items()}
+
+
+def members(group: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    prefix = group + "."
+    return {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
@@ -88,19 +98,20 @@ def load_checkpoint(path: Path) -> Checkpoint:
 
 
 def _assemble(description: dict[str, Any], tensors: dict[str, Tensor]) -> Checkpoint:
-    def group(prefix: str) -> dict[str, Tensor]:
-        return {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
-
-    shape = description["architecture"]
+    stored = dict(description["architecture"])
+    values: dict[str, Any] = {
+        key: tuple(one) if isinstance(one, list) else one for key, one in stored.items()
+    }
     # On the meta device a damaged size allocates nothing, and no random numbers are used up.
     with torch.device("meta"):
-        network = Architecture(**{**shape, "choices": tuple(shape["choices"])}).build()
-    network.load_state_dict(group("network."), assign=True)
+        network = build(Architecture(**values))
+    network.load_state_dict(members("network", tensors), assign=True)
     return Checkpoint(
         str(description["env_id"]),
         dict(description["env_kwargs"]),
         dict(description["config"]),
         Progress(**description["progress"]),
         network.float(),
-        group("optimizer."),
+        members("optimizer", tensors),
+        members("helpers", tensors),
     )

@@ -30,6 +30,10 @@ class MaskedCategoricals:
             chosen.append((totals <= draw * totals[:, -1:]).sum(1) % probs.shape[1])
         return torch.stack(chosen, dim=1)
 
+    @property
+    def probabilities(self) -> Tensor:
+        return self._probs
+
     def mode(self) -> Tensor:
         return torch.stack([p.argmax(1) for p in self._probs.split(self._sizes, dim=1)], dim=1)
 

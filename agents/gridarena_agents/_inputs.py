@@ -23,9 +23,14 @@ class Inputs:
 
     @classmethod
     def from_env(
-        cls, observations: Array, masks: Array, per_actor: bool, device: torch.device
+        cls,
+        observations: Array,
+        masks: Array,
+        per_actor: bool,
+        device: torch.device,
+        every_row: bool = False,
     ) -> "Inputs":
-        acting = masks[:, :, 0] != 0
+        acting = (masks[:, :, 0] != 0) | every_row
         acting[:, 0] |= ~acting.any(axis=1)
         states, rows = acting.nonzero()
         features = observations[states, rows] if per_actor else observations.copy()

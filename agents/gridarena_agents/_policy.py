@@ -3,8 +3,7 @@
 import os
 import secrets
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
 
 import numpy as np
 import torch
@@ -12,9 +11,14 @@ import torch
 import griddly_lite  # noqa: F401 (these two register the environment that `env_id` names)
 import gym_microrts  # noqa: F401
 from gridarena._batch import Array
-from gridarena._errors import InputError, flag, whole_number
+from gridarena._errors import InputError, flag, one_of, whole_number
+from gridarena._files import user_path
 from gridarena_agents._checkpoint import Checkpoint, load_checkpoint
+from gridarena_agents._config import Masks
+from gridarena_agents._distribution import MaskedCategoricals
+from gridarena_agents._masking import decide
 from gridarena_agents._networks import checked_device
+from gridarena_agents._published import load_published
 
 
 class TrainedPolicy:
@@ -24,6 +28,7 @@ class TrainedPolicy:
         name: str,
         device: torch.device,
         deterministic: bool,
+        masked: bool,
         seed: int,
     ) -> None:
         self.env_id = checkpoint.env_id
@@ -31,47 +36,74 @@ class TrainedPolicy:
         self._name = name
         self._network = checkpoint.network.to(device)
         self._deterministic = deterministic
+        trained_with = one_of("masks", checkpoint.config.get("masks", "full"), get_args(Masks))
+        self._regime = cast(Masks, trained_with if masked else "none")
         self._generator = torch.Generator(device).manual_seed(seed)
 
     @torch.no_grad()
     def __call__(self, observations: Array, info: Mapping[str, Any]) -> Array:
         """Actions for a vector environment's slots, or the action for a single environment."""
-        key = self._network.mask_key
-        if not isinstance(info, Mapping) or key not in info:
-            raise InputError(
-                f"{self!r} needs the info that came with the observation, for its mask."
-            )
-        observations, masks = np.asarray(observations), np.asarray(info[key])
-        if self._network.is_one_state(observations, masks):
-            return np.asarray(self(observations[None], {key: masks[None]})[0])
-        self._check_shapes(observations, masks)
+        observations, masks, single = self._as_batch(observations, info)
+        decision = decide(self._network, observations, masks, self._regime, self._draw)
+        actions = self._network.controls.to_env(decision.inputs, decision.actions, masks)
+        return np.asarray(actions[0]) if single else actions
+
+    @torch.no_grad()
+    def explain(self, observations: Array, info: Mapping[str, Any]) -> tuple[Array, Array]:
+        """The probabilities of the legal choices, and the value of each state.
+
+        The first is shaped like `action_mask`; in a grid game, like `joint_action_mask`.
+        """
+        observations, masks, single = self._as_batch(observations, info)
         inputs = self._network.read(observations, masks)
-        distribution, _ = self._network(inputs)
-        actions = (
-            distribution.mode() if self._deterministic else distribution.sample(self._generator)
-        )
-        return self._network.to_env(inputs, actions, masks)
+        distribution, values = self._network.judge(inputs)
+        mask = next(iter(masks.values()))
+        spread = np.zeros(self._network.controls.by_actor(mask).shape, np.float32)
+        at = inputs.states.cpu().numpy(), inputs.rows.cpu().numpy()
+        spread[at] = distribution.probabilities.cpu().numpy()
+        results = spread.reshape(mask.shape), values.view(len(mask), -1)[:, 0].cpu().numpy()
+        return (results[0][0], results[1][0]) if single else results
 
     def __repr__(self) -> str:
         return f"<policy {self._name}>"
 
-    def _check_shapes(self, observations: Array, masks: Array) -> None:
-        if not self._network.can_read(observations, masks):
+    def _draw(self, distribution: MaskedCategoricals) -> torch.Tensor:
+        return distribution.mode() if self._deterministic else distribution.sample(self._generator)
+
+    def _as_batch(
+        self, observations: Array, info: Mapping[str, Any]
+    ) -> tuple[Array, dict[str, Array], bool]:
+        keys = self._network.controls.info_keys
+        if not isinstance(info, Mapping) or any(key not in info for key in keys):
+            raise InputError(
+                f"{self!r} needs the info that came with the observation, for its mask."
+            )
+        observations, masks = np.asarray(observations), {key: np.asarray(info[key]) for key in keys}
+        if single := self._network.controls.is_one_state(observations, masks[keys[0]]):
+            observations, masks = observations[None], {key: masks[key][None] for key in keys}
+        if not masks[keys[0]].ndim or not self._network.can_read(observations, masks[keys[0]]):
             raise InputError(
                 f"{self!r} cannot read observations of shape {observations.shape} with masks of "
-                f"shape {masks.shape}. Make the environment with **policy.env_kwargs."
+                f"shape {masks[keys[0]].shape}. Make the environment with **policy.env_kwargs."
             )
+        return observations, masks, single
 
 
 def load_policy(
-    path: str | os.PathLike[str], device: str, deterministic: bool, seed: int | None
+    path: str | os.PathLike[str],
+    device: str,
+    deterministic: bool,
+    seed: int | None,
+    masked: bool = True,
 ) -> TrainedPolicy:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"A policy is loaded from the path of a run, not from {path!r}.")
+    file = user_path(path)
     return TrainedPolicy(
-        load_checkpoint(Path(path).expanduser()),
+        load_published(file) if file.suffix in (".pt", ".pth") else load_checkpoint(file),
         str(path),
         checked_device(device),
         flag("deterministic", deterministic),
+        flag("masked", masked),
         secrets.randbits(63) if seed is None else whole_number("seed", seed, 0, 2**63 - 1),
     )

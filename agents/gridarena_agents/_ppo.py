@@ -1,33 +1,38 @@
 """Proximal policy optimisation (Schulman et al. 2017) with invalid-action masks."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.optim import Optimizer
 
 from gridarena_agents._config import Training
 from gridarena_agents._inputs import Inputs
 from gridarena_agents._networks import Network
 from gridarena_agents._rollout import Rollout
 
+_LARGEST_LOG_RATIO = 20.0
+
 
 @dataclass(frozen=True)
 class Minibatch:
     inputs: Inputs
     actions: Tensor  # [actors, components]
-    log_probs: Tensor  # [actors]
+    log_probs: Tensor  # [actors], under the network that acted
     advantages: Tensor  # [states]
-    value_targets: Tensor  # [states]
+    values: Tensor  # [states], or [states, heads]
+    value_targets: Tensor  # the same
 
 
 def advantages(rollout: Rollout, discount: float, gae_lambda: float) -> Tensor:
-    """Generalised advantage estimates, [steps, slots], with both factors applied once a tick.
+    """Generalised advantage estimates, [steps, slots], with both factors raised to the duration.
 
     The state after an ending is the episode's last, so a time limit bootstraps from its value.
     """
-    discounts = discount**rollout.elapsed_ticks * ~rollout.terminated
+    discounts = discount**rollout.durations * ~rollout.terminated
     errors = rollout.rewards + discounts * rollout.values[1:] - rollout.values[:-1]
-    carried = discounts * gae_lambda**rollout.elapsed_ticks * ~rollout.truncated
+    carried = discounts * gae_lambda**rollout.durations * ~rollout.truncated
     estimates = errors.clone()
     for step in reversed(range(len(errors) - 1)):
         estimates[step] += carried[step] * estimates[step + 1]
@@ -37,19 +42,33 @@ def advantages(rollout: Rollout, discount: float, gae_lambda: float) -> Tensor:
 def ppo_loss(
     network: Network, batch: Minibatch, config: Training, entropy_weight: float
 ) -> tuple[Tensor, dict[str, Tensor]]:
-    """Each unit has a ratio of its own, clipped on its own, and shares its state's advantage."""
-    distribution, values = network(batch.inputs)
-    acted = batch.inputs.masks[:, 0]
-    weights = acted / acted.sum().clamp(min=1)
-    centred = batch.advantages - batch.advantages.mean()
-    advantage = (centred / (centred.square().mean().sqrt() + 1e-8))[batch.inputs.states]
-
+    distribution, values = network.judge(batch.inputs)
     log_ratio = distribution.log_prob(batch.actions) - batch.log_probs
-    ratio = log_ratio.exp()
+    entropies = distribution.entropy()
+    advantage = batch.advantages
+    if config.normalize_advantages:
+        centred = advantage - advantage.mean()
+        advantage = centred / (centred.square().mean().sqrt() + 1e-8)
+    states = batch.inputs.states
+    if config.ratio_per == "unit":
+        # Each unit's ratio is clipped on its own, and shares its state's advantage.
+        acted = batch.inputs.masks.any(1)
+        weights, advantage = acted / acted.sum().clamp(min=1), advantage[states]
+    else:
+        weights = torch.full_like(advantage, 1 / len(advantage))
+        log_ratio = torch.zeros_like(advantage).index_add(0, states, log_ratio)
+        entropies = torch.zeros_like(advantage).index_add(0, states, entropies)
+
+    # A ratio over thousands of components can overflow.
+    ratio = log_ratio.clamp(max=_LARGEST_LOG_RATIO).exp()
     clipped = ratio.clamp(1 - config.clip, 1 + config.clip)
     policy_loss = -torch.minimum(ratio * advantage, clipped * advantage) @ weights
-    value_loss = 0.5 * (values - batch.value_targets).square().mean()
-    entropy = distribution.entropy() @ weights
+    errors = (values - batch.value_targets).square()
+    if config.clip_value:
+        held_back = batch.values + (values - batch.values).clamp(-config.clip, config.clip)
+        errors = torch.maximum(errors, (held_back - batch.value_targets).square())
+    value_loss = 0.5 * errors.mean(0).sum()
+    entropy = entropies @ weights
     loss = policy_loss + config.value_weight * value_loss - entropy_weight * entropy
     # Statistics stay tensors: reading one would stall a GPU on every minibatch.
     with torch.no_grad():
@@ -58,38 +77,74 @@ def ppo_loss(
             "value_loss": value_loss.detach(),
             "entropy": entropy.detach(),
             "approx_kl": (ratio - 1 - log_ratio) @ weights,
+            "last_kl": -log_ratio @ weights,
             "clip_fraction": (ratio != clipped).float() @ weights,
         }
 
 
-def update(
-    network: Network,
-    optimizer: torch.optim.Optimizer,
-    rollout: Rollout,
-    config: Training,
-    progress: float,
-    generator: torch.Generator,
-) -> dict[str, float]:
-    """Learn from one rollout, at a point from 0 to 1 of the schedules. Returns mean statistics."""
-    decay = 1 - progress * (1 - config.final_fraction)
-    for group in optimizer.param_groups:
-        group["lr"] = config.learning_rate * decay
-    estimates = advantages(rollout, config.discount, config.gae_lambda).flatten()
-    targets = estimates + rollout.values[:-1].flatten()
-    played = rollout.played.flatten().nonzero().squeeze(1)
+class Learner:
+    """A network and its optimiser."""
 
-    history = []
-    for _ in range(config.epochs):
-        shuffled = played[torch.randperm(len(played), generator=generator, device=played.device)]
-        for states in shuffled.tensor_split(max(1, round(len(played) / config.minibatch_steps))):
+    def __init__(self, network: Network, config: Training, generator: torch.Generator) -> None:
+        self.network = network
+        self.optimizer = new_optimizer(network, config)
+        self._config = config
+        self._generator = generator
+
+    def learn(self, rollout: Rollout, progress: float) -> dict[str, float]:
+        """From the rollout's rewards and values, at a point from 0 to 1 of the schedules."""
+        estimates = advantages(rollout, self._config.discount, self._config.gae_lambda)
+        return self.update(rollout, estimates, estimates + rollout.values[:-1], progress)
+
+    def update(
+        self, rollout: Rollout, estimates: Tensor, value_targets: Tensor, progress: float
+    ) -> dict[str, float]:
+        """Returns the mean statistics; `last_kl` is that of the last minibatch alone."""
+        config = self._config
+        rate = set_learning_rate(self.optimizer, config, progress)
+        entropy_weight = config.entropy_weight * _falling(progress, config.final_entropy_fraction)
+        by_state = [one.flatten(0, 1) for one in (estimates, rollout.values[:-1], value_targets)]
+        played = rollout.played.flatten().nonzero().squeeze(1)
+
+        history = []
+        for states in minibatches(played, config, self._generator):
             inputs, actors = rollout.inputs.select(states)
-            actions, log_probs = rollout.actions[actors], rollout.log_probs[actors]
-            batch = Minibatch(inputs, actions, log_probs, estimates[states], targets[states])
-            loss, statistics = ppo_loss(network, batch, config, config.entropy_weight * decay)
-            optimizer.zero_grad()
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), config.max_grad_norm, foreach=True)
-            optimizer.step()
+            by_actor = rollout.actions[actors], rollout.log_probs[actors]
+            batch = Minibatch(inputs, *by_actor, *(one[states] for one in by_state))
+            loss, statistics = ppo_loss(self.network, batch, config, entropy_weight)
+            descend(self.network, self.optimizer, loss, config)
             history.append(statistics)
-    means = {key: torch.stack([one[key] for one in history]).mean().item() for key in history[0]}
-    return {**means, "learning_rate": config.learning_rate * decay}
+        self.network.after_update(rollout.inputs)
+        means = {key: torch.stack([one[key] for one in history]).mean() for key in history[0]}
+        means["last_kl"] = history[-1]["last_kl"]
+        return {**{key: mean.item() for key, mean in means.items()}, "learning_rate": rate}
+
+
+def minibatches(states: Tensor, config: Training, generator: torch.Generator) -> Iterator[Tensor]:
+    for _ in range(config.epochs):
+        shuffled = states[torch.randperm(len(states), generator=generator, device=states.device)]
+        yield from shuffled.tensor_split(max(1, round(len(states) / config.minibatch_steps)))
+
+
+def new_optimizer(module: nn.Module, config: Training) -> Optimizer:
+    if config.optimizer == "rmsprop":
+        return torch.optim.RMSprop(module.parameters(), alpha=0.99, eps=1e-5)
+    return torch.optim.Adam(module.parameters(), eps=1e-5, fused=True)
+
+
+def set_learning_rate(optimizer: Optimizer, config: Training, progress: float) -> float:
+    rate = config.learning_rate * _falling(progress, config.final_fraction)
+    for group in optimizer.param_groups:
+        group["lr"] = rate
+    return rate
+
+
+def descend(module: nn.Module, optimizer: Optimizer, loss: Tensor, config: Training) -> None:
+    optimizer.zero_grad()
+    loss.backward()
+    nn.utils.clip_grad_norm_(module.parameters(), config.max_grad_norm, foreach=True)
+    optimizer.step()
+
+
+def _falling(progress: float, final_fraction: float) -> float:
+    return 1 - progress * (1 - final_fraction)

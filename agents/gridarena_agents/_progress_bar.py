@@ -9,14 +9,14 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 class ProgressBar:
-    def __init__(self, fraction_done: float, seconds: float) -> None:
-        self._console = Console(stderr=True)
+    def __init__(self, fraction_done: float, seconds: float, quiet: bool) -> None:
+        self._console = Console(stderr=True, quiet=quiet)
         columns = BarColumn(bar_width=20), TaskProgressColumn(), TextColumn("{task.description}")
         self._bar = Progress(
             *columns,
             console=self._console,
             auto_refresh=False,
-            disable=not self._console.is_terminal,
+            disable=quiet or not self._console.is_terminal,
         )
         self._task = self._bar.add_task("starting", total=1)
         self._first = fraction_done, seconds

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from gridarena._errors import InputError, unknown_name
 from gridarena._files import read_text
-from gridarena_agents._config import Config, GridConfig, config_from
+from gridarena_agents._config import AnyConfig, GridConfig, TaskConfig, config_from
 
 _FOLDER = Path(__file__).with_name("recipes")
 _MAX_FILE_BYTES = 1 << 20
 _VERSION = 1
 
 
-def load_recipe(name: str) -> Config | GridConfig:
+def load_recipe(name: str) -> AnyConfig:
     """A bundled recipe by name, a file by path, or a grid game. Paths are relative to the file."""
     bundled = _bundled()
     if name not in bundled and (Path(name).suffix.lower() in (".yaml", ".yml") or name in _games()):
@@ -36,6 +36,8 @@ def load_recipe(name: str) -> Config | GridConfig:
         raise InputError(f"{path}: {error}") from None
     if isinstance(config, GridConfig):
         return replace(config, game=_beside(path, str(config.game)))
+    if isinstance(config, TaskConfig):
+        return replace(config, map=tuple(_beside(path, one) for one in config.map))
     maps, first_maps = (
         tuple(_beside(path, one) for one in names) for names in (config.map, config.warmup_map)
     )

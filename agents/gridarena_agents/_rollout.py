@@ -1,6 +1,7 @@
 """Plays the current policy and keeps what PPO needs."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,10 @@ import torch
 from torch import Tensor
 
 from gridarena._batch import Array
+from gridarena_agents._config import Training
+from gridarena_agents._episodes import Episode, Tally
 from gridarena_agents._inputs import Inputs
+from gridarena_agents._masking import decide
 from gridarena_agents._networks import Network
 
 
@@ -18,75 +22,81 @@ class Rollout:
     """State `t * slots + slot` of `inputs` is that slot's step t."""
 
     inputs: Inputs
+    last_inputs: Inputs
+    """The states after the last step."""
     actions: Tensor  # [actors, components]
-    log_probs: Tensor  # [actors]
+    log_probs: Tensor  # [actors], under the network that acted
     values: Tensor  # [steps + 1, slots]; the others are [steps, slots]
     rewards: Tensor
-    elapsed_ticks: Tensor
+    durations: Tensor
+    """How many times the discount applies over the step."""
     terminated: Tensor
     truncated: Tensor
     played: Tensor
     """False for the step after an ending, which only starts the next episode."""
-
-
-@dataclass(frozen=True)
-class Episode:
-    slot: int
-    result: int
-    total_reward: float
-    ticks: int
+    reward_parts: Tensor | None = None  # [steps, slots, parts]
 
 
 class Collector:
     """Steps a vector environment that resets on the step after an ending."""
 
-    def __init__(self, envs: Any, seed: int, generator: torch.Generator) -> None:
+    def __init__(self, envs: Any, config: Training, seed: int, generator: torch.Generator) -> None:
         self._envs = envs
+        self._config = config
         self._generator = generator
         self._observations, self._info = envs.reset(seed=seed)
         self._ended = np.zeros(envs.num_envs, bool)
-        self._total_rewards = np.zeros(envs.num_envs)
-        self._ticks = np.zeros(envs.num_envs, np.int64)
+        self._tally = Tally(envs.num_envs, config.masks)
+        self.ticks = 0
 
     @torch.no_grad()
-    def collect(self, network: Network, steps: int) -> tuple[Rollout, list[Episode]]:
-        inputs, episodes = [], []
+    def collect(self, actor: Callable[[], Network], steps: int) -> tuple[Rollout, list[Episode]]:
+        """`actor` names the network that takes the next step, in every slot."""
+        config, inputs, episodes = self._config, [], []
         decided: dict[str, list[Tensor]] = defaultdict(list)
         happened: dict[str, list[Array]] = defaultdict(list)
         for _ in range(steps):
-            masks = self._info[network.mask_key]
-            inputs.append(network.read(self._observations, masks))
-            distribution, values = network(inputs[-1])
-            actions = distribution.sample(self._generator)
-            decided["actions"].append(actions)
-            decided["log_probs"].append(distribution.log_prob(actions))
-            decided["values"].append(values)
+            network, played = actor(), ~self._ended
+            decision = decide(
+                network,
+                self._observations,
+                self._info,
+                config.masks,
+                lambda distribution: distribution.sample(self._generator),
+            )
+            inputs.append(decision.inputs)
+            decided["actions"].append(decision.actions)
+            decided["log_probs"].append(decision.distribution.log_prob(decision.actions))
+            decided["values"].append(decision.values)
 
-            stepped = self._envs.step(network.to_env(inputs[-1], actions, masks))
-            self._observations, rewards, terminated, truncated, self._info = stepped
-            happened["rewards"].append(rewards.astype(np.float32))
-            ticks = self._info.get("elapsed_ticks", ~self._ended)
-            happened["elapsed_ticks"].append(ticks.astype(np.float32))
+            actions = network.controls.to_env(decision.inputs, decision.actions, self._info)
+            self._observations, rewards, terminated, truncated, self._info = self._envs.step(
+                actions
+            )
+            ticks = self._info.get("elapsed_ticks", played)
+            invalid = self._tally.invalid_orders(network.controls, decision, self._info)
+            penalties = config.invalid_penalty * invalid.sum(axis=1)
+            durations = ticks if config.discount_per == "tick" else played
+            happened["rewards"].append((rewards - penalties).astype(np.float32))
+            happened["durations"].append(durations.astype(np.float32))
             happened["terminated"].append(terminated.copy())
             happened["truncated"].append(truncated.copy())
-            happened["played"].append(~self._ended)
+            happened["played"].append(played)
+            if "raw_rewards" in self._info:
+                happened["reward_parts"].append(self._info["raw_rewards"].astype(np.float32))
             self._ended = terminated | truncated
-            episodes += self._tally(rewards, ticks)
+            self.ticks += int(ticks.sum())
+            self._tally.add(rewards, ticks, invalid, played)
+            episodes += self._tally.close(self._ended, self._info["result"])
 
-        _, last_values = network(network.read(self._observations, self._info[network.mask_key]))
+        last_inputs = network.read(self._observations, self._info)
+        _, last_values = network.logits_and_values(last_inputs)
         device = last_values.device
         return Rollout(
             Inputs.concatenate(inputs),
+            last_inputs,
             torch.cat(decided["actions"]),
             torch.cat(decided["log_probs"]),
             torch.stack([*decided["values"], last_values]),
             **{key: torch.from_numpy(np.stack(rows)).to(device) for key, rows in happened.items()},
         ), episodes
-
-    def _tally(self, rewards: Array, ticks: Array) -> list[Episode]:
-        self._total_rewards += rewards
-        self._ticks += ticks
-        slots = np.flatnonzero(self._ended)
-        columns = slots, self._info["result"][slots], self._total_rewards[slots], self._ticks[slots]
-        self._total_rewards[slots] = self._ticks[slots] = 0
-        return [Episode(*row) for row in zip(*(one.tolist() for one in columns), strict=True)]

@@ -2,27 +2,27 @@
 
 import os
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, make_dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Generic, TypeVar, cast
 
 import tyro
 
 from gridarena._errors import InputError
-from gridarena_agents._config import Config, GridConfig, GridSettings, config_from
+from gridarena_agents._config import (
+    AnyConfig,
+    Config,
+    GridConfig,
+    TaskConfig,
+    Training,
+    config_from,
+)
 from gridarena_agents._recipes import grid_recipe, load_recipe
 
 _RUNS = Path("runs")
 
 
-Settings = TypeVar("Settings", bound=Config | GridConfig)
-
-
-@dataclass(frozen=True)
-class _EverySetting(Config, GridSettings):
-    """For the first pass over the flags, before it is known which engine they are for."""
-
-    game: str = ""
+Settings = TypeVar("Settings", bound=Training)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +43,8 @@ def main(arguments: list[str]) -> int:
     # that makes training ten times slower. It reads this when torch is imported.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # The first pass finds where the settings come from; the second lays the flags over them.
-    first = _parse([one for one in arguments if one not in ("-h", "--help")], _EverySetting())
+    first = _parse([one for one in arguments if one not in ("-h", "--help")], _every_setting())
+    base: AnyConfig
     if first.resume:
         from gridarena_agents._checkpoint import load_checkpoint
 
@@ -54,6 +55,9 @@ def main(arguments: list[str]) -> int:
     elif first.settings.game and first.recipe == Arguments.recipe:
         base, resumed = grid_recipe(first.settings.game), None
         folder = first.out or _new_run(first.settings.game)
+    elif first.settings.task and first.recipe == Arguments.recipe:
+        base, resumed = TaskConfig(task=first.settings.task, steps=500_000), None
+        folder = first.out or _new_run(first.settings.task)
     else:
         base, resumed = load_recipe(first.recipe), None
         folder = first.out or _new_run(first.recipe)
@@ -74,6 +78,20 @@ def main(arguments: list[str]) -> int:
     if config.eval_games:
         print_scores(evaluate(folder, games=config.eval_games))
     return 0
+
+
+def _every_setting() -> Any:
+    """For the first pass over the flags, before it is known which environment they are for."""
+    union = {
+        field.name: (
+            field.name,
+            field.type,
+            "" if field.name in ("game", "task") else field.default,
+        )
+        for kind in (GridConfig, TaskConfig, Config)
+        for field in fields(kind)
+    }
+    return make_dataclass("Settings", union.values(), frozen=True)()
 
 
 def _parse(arguments: list[str], base: Settings) -> Arguments[Settings]:

@@ -3,47 +3,51 @@
 import math
 import time
 from collections import defaultdict, deque
+from contextlib import closing
 from dataclasses import asdict
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 import torch
+from torch import Tensor
+from torch.optim import Optimizer
 
 import griddly_lite  # noqa: F401 (these two register the environments)
 import gym_microrts  # noqa: F401
 from gridarena._errors import Error, InputError
-from gridarena_agents import _ppo
-from gridarena_agents._checkpoint import Checkpoint, Progress
-from gridarena_agents._config import Config, Training
-from gridarena_agents._networks import Architecture, Network, checked_device
-from gridarena_agents._rollout import Collector, Episode
-
-_RECENT_GAMES = 200
-# The rich planes hold counts up to 255, which are mostly far smaller.
-_LARGEST_GRID_SCALE = 32
-_LARGEST_VARIABLE_SCALE = 4
+from gridarena_agents._checkpoint import Checkpoint, Progress, members, prefixed
+from gridarena_agents._config import Guided, Training
+from gridarena_agents._episodes import Episode, episode_metrics
+from gridarena_agents._masking import check_regime
+from gridarena_agents._methods import new_method
+from gridarena_agents._methods.guidance import check_weights
+from gridarena_agents._networks import checked_device, new_network
+from gridarena_agents._rollout import Collector
 
 
 class Trainer:
     def __init__(self, config: Training, resumed: Checkpoint | None = None) -> None:
         self.config = config.checked().self_contained()
         device = checked_device(config.device)
-        # Made first even if a warm-up comes before it, so that its settings are checked at once.
-        self._envs = _make_envs(self.config)
         self.progress = Progress() if resumed is None else resumed.progress
         # A resumed run starts new games, from seeds that it has not used yet.
         seeds = np.random.SeedSequence([config.seed, self.progress.updates]).generate_state(3)
-        network_seed, sampling_seed, game_seed = seeds.tolist()
+        network_seed, sampling_seed, self._game_seed = seeds.tolist()
+        self._generator = torch.Generator(device).manual_seed(sampling_seed)
         torch.set_num_threads(1)
-        with torch.random.fork_rng(devices=[]):
+        # Made even if a warm-up comes before them, so that their settings are checked at once.
+        with closing(make_envs(self.config)) as envs, torch.random.fork_rng(devices=[]):
+            if isinstance(config, Guided):
+                check_weights(config, len(envs.reward_weight))
             torch.manual_seed(network_seed)
-            self.network = _new_network(self._envs, config).to(device)
-        self._optimizer = torch.optim.Adam(self.network.parameters(), eps=1e-5, fused=True)
+            self.method = new_method(
+                self.config, lambda: new_network(envs, config).to(device), self._generator
+            )
+        self.network = self.method.main.network
+        check_regime(self.network.controls, config.masks)
         if resumed is not None:
             self._restore(resumed)
-        self._generator = torch.Generator(device).manual_seed(sampling_seed)
-        self._game_seed = game_seed
         self._begin_stage(self.config.stage(self.progress.steps))
         self._longest_update = 0.0
 
@@ -59,18 +63,20 @@ class Trainer:
 
     def train_once(self) -> dict[str, float]:
         """Play one rollout and learn from it. Returns the metrics."""
-        config, start = self.config, time.perf_counter()
+        config, start, cpu_start = self.config, time.perf_counter(), time.process_time()
         if (stage := config.stage(self.progress.steps)) != self._stage:
+            self._envs.close()
             self._begin_stage(stage)
+        schedule = self._fraction_of_steps() if config.steps else self._fraction_of_time()
         # While games are played, torch's idle threads would only spin on the engine's cores.
         torch.set_num_threads(1 if self.network.per_actor else config.thread_count)
-        rollout, episodes = self._collector.collect(self.network, config.rollout_steps)
+        ticks_before = self._collector.ticks
+        rollout, episodes = self._collector.collect(
+            lambda: self.method.actor(schedule), config.rollout_steps
+        )
         played = time.perf_counter()
         torch.set_num_threads(config.thread_count)
-        schedule = self._fraction_of_steps() if config.steps else self._fraction_of_time()
-        losses = _ppo.update(
-            self.network, self._optimizer, rollout, config, schedule, self._generator
-        )
+        losses = self.method.learn(rollout, schedule)
         if not all(map(math.isfinite, losses.values())):
             raise Error(
                 f"Training diverged in update {self.progress.updates + 1}; the last checkpoint is "
@@ -81,20 +87,22 @@ class Trainer:
         self._longest_update = max(self._longest_update, seconds)
         self.progress.updates += 1
         self.progress.steps += rollout.played.numel()
-        self.progress.ticks += int(rollout.elapsed_ticks.sum())
+        self.progress.ticks += self._collector.ticks - ticks_before
         self.progress.seconds += seconds
+        self.progress.cpu_seconds += time.process_time() - cpu_start
         speeds = {
             "steps_per_second": rollout.played.numel() / seconds,
             "share_playing": (played - start) / seconds,
         }
-        return {**asdict(self.progress), **speeds, **losses, **self._game_metrics(episodes)}
+        for episode in episodes:
+            self._recent[self._opponents[episode.slot]].append(episode)
+        return {**asdict(self.progress), **speeds, **losses, **episode_metrics(self._recent)}
 
     def checkpoint(self) -> Checkpoint:
-        moments = {
-            f"{index}.{name}": tensor
-            for index, state in self._optimizer.state_dict()["state"].items()
-            for name, tensor in state.items()
-        }
+        helpers: dict[str, Tensor] = {}
+        for name, (module, optimizer) in self.method.helpers.items():
+            helpers |= prefixed(f"{name}.network", module.state_dict())
+            helpers |= prefixed(f"{name}.optimizer", _moments(optimizer))
         # The policy plays either seat, so the one that it was trained in is not passed on.
         env_kwargs = {
             key: value for key, value in self.config.env_kwargs().items() if key != "seat"
@@ -105,18 +113,20 @@ class Trainer:
             asdict(self.config),
             self.progress,
             self.network,
-            moments,
+            _moments(self.method.main.optimizer),
+            helpers,
         )
 
     def close(self) -> None:
         self._envs.close()
 
     def _begin_stage(self, stage: Training) -> None:
-        self._envs.close()
-        self._stage, self._envs = stage, _make_envs(stage)
-        self._collector = Collector(self._envs, self._game_seed, self._generator)
-        self._opponents: tuple[str, ...] = getattr(self._envs, "opponents", ("self",) * stage.slots)
-        self._recent: dict[str, deque[Episode]] = defaultdict(lambda: deque(maxlen=_RECENT_GAMES))
+        self._stage, self._envs = stage, make_envs(stage)
+        self._collector = Collector(self._envs, stage, self._game_seed, self._generator)
+        self._opponents = opponents_by_slot(self._envs, stage)
+        self._recent: dict[str, deque[Episode]] = defaultdict(
+            lambda: deque(maxlen=stage.recent_episodes)
+        )
 
     def _fraction_of_steps(self) -> float:
         return self.progress.steps / (self.config.steps or math.inf)
@@ -131,64 +141,39 @@ class Trainer:
                 f"{self.network.architecture}. Resume without changing its width or observation."
             )
         self.network.load_state_dict(resumed.network.state_dict())
-        state: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)
-        for key, tensor in resumed.optimizer.items():
-            index, name = key.split(".")
-            state[int(index)][name] = tensor
-        self._optimizer.load_state_dict({**self._optimizer.state_dict(), "state": state})
-
-    def _game_metrics(self, episodes: list[Episode]) -> dict[str, float]:
-        """Over the latest games against each opponent; the totals weigh the opponents equally."""
-        for episode in episodes:
-            self._recent[self._opponents[episode.slot]].append(episode)
-        if not self._recent:
-            return {}
-        means = {
-            name: np.mean([(one.result == 1, one.total_reward, one.ticks) for one in games], axis=0)
-            for name, games in self._recent.items()
-        }
-        against_bots = [row for name, row in means.items() if name != "self"] or [means["self"]]
-        totals = np.mean(against_bots, axis=0).tolist()
-        metrics = dict(zip(("win_rate", "episode_reward", "episode_ticks"), totals, strict=True))
-        return metrics | {f"win_rate/{name}": float(row[0]) for name, row in means.items()}
+        if resumed.config.get("optimizer", "adam") != self.config.optimizer:
+            raise InputError("A run cannot change its optimizer. Resume without that flag.")
+        _restore_moments(self.method.main.optimizer, resumed.optimizer)
+        for name, (module, optimizer) in self.method.helpers.items():
+            # A helper that the run did not have before starts afresh.
+            if weights := members(f"{name}.network", resumed.helpers):
+                module.load_state_dict(weights)
+                _restore_moments(optimizer, members(f"{name}.optimizer", resumed.helpers))
 
 
-def _make_envs(config: Training) -> Any:
+def make_envs(config: Training) -> Any:
     options = config.env_kwargs()
     return gym.make_vec(config.env_id, config.slots, threads=config.threads, copy=False, **options)
 
 
-def _new_network(envs: Any, config: Training) -> Network:
-    network = (_microrts_network if isinstance(config, Config) else _grid_game_network)(
-        envs, config
-    )
-    network.half_precision = config.half_precision
-    return network
+def opponents_by_slot(envs: Any, config: Training) -> list[str]:
+    if hasattr(envs, "opponents"):
+        return list(envs.opponents)
+    names = getattr(config, "opponent", ()) or ("self",)
+    return [names[slot % len(names)] for slot in range(envs.num_envs)]
 
 
-def _grid_game_network(envs: Any, config: Any) -> Network:
-    space = envs.single_observation_space
-    if len(space.shape) != 3 or space.high.min() != 1:
-        raise InputError(f"Training needs a Vector observer, and {config.observer!r} is not one.")
-    *cell, _ = shape = envs.reset()[1]["joint_action_mask"].shape[1:]
-    by_cell = len(cell) >= 2 and tuple(cell[:2]) == space.shape[1:]
-    largest = (space.high[:, 0, 0] if by_cell else space.high.ravel()).astype(np.float32)
-    choices = math.prod(shape[2:] if by_cell else shape)
-    network = Architecture(
-        "cells" if by_cell else "flat", len(largest), (choices,), config.width
-    ).build()
-    network.scale.copy_(torch.from_numpy(1 / largest.clip(max=_LARGEST_VARIABLE_SCALE)))
-    return network
+def _moments(optimizer: Optimizer) -> dict[str, Tensor]:
+    return {
+        f"{index}.{name}": tensor
+        for index, state in optimizer.state_dict()["state"].items()
+        for name, tensor in state.items()
+    }
 
 
-def _microrts_network(envs: Any, config: Any) -> Network:
-    space, sizes = envs.single_observation_space, envs.single_action_space.nvec
-    rows, features = math.prod(space.shape[:-1]), space.shape[-1]
-    kind = "units" if config.observation == "units" else "grid"
-    choices = tuple(sizes[: len(sizes) // rows].tolist())
-    network = Architecture(kind, features, choices, config.width).build()
-    largest = space.high.reshape(rows, features)[0].astype(np.float32)
-    if kind == "grid":
-        largest = largest.clip(max=_LARGEST_GRID_SCALE)
-    network.scale.copy_(torch.from_numpy(1 / largest))
-    return network
+def _restore_moments(optimizer: Optimizer, moments: dict[str, Tensor]) -> None:
+    state: dict[int, dict[str, Tensor]] = defaultdict(dict)
+    for key, tensor in moments.items():
+        index, name = key.split(".")
+        state[int(index)][name] = tensor
+    optimizer.load_state_dict({**optimizer.state_dict(), "state": state})

@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -13,23 +13,34 @@ from gridarena_agents._run import RunFolder, require_unused
 from gridarena_agents._trainer import Trainer
 
 
-def train(config: Training, folder: Path, resumed: Checkpoint | None = None) -> Trainer:
-    """Train until the budget is spent, or until Ctrl-C or SIGTERM. Either way the run is saved."""
+def train(
+    config: Training,
+    folder: Path,
+    resumed: Checkpoint | None = None,
+    *,
+    measure: Callable[[Trainer], dict[str, float]] = lambda trainer: {},
+    interrupted: Callable[[], bool] = lambda: False,
+    quiet: bool = False,
+) -> Trainer:
+    """Train until the budget is spent, or until Ctrl-C or SIGTERM. Either way the run is saved.
+
+    `measure` can add to the metrics of each update.
+    """
     if resumed is None:
         require_unused(folder)
     with (
         closing(Trainer(config, resumed)) as trainer,
         _stop_requests() as stop,
         closing(RunFolder(folder, trainer.config, trainer.progress.steps)) as run,
-        closing(ProgressBar(trainer.fraction_done, trainer.progress.seconds)) as bar,
+        closing(ProgressBar(trainer.fraction_done, trainer.progress.seconds, quiet)) as bar,
     ):
         next_save = trainer.progress.seconds
-        while not trainer.finished and not stop.is_set():
+        while not (trainer.finished or stop.is_set() or interrupted()):
             if trainer.progress.seconds >= next_save:
                 trainer.checkpoint().save(folder / FILE_NAME)
                 next_save = trainer.progress.seconds + config.save_seconds
             metrics = trainer.train_once()
-            run.log(metrics)
+            run.log(metrics | measure(trainer))
             bar.update(1.0 if trainer.finished else trainer.fraction_done, metrics)
         trainer.checkpoint().save(folder / FILE_NAME)
     return trainer

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import gymnasium as gym
 import numpy as np
@@ -17,6 +18,7 @@ from gridarena import Error
 from gridarena_agents._checkpoint import load_checkpoint
 from gridarena_agents._recipes import catalogue, load_recipe
 from gridarena_agents._trainer import Trainer
+from gym_microrts._release import RELEASE
 
 TINY = ["--num-envs=4", "--rollout-steps=8", "--width=8", "--threads=1", "--eval-games=0"]
 
@@ -114,8 +116,11 @@ def test_flags_override_a_recipe_and_the_run_keeps_its_map_file(cli, tmp_path):
 
 
 @pytest.mark.parametrize("name", [row["recipe"] for row in catalogue()])
-def test_every_bundled_recipe_trains(name):
-    assert Trainer(load_recipe(name)).train_once()["steps"] > 0
+def test_every_bundled_recipe_trains(name, installed):
+    config = replace(load_recipe(name), num_envs=12, rollout_steps=4)
+    if "coacAI" in config.opponent:
+        installed(RELEASE)
+    assert Trainer(config).train_once()["steps"] == 48
 
 
 @pytest.mark.parametrize(

@@ -52,10 +52,10 @@ def test_advantages_discount_by_ticks_and_bootstrap_only_at_a_time_limit(ending,
     flags = dict.fromkeys(["terminated", "truncated"], column(False, False, False, False))
     flags[ending] = column(False, True, False, False)
     rollout = Rollout(
-        *[None] * 3,
+        *[None] * 4,
         values=column(1.0, 4.0, 8.0, 3.0, 6.0),
         rewards=column(1.0, 2.0, 0.0, 5.0),
-        elapsed_ticks=column(2.0, 1.0, 0.0, 1.0),
+        durations=column(2.0, 1.0, 0.0, 1.0),
         played=column(True, True, False, True),
         **flags,
     )
@@ -79,11 +79,11 @@ def test_inputs_hold_only_acting_units_and_one_stand_in_for_a_state_with_none():
 def test_the_step_that_only_resets_is_not_played_and_the_final_state_is_valued():
     network = Trainer(SMALL).network
     envs = make_vec(1, **{**SMALL.env_kwargs(), "max_steps": 3, "skip_ticks": False}, copy=False)
-    rollout, episodes = Collector(envs, 0, torch.Generator()).collect(network, 8)
+    rollout, episodes = Collector(envs, SMALL, 0, torch.Generator()).collect(lambda: network, 8)
     assert rollout.played.flatten().tolist() == [1, 1, 1, 0] * 2
     assert rollout.truncated.flatten().tolist() == [0, 0, 1, 0] * 2
-    assert [episode.ticks for episode in episodes] == [3, 3]
-    distribution, values = network(rollout.inputs)
+    assert [episode.totals["episode_ticks"] for episode in episodes] == [3, 3]
+    distribution, values = network.judge(rollout.inputs)
     torch.testing.assert_close(values, rollout.values[:-1].flatten())
     torch.testing.assert_close(distribution.log_prob(rollout.actions), rollout.log_probs)
 
@@ -91,12 +91,12 @@ def test_the_step_that_only_resets_is_not_played_and_the_final_state_is_valued()
 def test_the_ratio_is_clipped_for_each_unit():
     network = Trainer(SMALL).network
     observations, info = make_vec(2, **SMALL.env_kwargs()).reset()
-    inputs = network.read(observations, info["action_mask"])
-    distribution, values = network(inputs)
+    inputs = network.read(observations, info)
+    distribution, values = network.judge(inputs)
     actions = distribution.mode()
     ratios = torch.tensor([2.0, 0.5, 2.0, 0.5])
     old = (distribution.log_prob(actions) - ratios.log()).detach()
-    batch = Minibatch(inputs, actions, old, torch.tensor([1.0, -1.0]), values.detach() + 2)
+    batch = Minibatch(inputs, actions, old, torch.tensor([1.0, -1.0]), values, values + 2)
     _, statistics = ppo_loss(network, batch, SMALL, 0.0)
     assert statistics["policy_loss"].item() == pytest.approx(-(1.2 + 0.5 - 2.0 - 0.8) / 4, abs=1e-5)
     assert statistics["value_loss"].item() == pytest.approx(2.0)

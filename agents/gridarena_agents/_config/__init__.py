@@ -1,0 +1,38 @@
+"""The settings of a training run. Each is a key of recipes and a flag of `gridarena train`."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, TypeAlias, get_origin
+
+from gridarena._errors import unknown_name
+from gridarena_agents._config.grid import GridConfig
+from gridarena_agents._config.microrts import Config, Guided, TaskConfig
+from gridarena_agents._config.training import Masks, Training
+
+__all__ = [
+    "AnyConfig",
+    "Config",
+    "GridConfig",
+    "Guided",
+    "Masks",
+    "TaskConfig",
+    "Training",
+    "config_from",
+]
+
+AnyConfig: TypeAlias = Config | TaskConfig | GridConfig
+
+
+def config_from(values: Mapping[str, Any], source: object) -> AnyConfig:
+    """Settings from a recipe or a checkpoint. They are not checked yet."""
+    kind = GridConfig if "game" in values else TaskConfig if "task" in values else Config
+    types = {field.name: field.type for field in fields(kind)}
+    settings = {}
+    for key, value in values.items():
+        name = key.replace("-", "_")
+        if name not in types:
+            raise unknown_name("setting", key, types, place=str(source))
+        if get_origin(types[name]) is tuple:
+            value = tuple(value) if isinstance(value, list) else (value,)
+        settings[name] = value
+    return kind(**settings)

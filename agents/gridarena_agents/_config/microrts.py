@@ -1,0 +1,168 @@
+"""The settings for µRTS: the whole game, and the tasks that give one order a step."""
+
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
+
+from gridarena._errors import InputError, brief, one_of, real_number, whole_number
+from gridarena_agents._config.training import Training
+
+
+@dataclass(frozen=True)
+class Guided(Training):
+    """Action guidance needs a reward in parts, which every µRTS environment has."""
+
+    guide_reward_weight: tuple[float, ...] = ()
+    """Action guidance: a second agent learns from these weights, and acts for the first."""
+    guide_shift: float = 0.2
+    """For this share of the run the guide takes 95% of the steps."""
+    guide_adaptation: float = 0.7
+    """Over this further share of the run, its part falls to the end value."""
+    guide_end: float = 0.0
+    """The share of the steps that the guide takes from then on."""
+    positive_learning: bool = False
+    """An agent does not learn from a rollout in which its rewards sum to zero."""
+
+    def checked(self) -> Self:
+        for weight in self.guide_reward_weight:
+            real_number("Each guide_reward_weight", weight)
+        for name in ("map", "warmup_map", "opponent"):
+            if not all(isinstance(entry, str) for entry in getattr(self, name, ())):
+                raise InputError(f"{name} must be names, not {brief(getattr(self, name))}.")
+        return super().checked()
+
+
+@dataclass(frozen=True)
+class EnvSettings:
+    map: tuple[str, ...] = ("basesWorkers8x8",)
+    """Names or paths of maps, or randomWxH for the generator. Each episode draws one."""
+    opponent: tuple[str, ...] = ("workerRushAI", "lightRushAI", "randomBiasedAI")
+    """Bots, or "self", dealt round the games."""
+    seat: Literal[0, 1, "random"] = "random"
+    """The agent's seat against a bot."""
+    max_steps: int = 2000
+    """The time limit of a game, in ticks."""
+    observation: Literal["units", "planes", "planes27", "rich"] = "units"
+    """With "units" the fast per-unit policy is trained; otherwise a convolutional one."""
+    partial_obs: bool = False
+    """Fog of war."""
+    strict_masks: bool = True
+    """Also mask claimed cells and committed stock."""
+    wait_ticks: int = 10
+    """How long a wait lasts if nothing happens."""
+    skip_ticks: bool = True
+    """Skip the ticks on which there is nothing to decide."""
+    unit_types: int | str = 1
+    """The unit table: 1, 2, 3 or a file."""
+    reward_weight: tuple[float, ...] = (1.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+    """Weights of the result, gathering, workers, buildings, attacks and soldiers."""
+    material_weight: float = 0.05
+    """Weight of the change in material balance."""
+
+
+@dataclass(frozen=True)
+class Config(Guided, EnvSettings):
+    """For the whole game."""
+
+    env_id: ClassVar[str] = "MicroRTS-v0"
+
+    warmup_map: tuple[str, ...] = ()
+    """Maps to play first. On small ones a random policy finds the enemy, and learns to attack."""
+    warmup_steps: int = 400_000
+    """Steps on those maps. They count toward the budget."""
+
+    def stage(self, steps: int) -> Self:
+        warming_up = self.warmup_map and steps < self.warmup_steps
+        return replace(self, map=self.warmup_map) if warming_up else self
+
+    def checked(self) -> Self:
+        super().checked()
+        if self.seat != "random":
+            whole_number('seat, unless it is "random",', self.seat, 0, 1)
+        for weight in (*self.reward_weight, self.material_weight):
+            real_number("Each reward weight", weight)
+        return self
+
+    def self_contained(self) -> Self:
+        table = self.unit_types
+        if isinstance(table, str):
+            table = str(Path(table).expanduser().resolve())
+        maps, first_maps = _embedded(self.map), _embedded(self.warmup_map)
+        return replace(self, map=maps, warmup_map=first_maps, unit_types=table)
+
+    def env_kwargs(self) -> dict[str, Any]:
+        options = {field.name: getattr(self, field.name) for field in fields(EnvSettings)}
+        if set(self.opponent) == {"self"}:
+            del options["seat"]
+        return options
+
+
+@dataclass(frozen=True)
+class TaskOptions:
+    """Those that are left empty keep the task's own values."""
+
+    map: tuple[str, ...] = ()
+    """Names or paths of maps. Default: the task's."""
+    opponent: tuple[str, ...] = ()
+    """Bots, dealt round the games. Default: the task's."""
+    max_steps: int | None = None
+    """The time limit of an episode, in steps. Default: the task's."""
+    reward_weight: tuple[float, ...] = ()
+    """A weight for each part of the task's reward. Default: the task's."""
+    window: int | None = None
+    """For the local representation, how many cells a worker sees in each direction."""
+
+
+@dataclass(frozen=True)
+class TaskConfig(Guided, TaskOptions):
+    """For a task. The defaults are the PPO of the Gym-µRTS and action guidance papers."""
+
+    task: str = "Mining10x10"
+    """What stands between "MicroRTS-" and "-v0" in the environment's id."""
+
+    num_envs: int = 8
+    rollout_steps: int = 128
+    epochs: int = 4
+    minibatch_steps: int = 256
+    learning_rate: float = 2.5e-4
+    final_fraction: float = 0.0
+    final_entropy_fraction: float = 1.0
+    discount: float = 0.99
+    gae_lambda: float = 0.95
+    discount_per: Literal["tick", "step"] = "step"
+    ratio_per: Literal["unit", "step"] = "step"
+    clip: float = 0.1
+    clip_value: bool = True
+
+    @property
+    def env_id(self) -> str:
+        return f"MicroRTS-{self.task}-v0"
+
+    def checked(self) -> Self:
+        import gymnasium
+
+        import gym_microrts  # noqa: F401 (registers the tasks)
+
+        tasks = [
+            spec.name.removeprefix("MicroRTS-")
+            for spec in gymnasium.registry.values()
+            if spec.name.startswith("MicroRTS-") and "task" in spec.kwargs
+        ]
+        one_of("task", self.task, tasks)
+        return super().checked()
+
+    def self_contained(self) -> Self:
+        return replace(self, map=_embedded(self.map))
+
+    def env_kwargs(self) -> dict[str, Any]:
+        options = {field.name: getattr(self, field.name) for field in fields(TaskOptions)}
+        return {name: value for name, value in options.items() if value not in (None, ())}
+
+
+def _embedded(maps: tuple[str, ...]) -> tuple[str, ...]:
+    import gym_microrts
+
+    return tuple(
+        str(gym_microrts.load_map(one)) if "\n" not in one and Path(one).suffix else one
+        for one in maps
+    )

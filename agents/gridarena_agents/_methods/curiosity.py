@@ -1,0 +1,105 @@
+"""Random network distillation (Burda et al. 2018), as the Griddly paper uses it.
+
+A predictor learns to imitate a fixed random network. Its error is large in states that it has
+seldom seen, and is paid as a second reward, which has a value head of its own.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+
+from gridarena_agents import _ppo
+from gridarena_agents._config import GridConfig
+from gridarena_agents._methods.plain import Method
+from gridarena_agents._networks import Architecture, Network
+from gridarena_agents._networks.base import head
+from gridarena_agents._networks.grid import PooledTrunk
+from gridarena_agents._networks.moments import RunningMoments
+from gridarena_agents._rollout import Rollout
+
+_DISCOUNT = 0.99
+_SHARE_TRAINED_ON = 0.25
+
+
+class Distillation(nn.Module):
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__()
+        self.target = _embedding(architecture).requires_grad_(False)
+        self.predictor = _embedding(architecture)
+        self.observations = RunningMoments(architecture.shape)
+        self.returns = RunningMoments(())
+
+    def forward(self, observations: Tensor) -> Tensor:
+        """The squared errors, [states, outputs]."""
+        planes = self.observations.standardized(observations, limit=5)
+        errors: Tensor = self.predictor(planes) - self.target(planes)
+        return errors.square()
+
+
+class Curiosity(Method):
+    def __init__(
+        self, config: GridConfig, new_network: Callable[[], Network], generator: torch.Generator
+    ) -> None:
+        super().__init__(config, new_network, generator)
+        self._config = config
+        network = self.main.network
+        self.distillation = Distillation(network.architecture).to(network.scale.device)
+        self._optimizer = _ppo.new_optimizer(self.distillation.predictor, config)
+        self.helpers["distillation"] = self.distillation, self._optimizer
+        self._running_returns = torch.zeros(config.slots, device=network.scale.device)
+
+    def learn(self, rollout: Rollout, progress: float) -> dict[str, float]:
+        config, slots = self._config, rollout.played.shape[1]
+        reached = torch.cat([rollout.inputs.features[slots:], rollout.last_inputs.features])
+        novelty = self.novelty(reached, rollout.played)
+        extrinsic = replace(rollout, values=rollout.values[..., 0])
+        # The intrinsic return runs on across the ends of episodes, so that dying is not feared.
+        never = torch.zeros_like(rollout.played)
+        intrinsic = replace(
+            rollout,
+            rewards=novelty,
+            values=rollout.values[..., 1],
+            terminated=never,
+            truncated=never,
+        )
+        estimates = torch.stack(
+            [
+                _ppo.advantages(extrinsic, config.discount, config.gae_lambda),
+                _ppo.advantages(intrinsic, _DISCOUNT, config.gae_lambda),
+            ],
+            dim=-1,
+        )
+        combined = estimates[..., 0] + config.curiosity * estimates[..., 1]
+        metrics = self.main.update(rollout, combined, estimates + rollout.values[:-1], progress)
+        self._distil(reached, progress)
+        return metrics | {"novelty": novelty.mean().item()}
+
+    @torch.no_grad()
+    def novelty(self, reached: Tensor, played: Tensor) -> Tensor:
+        """The intrinsic rewards, in units of the deviation of their discounted sum."""
+        self.distillation.observations.add(reached)
+        rewards: Tensor = 0.5 * self.distillation(reached).sum(1).view(played.shape) * played
+        sums = []
+        for step in rewards:
+            self._running_returns = _DISCOUNT * self._running_returns + step
+            sums.append(self._running_returns)
+        self.distillation.returns.add(torch.cat(sums))
+        return rewards * (self.distillation.returns.variance + 1e-8).rsqrt()
+
+    def _distil(self, reached: Tensor, progress: float) -> None:
+        _ppo.set_learning_rate(self._optimizer, self._config, progress)
+        everything = torch.arange(len(reached), device=reached.device)
+        for states in _ppo.minibatches(everything, self._config, self._generator):
+            chosen = reached[states[: math.ceil(_SHARE_TRAINED_ON * len(states))]]
+            loss = self.distillation(chosen).mean()
+            _ppo.descend(self.distillation.predictor, self._optimizer, loss, self._config)
+
+
+def _embedding(architecture: Architecture) -> nn.Module:
+    if architecture.kind == "pooled":
+        return PooledTrunk(architecture)
+    size, width = math.prod(architecture.shape), architecture.width
+    return nn.Sequential(nn.Flatten(), head(size, width, width, gain=2**0.5))

@@ -1,0 +1,75 @@
+"""Action guidance (Huang and Ontañón 2020).
+
+The main agent learns from the sparse reward and the guide from the shaped one, both from the whole
+of the same rollout. The importance correction needs no code: the rollout holds the log-probability
+under whichever agent acted, and that is the denominator of both agents' PPO ratios.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from gridarena._errors import InputError
+from gridarena_agents._config import Guided
+from gridarena_agents._methods.plain import Method
+from gridarena_agents._networks import Network
+from gridarena_agents._ppo import Learner
+from gridarena_agents._rollout import Rollout
+
+_FIRST_SHARE = 0.95
+
+
+def guide_share(config: Guided, progress: float) -> float:
+    """The paper's ε: the chance that the guide takes a step."""
+    past_shift = progress - config.guide_shift
+    if past_shift < 0:
+        return _FIRST_SHARE
+    if past_shift >= config.guide_adaptation:
+        return config.guide_end
+    return _FIRST_SHARE + past_shift / config.guide_adaptation * (config.guide_end - _FIRST_SHARE)
+
+
+def check_weights(config: Guided, parts: int) -> None:
+    if len(config.guide_reward_weight) not in (0, parts):
+        raise InputError(
+            f"guide_reward_weight has {len(config.guide_reward_weight)} numbers. Give {parts}, "
+            "one for each part of the reward, as for reward_weight."
+        )
+
+
+class Guidance(Method):
+    def __init__(
+        self, config: Guided, new_network: Callable[[], Network], generator: torch.Generator
+    ) -> None:
+        super().__init__(config, new_network, generator)
+        self._config = config
+        self.guide = Learner(new_network(), config, generator)
+        self.helpers["guide"] = self.guide.network, self.guide.optimizer
+
+    def actor(self, progress: float) -> Network:
+        """One draw decides for all slots."""
+        draw = torch.rand((), generator=self._generator, device=self._generator.device)
+        return (self.guide if draw < guide_share(self._config, progress) else self.main).network
+
+    def learn(self, rollout: Rollout, progress: float) -> dict[str, float]:
+        parts = rollout.reward_parts
+        assert parts is not None
+        shaped = parts @ parts.new_tensor(self._config.guide_reward_weight)
+        for_main = replace(rollout, values=_values(self.main.network, rollout))
+        metrics = self.teach(self.main, for_main, progress)
+        # A guide that will never act again has nothing to learn for.
+        if share := guide_share(self._config, progress):
+            values = _values(self.guide.network, rollout)
+            of_guide = self.teach(
+                self.guide, replace(rollout, rewards=shaped, values=values), progress
+            )
+            metrics |= {f"guide/{name}": value for name, value in of_guide.items()}
+        return metrics | {"guide/share": share}
+
+
+@torch.no_grad()
+def _values(network: Network, rollout: Rollout) -> Tensor:
+    parts = [network.logits_and_values(one)[1] for one in (rollout.inputs, rollout.last_inputs)]
+    return torch.cat(parts).view_as(rollout.values)

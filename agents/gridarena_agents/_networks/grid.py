@@ -1,0 +1,133 @@
+"""The networks for grid games."""
+
+import math
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+from gridarena._batch import Array
+from gridarena_agents._inputs import Inputs
+from gridarena_agents._networks.base import Architecture, Network, head, initialised
+
+_TILE_CHANNELS = 16
+
+
+class Tiles(nn.Module):
+    """Makes planes of a picture, [3, x, y], with a convolution that reads one cell at a time."""
+
+    def __init__(self, tile: int, channels: int) -> None:
+        super().__init__()
+        self.layer = initialised(nn.Conv2d(3, channels, tile, stride=tile))
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        planes: Tensor = self.layer(pictures)
+        return planes.relu_()
+
+
+class FlatNetwork(Network):
+    """An MLP over the whole observation, for games with an avatar."""
+
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__(architecture)
+        width, size = architecture.width, architecture.features
+        if tile := architecture.tile:
+            self.tiles = Tiles(tile, _TILE_CHANNELS)
+            size = _TILE_CHANNELS * math.prod(side // tile for side in architecture.shape[1:])
+        self.trunk = initialised(nn.Linear(size, width))
+        self.actor = head(width, width, sum(architecture.choices), gain=0.01)
+        self.critic = head(width, width // 2, architecture.value_heads, gain=1.0)
+
+    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        if self.architecture.tile:
+            hidden = self.trunk(self.tiles(_scaled(inputs, self.scale)).flatten(1)).relu_()
+        else:
+            features, weight = inputs.features.flatten(1).float(), self.trunk.weight * self.scale
+            hidden = nn.functional.linear(features, weight, self.trunk.bias).relu_()
+        return self.actor(hidden), self.critic(hidden).squeeze(1)
+
+
+class CellNetwork(Network):
+    """Convolutions that score every action of every cell, for games with unit selection."""
+
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__(architecture)
+        channels, tile = max(1, architecture.width // 4), architecture.tile
+        self.trunk = nn.Sequential(
+            *([Tiles(tile, _TILE_CHANNELS)] if tile else []),
+            initialised(
+                nn.Conv2d(_TILE_CHANNELS if tile else architecture.features, channels, 3, padding=1)
+            ),
+            nn.ReLU(),
+            initialised(nn.Conv2d(channels, channels, 3, padding=2, dilation=2)),
+            nn.ReLU(),
+        )
+        self.actor = initialised(nn.Linear(channels, sum(architecture.choices)), gain=0.01)
+        self.critic = head(2 * channels, architecture.width, architecture.value_heads, gain=1.0)
+
+    def can_read(self, observations: Array, masks: Array) -> bool:
+        pixels = [side * max(1, self.architecture.tile) for side in masks.shape[1:3]]
+        return (
+            observations.shape == (len(masks), self.architecture.features, *pixels)
+            and (math.prod(masks.shape[3:]),) == self.architecture.choices
+        )
+
+    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        cells = self.trunk(_scaled(inputs, self.scale)).permute(0, 2, 3, 1).flatten(1, 2)
+        summary = torch.cat([cells.mean(1), cells.amax(1)], dim=1)
+        return self.actor(cells).flatten(1), self.critic(summary).squeeze(1)
+
+
+class PooledTrunk(nn.Module):
+    """The Griddly paper's: four convolutions and the mean of each channel, for any level size.
+
+    The paper repeats the means 32 times before its linear layer, which adds nothing to what that
+    layer can express. They are not repeated here.
+    """
+
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__()
+        width, tile = architecture.width, architecture.tile
+        half, whole = max(1, width // 16), max(1, width // 8)
+        layers: list[nn.Module] = [Tiles(tile, half)] if tile else []
+        sizes = half if tile else architecture.features, half, whole, whole, whole
+        for before, after in pairwise(sizes):
+            layers += [initialised(nn.Conv2d(before, after, 3, padding=1)), nn.ReLU(inplace=True)]
+        self.convolutions = nn.Sequential(*layers)
+        self.mlp = head(whole, width, width, gain=2**0.5)
+
+    def forward(self, planes: Tensor) -> Tensor:
+        features: Tensor = self.mlp(self.convolutions(planes).mean((2, 3)))
+        return features
+
+
+class PooledNetwork(Network):
+    """The Griddly paper's agent, which has a width of 512."""
+
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__(architecture)
+        width = architecture.width
+        self.trunk = PooledTrunk(architecture)
+        self.actor = nn.Sequential(
+            initialised(nn.Linear(width, width), gain=0.01),
+            nn.ReLU(inplace=True),
+            initialised(nn.Linear(width, sum(architecture.choices)), gain=0.01),
+        )
+        self.extra = initialised(nn.Linear(width, width), gain=0.1)
+        self.critic = initialised(nn.Linear(width, architecture.value_heads), gain=0.01)
+
+    def can_read(self, observations: Array, masks: Array) -> bool:
+        return (
+            observations.ndim == 4
+            and observations.shape[:2] == (len(masks), self.architecture.features)
+            and (math.prod(masks.shape[1:]),) == self.architecture.choices
+        )
+
+    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        hidden = self.trunk(_scaled(inputs, self.scale))
+        return self.actor(hidden), self.critic(hidden + self.extra(hidden).relu()).squeeze(1)
+
+
+def _scaled(inputs: Inputs, scale: Tensor) -> Tensor:
+    planes = inputs.features * scale[:, None, None]
+    return planes.contiguous(memory_format=torch.channels_last)
