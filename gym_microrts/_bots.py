@@ -34,6 +34,7 @@ BUILT_IN = {
     "randomBiasedAI": BuiltIn("random actions, favouring attacks and harvests", is_random=True),
     **{f"{u.lower()}RushAI": _rush(u, f"sends {u} units at the nearest enemy") for u in _RUSHED},
     **{f"PO{u}Rush": _rush(u, f"{u.lower()}RushAI that explores under fog") for u in _RUSHED},
+    "marshal": BuiltIn("the strongest built-in bot; looks ahead in fights", is_random=True),
 }
 BOT_NAMES = [*BUILT_IN, *COMPETITION]
 

@@ -1,5 +1,6 @@
 package gridarena.microrts.bots;
 
+import gridarena.microrts.bots.marshal.Marshal;
 import gridarena.microrts.rules.Setup;
 
 /** A built-in bot, by name. */
@@ -18,6 +19,7 @@ public record BuiltIn(String name) implements BotFactory {
             case "POLightRush" -> new RushBot(setup, "Light", true);
             case "POHeavyRush" -> new RushBot(setup, "Heavy", true);
             case "PORangedRush" -> new RushBot(setup, "Ranged", true);
+            case "marshal" -> new Marshal(setup);
             default -> throw new IllegalArgumentException("no bot is named " + name);
         };
     }

@@ -1,0 +1,160 @@
+package gridarena.microrts.bots.marshal;
+
+import gridarena.microrts.rules.Action;
+import gridarena.microrts.rules.Grid;
+
+/** Where a building should stand. */
+final class Sites {
+    /** A barracks stands at most this far from another building, or from the workers if there is none. */
+    private static final int HOME_STEPS = 4;
+    /** The costs of a site for a barracks. */
+    private static final int PER_STEP = 4;
+    private static final int ON_LANE = 24;
+    private static final int BESIDE_FIXTURE = 6;
+    private static final int PER_CLOSED_SIDE = 2;
+    private static final int PER_STEP_FORWARD = 6;
+    /** With more than this gap between the players, a barracks need not hide behind the base. */
+    private static final int SAFE_GAP = 24;
+    /** A depot serves the piles within so many steps, and is not built for those that another serves. */
+    private static final int SERVED_STEPS = 5;
+    private static final int NEGLECTED_STEPS = 9;
+    /** A depot must serve this many times its cost. */
+    private static final int DEPOT_RETURN = 3;
+
+    private final Scene scene;
+    private final Terrain terrain;
+    private final Grid grid;
+    private final Field fromWorkers;
+
+    Sites(Scene scene, Terrain terrain) {
+        this.scene = scene;
+        this.terrain = terrain;
+        grid = scene.grid;
+        fromWorkers = new Field(grid, new byte[grid.size]);
+    }
+
+    /** Near a worker, sheltered, and out of the gatherers' way; or NOWHERE. */
+    int forBarracks() {
+        measureWorkers();
+        Group anchors = scene.own.buildings.count > 0 ? scene.own.buildings : scene.own.mobile;
+        int best = Grid.NOWHERE;
+        int least = Field.FAR;
+        for (int i = 0; i < anchors.count; i++) {
+            Piece anchor = anchors.pieces[i];
+            for (int dy = -HOME_STEPS; dy <= HOME_STEPS; dy++) {
+                for (int reach = HOME_STEPS - Math.abs(dy), dx = -reach; dx <= reach; dx++) {
+                    int cell = offset(anchor, dx, dy);
+                    int cost = isVacant(cell) ? barracksCost(cell) : Field.FAR;
+                    if (cost < least && leavesWayRound(cell)) {
+                        least = cost;
+                        best = cell;
+                    }
+                }
+            }
+        }
+        return best;
+    }
+
+    /** Two steps from rich piles that no depot serves; or NOWHERE. */
+    int forDepot(int cost, boolean isFirst) {
+        int best = Grid.NOWHERE;
+        int most = -Field.FAR;
+        boolean measured = false;
+        for (int i = 0; i < scene.piles.count; i++) {
+            Piece pile = scene.piles.pieces[i];
+            if (!isNeglected(pile, isFirst) || riches(pile.cell, isFirst, false) < (isFirst ? 1 : DEPOT_RETURN) * cost) {
+                continue;
+            }
+            if (!measured) {
+                measured = true;
+                measureWorkers();
+            }
+            for (int dy = -2; dy <= 2; dy++) {
+                for (int reach = 2 - Math.abs(dy), dx = -reach; dx <= reach; dx += Math.max(1, 2 * reach)) {
+                    int cell = offset(pile, dx, dy);
+                    if (isVacant(cell) && terrain.fromPiles.at(cell) == 2 && fromWorkers.at(cell) < Field.FAR) {
+                        int worth = riches(cell, isFirst, true) - PER_STEP * fromWorkers.at(cell);
+                        if (worth > most && leavesWayRound(cell)) {
+                            most = worth;
+                            best = cell;
+                        }
+                    }
+                }
+            }
+        }
+        return best;
+    }
+
+    private boolean isNeglected(Piece pile, boolean isFirst) {
+        int haul = terrain.fromDepots.beside(pile.cell);
+        return isFirst || haul >= NEGLECTED_STEPS && haul <= terrain.fromEnemy.beside(pile.cell);
+    }
+
+    /** What a depot here would serve. With {@code byNearness}, farther piles count for less. */
+    private int riches(int cell, boolean isFirst, boolean byNearness) {
+        long sum = 0;
+        for (int i = 0; i < scene.piles.count; i++) {
+            Piece pile = scene.piles.pieces[i];
+            int steps = grid.manhattan(cell, pile.cell);
+            if (steps <= SERVED_STEPS && isNeglected(pile, isFirst)) {
+                sum += byNearness ? 2 * pile.load / Math.max(2, steps) : pile.load;
+            }
+        }
+        return (int) Math.min(Field.FAR, sum);
+    }
+
+    private int barracksCost(int cell) {
+        int steps = fromWorkers.at(cell);
+        if (steps == Field.FAR) {
+            return Field.FAR;
+        }
+        // A worker on the site must first step off it.
+        int cost = PER_STEP * (steps == 0 ? 2 : steps) + PER_CLOSED_SIDE * (4 - terrain.openSides(cell));
+        cost += terrain.isLane(cell, 1) || terrain.fromPiles.at(cell) == 1 ? ON_LANE : 0;
+        cost += terrain.fromHome.at(cell) == 1 ? BESIDE_FIXTURE : 0;
+        if (terrain.gap < SAFE_GAP) {
+            cost += PER_STEP_FORWARD * Math.max(-2, terrain.gap - terrain.fromEnemy.at(cell));
+        }
+        return cost;
+    }
+
+    private void measureWorkers() {
+        fromWorkers.begin(terrain.ground);
+        for (int i = 0; i < scene.own.mobile.count; i++) {
+            Piece piece = scene.own.mobile.pieces[i];
+            if (piece.type.canHarvest() && !piece.is(Action.PRODUCE)) {
+                fromWorkers.addGoal(piece.is(Action.MOVE) ? scene.destination(piece) : piece.cell, 0);
+            }
+        }
+    }
+
+    private int offset(Piece from, int dx, int dy) {
+        int x = from.x + (scene.player == 0 ? dx : -dx);
+        int y = from.y + (scene.player == 0 ? dy : -dy);
+        return scene.contains(x, y) ? grid.cell(x, y) : Grid.NOWHERE;
+    }
+
+    private boolean isVacant(int cell) {
+        Piece piece = scene.pieceAt[cell];
+        return isPassable(cell) && (piece == null || piece.owner == scene.player && piece.type.canHarvest());
+    }
+
+    private boolean isPassable(int cell) {
+        return terrain.isOpen(cell) && !scene.isBuildingSite(cell);
+    }
+
+    /** Whether the cell has two open sides or more, and they stay joined through its corners. */
+    private boolean leavesWayRound(int cell) {
+        int sides = 0;
+        int joins = 0;
+        for (int direction = 0; direction < 4; direction++) {
+            int side = grid.neighbour(cell, direction);
+            int next = direction + 1 & 3;
+            if (isPassable(side)) {
+                sides++;
+                joins += isPassable(grid.neighbour(side, next)) && isPassable(grid.neighbour(cell, next)) ? 1 : 0;
+            }
+        }
+        return sides >= 2 && joins >= sides - 1;
+    }
+}

@@ -1,0 +1,56 @@
+package gridarena.microrts.bots.marshal;
+
+import gridarena.microrts.rules.Action;
+
+/** Weighs the enemies near home against those who could meet them. Strength is counted in cost. */
+final class Threats {
+    /** An enemy within so many steps of a building is fought, and one within the second is prepared for. */
+    private static final int INTRUDER_STEPS = 6;
+    private static final int WARNING_STEPS = 16;
+    /** In defence a soldier is worth this many times its cost in workers. */
+    private static final int SOLDIER_FACTOR = 2;
+
+    final Group intruders;
+    /** The strength of the intruders, and of all enemies that could soon be. */
+    int present;
+    int looming;
+    /** The strength of the bot's soldiers near home. */
+    int garrison;
+    /** The bot's workers near home that are not tied up in building. */
+    int militia;
+
+    private final Scene scene;
+    private final Terrain terrain;
+
+    Threats(Scene scene, Terrain terrain) {
+        this.scene = scene;
+        this.terrain = terrain;
+        intruders = new Group(scene.all.pieces.length);
+    }
+
+    void survey() {
+        intruders.count = present = looming = garrison = militia = 0;
+        for (int i = 0; i < scene.enemy.mobile.count; i++) {
+            Piece enemy = scene.enemy.mobile.pieces[i];
+            int steps = terrain.fromHome.at(enemy.cell);
+            if (steps <= WARNING_STEPS && enemy.type.canAttack()) {
+                looming += strength(enemy);
+                if (steps <= INTRUDER_STEPS && steps < terrain.fromEnemy.at(enemy.cell)) {
+                    intruders.add(enemy);
+                    present += strength(enemy);
+                }
+            }
+        }
+        for (int i = 0; i < scene.own.mobile.count; i++) {
+            Piece piece = scene.own.mobile.pieces[i];
+            if (terrain.fromHome.at(piece.cell) <= WARNING_STEPS && !piece.is(Action.PRODUCE)) {
+                garrison += piece.type.isSoldier() ? strength(piece) : 0;
+                militia += piece.type.canHarvest() ? 1 : 0;
+            }
+        }
+    }
+
+    private static int strength(Piece piece) {
+        return piece.type.isSoldier() ? SOLDIER_FACTOR * Roles.price(piece.type) : 1;
+    }
+}
