@@ -1,0 +1,1 @@
+"""The bundled games' sprites as code. `docs/make_art.py` writes them."""

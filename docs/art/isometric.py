@@ -1,0 +1,81 @@
+"""Tiles of 100×125 units, whose floor is a diamond 50 high on a slab 12.5 thick."""
+
+from functools import partial
+
+from art import creatures, things
+from art.ground import GRASS
+from art.palette import BARK, CHARCOAL, STONE, YELLOW, darker, lighter
+from art.pen import Pen
+
+
+def _at(x, y, z):
+    """x and y run from -1 to 1 across the cell."""
+    return 50 + 25 * (x - y), 100 + 12.5 * (x + y) - z
+
+
+def _block(pen, colour, size, low, high, x=0, y=0, sides=None):
+    back, right, front, left = (
+        (x + dx * size, y + dy * size) for dx, dy in [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+    )
+    for end, shade in (left, 0.2), (right, 0.4):
+        face = _at(*end, high), _at(*end, low), _at(*front, low), _at(*front, high)
+        pen.fill(pen.polygon(*face), darker(sides or colour, shade))
+    pen.fill(pen.polygon(*(_at(*corner, high) for corner in (back, right, front, left))), colour)
+
+
+def _floor(colour, soil):
+    pen = Pen(100, 125)
+    # A little larger than its cell, so that no seam shows between two tiles.
+    _block(pen, darker(colour, 0.1), 1.03, 0, 12.5, sides=soil)
+    _block(pen, colour, 0.95, 12.5, 12.5, sides=colour)
+    pen.fill(pen.oval(36, 85, 3, 1.4) | pen.oval(62, 94, 2.4, 1.2), darker(colour, 0.08))
+    return pen.picture()
+
+
+def _wall():
+    pen, stone = Pen(100, 125), (158, 168, 194)
+    _block(pen, darker(stone, 0.12), 1.02, 0, 17, sides=stone)
+    _block(pen, lighter(stone, 0.12), 0.9, 17, 17, sides=stone)
+    return pen.picture()
+
+
+def _keep(is_busy):
+    pen, stone = Pen(100, 125), lighter(STONE, 0.65)
+    _block(pen, stone, 0.62, 0, 46)
+    _block(pen, stone, 0.76, 44, 55)
+    _block(pen, darker(stone, 0.25), 0.5, 55, 55)
+    for x, y in (-1, -1), (1, -1), (-1, 1):
+        _block(pen, stone, 0.2, 55, 66, 0.56 * x, 0.56 * y)
+    if is_busy:
+        things.flame(pen, 50, 34)
+    _block(pen, stone, 0.2, 55, 66, 0.56, 0.56)
+    arch = [(-0.27, 0), (-0.27, 18), (-0.15, 24), (0.15, 24), (0.27, 18), (0.27, 0)]
+    pen.fill(pen.polygon(*(_at(x, 0.62, z) for x, z in arch)), YELLOW if is_busy else BARK)
+    slit = [(-0.09, 14), (-0.09, 28), (0.09, 28), (0.09, 14)]
+    pen.fill(pen.polygon(*(_at(0.62, y, z) for y, z in slit)), YELLOW if is_busy else CHARCOAL)
+    pen.outline(2.2)
+    return pen.picture()
+
+
+def _standing(draw, zoom=0.72, **options):
+    """A picture from the front, with its feet in the middle of the cell."""
+    pen = Pen(100, 125)
+    pen.place(50 - 50 * zoom, 104 - 86 * zoom, zoom)
+    draw(pen, **options)
+    pen.outline()
+    return pen.picture()
+
+
+SPRITES = {
+    "grass": partial(_floor, GRASS, (176, 126, 84)),
+    "sand": partial(_floor, (234, 212, 164), (176, 126, 84)),
+    "wall": _wall,
+    "keep": partial(_keep, False),
+    "keep_busy": partial(_keep, True),
+    "miner": partial(_standing, creatures.miner),
+    "soldier": partial(_standing, creatures.soldier),
+    "ore": partial(_standing, things.ore),
+    "ore_low": partial(_standing, things.ore, is_low=True),
+    "coin": partial(_standing, things.coin),
+    **{f"runner_{n}": partial(_standing, creatures.standing_runner, coins=n) for n in range(4)},
+}
