@@ -5,11 +5,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
-
 from art import creatures, ground, isometric, things
 from art.palette import SKY, VERMILION
 from art.pen import Pen
+from PIL import Image
 
 FOLDER = Path(__file__).parent.parent / "griddly_lite" / "games" / "art"
 CREATURES = """archer crew hare hero hound miner mouse penguin porter smith smith_with_lamp

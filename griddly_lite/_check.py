@@ -6,6 +6,7 @@ import io
 from gridarena._errors import InputError
 from griddly_lite._batch import GridBatch
 from griddly_lite._catalogue import find_game
+from griddly_lite._drawing.looks import image_problems
 from griddly_lite._language.game import report
 from griddly_lite._language.problems import GameRuleError
 from griddly_lite._options import resolve_options
@@ -16,7 +17,7 @@ _GAMES = 8
 def check_game(name: str, steps: int) -> str:
     """Raise one error for all that is wrong with the game, or else play it and say what it is."""
     game = find_game(name)
-    report(game.problems_with(game.levels), strict=True)
+    report([*game.problems_with(game.levels), *image_problems(game)], strict=True)
     if not game.levels:
         raise InputError(f"{game.file_name}: the game has no Levels to play. Add one.")
     for number in range(len(game.levels) if steps else 0):

@@ -1,6 +1,27 @@
 """Those who move. The ones that turn are seen from above, and face up."""
 
-from art.palette import BARK,BLUE,CHARCOAL,DARK_SKIN,GOLD,GREEN,INK,PAPER,PLUM,PURPLE,SKIN,SKY,STEEL,STONE,VERMILION,WHITE,WOOD,YELLOW,darker,lighter
+from art.palette import (
+    BARK,
+    BLUE,
+    CHARCOAL,
+    DARK_SKIN,
+    GOLD,
+    GREEN,
+    INK,
+    PAPER,
+    PLUM,
+    PURPLE,
+    SKIN,
+    SKY,
+    STEEL,
+    STONE,
+    VERMILION,
+    WHITE,
+    WOOD,
+    YELLOW,
+    darker,
+    lighter,
+)
 
 
 def _person(pen, clothes, skin=SKIN, hair=BARK):
@@ -73,7 +94,9 @@ def archer(pen):
     pen.solid(pen.blob((56, 28), (60, 10), (76, 3), (72, 20)), YELLOW, 2)
     pen.fill(pen.line(4, (36, 61), (64, 79)), WOOD)
     pen.fill(pen.line(1.5, (78, 44), (78, 88)), WHITE)
-    pen.solid(pen.oval(76, 66, 16, 24) & ~pen.oval(72, 66, 14, 23) & pen.box(76, 0, 99, 99), WOOD, 1)
+    pen.solid(
+        pen.oval(76, 66, 16, 24) & ~pen.oval(72, 66, 14, 23) & pen.box(76, 0, 99, 99), WOOD, 1
+    )
 
 
 def smith(pen):
@@ -105,11 +128,11 @@ def crew(pen):
 
 
 def miner(pen):
-    _person(pen, WOOD)
-    _dome(pen, YELLOW)
-    pen.solid(pen.box(22, 29, 78, 35, 3), YELLOW, 2)
+    _person(pen, STONE)
+    _dome(pen, WHITE)
+    pen.solid(pen.box(22, 29, 78, 35, 3), WHITE, 2)
     pen.fill(pen.oval(50, 21, 7), CHARCOAL)
-    pen.fill(pen.oval(50, 21, 4.8), WHITE)
+    pen.fill(pen.oval(50, 21, 4.8), YELLOW)
     _pick(pen)
 
 

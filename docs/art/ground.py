@@ -4,7 +4,7 @@ from functools import partial
 
 from PIL import Image
 
-from art.palette import INK, SKY, WHITE, YELLOW, darker, lighter
+from art.palette import SKY, YELLOW, darker, lighter
 from art.pen import TILE, Pen
 
 GRASS = (146, 196, 112)
@@ -20,7 +20,9 @@ def _floor(colour, details):
 
 def tufts(pen, colour):
     for x, y in (24, 30), (72, 74):
-        blades = pen.line(2.5, (x - 5, y - 5), (x - 2, y)) | pen.line(2.5, (x + 5, y - 5), (x + 2, y))
+        blades = pen.line(2.5, (x - 5, y - 5), (x - 2, y)) | pen.line(
+            2.5, (x + 5, y - 5), (x + 2, y)
+        )
         pen.fill(blades, darker(colour, 0.1))
     pen.fill(pen.oval(76, 24, 1.8) | pen.oval(30, 78, 1.8), lighter(colour))
 

@@ -41,17 +41,17 @@ def _wall():
 
 def _keep(is_busy):
     pen, stone = Pen(100, 125), lighter(STONE, 0.65)
-    _block(pen, stone, 0.62, 0, 46)
-    _block(pen, stone, 0.76, 44, 55)
-    _block(pen, darker(stone, 0.25), 0.5, 55, 55)
+    _block(pen, stone, 0.62, 0, 27)
+    _block(pen, stone, 0.74, 27, 34)
+    _block(pen, darker(stone, 0.25), 0.5, 34, 34)
     for x, y in (-1, -1), (1, -1), (-1, 1):
-        _block(pen, stone, 0.2, 55, 66, 0.56 * x, 0.56 * y)
+        _block(pen, stone, 0.19, 34, 43, 0.55 * x, 0.55 * y)
     if is_busy:
-        things.flame(pen, 50, 34)
-    _block(pen, stone, 0.2, 55, 66, 0.56, 0.56)
-    arch = [(-0.27, 0), (-0.27, 18), (-0.15, 24), (0.15, 24), (0.27, 18), (0.27, 0)]
+        things.flame(pen, 50, 58)
+    _block(pen, stone, 0.19, 34, 43, 0.55, 0.55)
+    arch = [(-0.27, 0), (-0.27, 14), (-0.15, 19), (0.15, 19), (0.27, 14), (0.27, 0)]
     pen.fill(pen.polygon(*(_at(x, 0.62, z) for x, z in arch)), YELLOW if is_busy else BARK)
-    slit = [(-0.09, 14), (-0.09, 28), (0.09, 28), (0.09, 14)]
+    slit = [(-0.09, 9), (-0.09, 19), (0.09, 19), (0.09, 9)]
     pen.fill(pen.polygon(*(_at(0.62, y, z) for y, z in slit)), YELLOW if is_busy else CHARCOAL)
     pen.outline(2.2)
     return pen.picture()

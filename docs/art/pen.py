@@ -43,7 +43,9 @@ class Pen:
         points = np.array(points, float)
         for _ in range(4):
             following = np.roll(points, -1, axis=0)
-            points = np.stack([3 * points + following, points + 3 * following], 1).reshape(-1, 2) / 4
+            points = (
+                np.stack([3 * points + following, points + 3 * following], 1).reshape(-1, 2) / 4
+            )
         return self.polygon(*points)
 
     def ring(self, x, y, radius, width):

@@ -1,6 +1,26 @@
 """What stands or lies on the floor."""
 
-from art.palette import BARK,BLUE,CHARCOAL,GOLD,GREEN,INK,LEAF,PAPER,PLUM,PURPLE,SKY,STEEL,STONE,VERMILION,WHITE,WOOD,YELLOW,darker,lighter
+from art.palette import (
+    BARK,
+    BLUE,
+    CHARCOAL,
+    GOLD,
+    GREEN,
+    INK,
+    LEAF,
+    PAPER,
+    PLUM,
+    PURPLE,
+    SKY,
+    STEEL,
+    STONE,
+    VERMILION,
+    WHITE,
+    WOOD,
+    YELLOW,
+    darker,
+    lighter,
+)
 
 
 def coin(pen):
@@ -117,7 +137,9 @@ def tree(pen):
 
 def rock(pen):
     pen.shadow(pen.oval(50, 82, 41, 9))
-    pen.solid(pen.polygon((13, 74), (20, 40), (44, 20), (72, 28), (88, 62), (80, 83), (26, 84)), STONE, 9)
+    pen.solid(
+        pen.polygon((13, 74), (20, 40), (44, 20), (72, 28), (88, 62), (80, 83), (26, 84)), STONE, 9
+    )
     pen.fill(pen.polygon((20, 40), (44, 20), (72, 28), (56, 45)), lighter(STONE))
     for x, y, size in (37, 58, 10), (63, 62, 7), (62, 38, 6):
         pen.solid(pen.star(x, y, size, inner=0.7), GOLD, 2)
@@ -125,7 +147,9 @@ def rock(pen):
 
 def bench(pen):
     pen.shadow(pen.oval(50, 86, 42, 8))
-    pen.solid(pen.box(17, 60, 28, 88, 2) | pen.box(72, 60, 83, 88, 2) | pen.box(20, 74, 80, 80), BARK)
+    pen.solid(
+        pen.box(17, 60, 28, 88, 2) | pen.box(72, 60, 83, 88, 2) | pen.box(20, 74, 80, 80), BARK
+    )
     pen.solid(pen.box(9, 44, 91, 68, 5), WOOD, 8)
     horn = pen.polygon((18, 19), (74, 19), (74, 31), (36, 33))
     pen.solid(horn | pen.box(44, 28, 62, 48) | pen.box(35, 44, 71, 53, 3), CHARCOAL, 3)
@@ -145,7 +169,9 @@ def beacon(pen):
 
 def fish(pen):
     pen.shadow(pen.oval(50, 74, 27, 5))
-    fins = pen.polygon((62, 48), (86, 32), (81, 48), (86, 64)) | pen.polygon((34, 36), (54, 24), (56, 40))
+    fins = pen.polygon((62, 48), (86, 32), (81, 48), (86, 64)) | pen.polygon(
+        (34, 36), (54, 24), (56, 40)
+    )
     pen.solid(fins, VERMILION, 2)
     pen.solid(pen.oval(42, 49, 27, 17), GOLD, 6)
     pen.fill(pen.oval(29, 45, 3.2), INK)

@@ -26,6 +26,7 @@ class Canvas:
         jit.prepare()
         self._engine, self.view, self.seats = engine, view, np.array(seats, np.int32)
         layers = len(engine.plan.tables.symbols.layers)
+        self.projection = projection
         self._atlas = atlas = Atlas(style, projection)
         _, columns, rows = view.shape
         shape, places = picture_shape(view, projection), columns * rows * (layers + 1)

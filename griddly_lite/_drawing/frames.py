@@ -12,6 +12,7 @@ from griddly_lite._drawing.canvas import Canvas
 from griddly_lite._drawing.looks import Style
 from griddly_lite._drawing.observers import picture_observer
 from griddly_lite._drawing.projection import Point, Projection
+from griddly_lite._drawing.sight import with_sight_marked
 from griddly_lite._engine import Engine
 from griddly_lite._kernel.board import turned
 from griddly_lite._kernel.layout import UP
@@ -56,7 +57,7 @@ class Framer:
     def __init__(self, engine: Engine, strict: bool) -> None:
         self._engine, self._strict = engine, strict
         self._styles: dict[tuple[str, bool], Style] = {}
-        self._latest: tuple[object, Projection, View, Canvas] | None = None
+        self._latest: tuple[object, View, Canvas] | None = None
 
     def frame(self, game: int, observer: str | None, player: int, size: object) -> Frame:
         engine = self._engine
@@ -65,18 +66,19 @@ class Framer:
         kind = observer, player > 0, _checked_size(size)
         if self._latest is None or self._latest[0] != kind:
             self._latest = kind, *self._prepare(*kind)
-        _, projection, view, canvas = self._latest
+        _, view, canvas = self._latest
         world = engine.world(game)
         level = world.width, world.height
         canvas.view, canvas.seats[0] = view if player else _centred(view, level), (game, player)
         canvas.update()
         stage = canvas.stage
         corner, cells = (stage.corner_x, stage.corner_y), (stage.columns, stage.rows)
-        return Frame(as_rows(canvas.pixels[0]), stage.facing - UP, projection, corner, cells, level)
+        pixels = as_rows(with_sight_marked(canvas, engine))
+        return Frame(pixels, stage.facing - UP, canvas.projection, corner, cells, level)
 
     def _prepare(
         self, observer: str | None, for_player: bool, size: tuple[int, int] | None
-    ) -> tuple[Projection, View, Canvas]:
+    ) -> tuple[View, Canvas]:
         plan = self._engine.plan
         options = picture_observer(plan.game.rules, observer, for_player)
         if (options.name, for_player) not in self._styles:
@@ -87,7 +89,7 @@ class Framer:
             whole = {**view.fields, "width": plan.width, "height": plan.height}
             view = replace(view, fields=whole, shape=(1, plan.width, plan.height))
         projection = _fitted(style.projection, view, size)
-        return projection, view, Canvas(self._engine, style, projection, view, [(0, 0)])
+        return view, Canvas(self._engine, style, projection, view, [(0, 0)])
 
 
 def as_rows(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:

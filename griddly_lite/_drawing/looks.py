@@ -18,7 +18,7 @@ from griddly_lite._drawing.colours import (
     owner_colours,
 )
 from griddly_lite._drawing.images import ImageFolders, UnusableImageError
-from griddly_lite._drawing.observers import projection_of
+from griddly_lite._drawing.observers import picture_observers, projection_of
 from griddly_lite._drawing.projection import Projection
 from griddly_lite._language.game import Game, report
 from griddly_lite._language.looks import Appearance
@@ -29,7 +29,7 @@ from griddly_lite._originals import RELEASE
 
 _IMAGES_OF_MODE = {"WALL_2": 2, "WALL_16": 16}
 _STAND_IN_SHAPES = ("circle", "square", "pentagon", "hexagon")
-_MOST_TILES = 4
+_MOST_TILES = 8
 """How far a sprite may be scaled or offset."""
 _MOST_PROBLEMS = 50
 
@@ -73,10 +73,14 @@ class Style:
         return style
 
 
-def image_problems(game: Game, options: ObserverOptions) -> list[Problem]:
-    reader = _Reader(game, options)
-    reader.style()
-    return reader.problems
+def image_problems(game: Game) -> list[Problem]:
+    """Of every observer that the game has looks for."""
+    problems = []
+    for name in picture_observers(game.rules):
+        reader = _Reader(game, ObserverOptions.named(game.rules, name))
+        reader.style()
+        problems += reader.problems
+    return problems
 
 
 class _Reader:
@@ -160,8 +164,7 @@ class _Reader:
     def _sprite(self, given: Appearance, spare: Look) -> Look:
         spare = replace(spare, is_floor=given.tiling == "ISO_FLOOR")
         if not given.images:
-            self._warn(given.place, "this look has no Image", "Add one.")
-            return spare
+            return spare  # the checker has warned
         count = _IMAGES_OF_MODE.get(given.tiling, 1)
         read = [self._image(name) for name in given.images[:count]]
         images = [image for image in read if image is not None]
@@ -169,6 +172,9 @@ class _Reader:
             return spare
         if len(images) == 1 < count:
             images = _cut(images[0], count)
+            if len(images) == 1:
+                message = f"the image {quoted(given.images[0])} is no strip of {count} tiles"
+                self._warn(given.images[0].place, message, "Put them side by side, or list them.")
         limit = _MOST_TILES * projection_of(self._options).tile_width
         x, y = (min(max(part, -limit), limit) for part in given.offset)
         return Look(

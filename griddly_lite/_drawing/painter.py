@@ -43,7 +43,7 @@ class Sprite(Struct):
     width: int
     height: int
     is_opaque: int
-    is_floor: int
+    is_raised: int  # isometric: it is no floor. Flat: it is larger than its tile
 
 
 class Box(Struct):
@@ -245,15 +245,18 @@ def _repaint(stage: Stage, sprites: Array, atlas: Span[int], picture: Span[int])
             line = part_of(picture, start, clip.bottom - clip.top)
             for y in range(len(line)):
                 line[y] = value
-    for sweep in range(2 if stage.is_isometric else stage.layers):
-        low, high = (0, stage.layers) if stage.is_isometric else (sweep, sweep + 1)
+    # Sprites that overlap nothing need no second sweep.
+    sweeps = 2 if stage.reach else 1
+    for sweep in range(2 if stage.is_isometric else sweeps * stage.layers):
+        layer, is_raised = divmod(sweep, sweeps)
+        low, high = (0, stage.layers) if stage.is_isometric else (layer, layer + 1)
         for row in range(cells.top, cells.bottom):
             for column in range(cells.left, cells.right):
                 first = (row * stage.columns + column) * stage.layers
                 x, y = _tile_corner(stage, column, row)
                 for at in range(first + low, first + high):
                     sprite = struct_in(Sprite, sprites, stage.wanted[at])
-                    if sprite.width and not (stage.is_isometric and sprite.is_floor == sweep):
+                    if sprite.width and (sweeps == 1 or sprite.is_raised == is_raised):
                         _blend(stage, sprite, x + sprite.left, y + sprite.top, atlas, picture)
 
 

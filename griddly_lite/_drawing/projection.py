@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 Point = tuple[float, float]
 
@@ -63,7 +64,8 @@ class Projection:
             return i * self.tile_width, j * self.tile_height
         return (rows + i - j) * self.tile_width / 2, self._floor_top + (i + j) * self.rise
 
-    def from_pixel(self, x: float, y: float, rows: int) -> Point:
+    def from_pixel(self, x: Any, y: Any, rows: int) -> tuple[Any, Any]:
+        """For numbers, or arrays of them."""
         if not self.is_isometric:
             return x / self.tile_width, y / self.tile_height
         across, down = 2 * x / self.tile_width - rows, (y - self._floor_top) / self.rise

@@ -16,6 +16,7 @@ from griddly_lite._drawing.shapes import Layer
 from griddly_lite._kernel.layout import FIRST_TYPE
 
 _LARGEST_PIXEL_ART = 48
+_MAX_SPRITE_PIXELS = 2048 * 2048
 _MAX_ATLAS_BYTES = 1 << 29
 
 
@@ -42,13 +43,14 @@ class Atlas:
         rest, owner = divmod(mark, self.owners)
         image, turns = divmod(rest, TURNS)
         if image < FIRST_IMAGE:
-            return self._store(self._ground(image == BACKGROUND), 0, 0, is_floor=True)
+            return self._store(self._ground(image == BACKGROUND), 0, 0, is_raised=False)
         look, variant = self._images[image - FIRST_IMAGE]
         layer, projection = self._draw(look, variant, turns, owner), self._projection
         zoom = projection.tile_width / self._style.projection.tile_width
         left = (projection.tile_width - layer.shape[0]) // 2 + round(look.offset[0] * zoom)
         top = (projection.tile_height - layer.shape[1]) // 2 + round(look.offset[1] * zoom)
-        return self._store(layer, left, top - projection.depth, look.is_floor)
+        is_raised = not look.is_floor if projection.is_isometric else look.scale > 1
+        return self._store(layer, left, top - projection.depth, is_raised)
 
     def _enter(self, look: Look) -> dict[str, int]:
         first, count = FIRST_IMAGE + len(self._images), max(1, len(look.images))
@@ -85,6 +87,8 @@ class Atlas:
         else:
             room = max(look.scale, 1)
             width, height = round(tile[0] * room), round(tile[1] * room)
+            if width * height > _MAX_SPRITE_PIXELS:
+                raise self._too_large()
             upright = (height, width) if turns % 2 else (width, height)
             if look.images:
                 layer = _centred(look.images[variant], look.scale / room, upright)
@@ -94,18 +98,18 @@ class Atlas:
             centre, label_height = (width / 2, height / 2), min(tile) * 0.42
         layer = shapes.labelled(layer, look.label, centre, label_height, colour)
         if owner and style.highlights and look.colour is not None:
-            line = max(1, round(tile[0] / (36 if projection.is_isometric else 20)))
+            line = max(1, round(tile[0] / (28 if projection.is_isometric else 18)))
             layer = shapes.outlined(layer, style.owner_colours[owner], line)
         return layer
 
-    def _store(self, layer: Layer, left: int, top: int, is_floor: bool) -> int:
+    def _store(self, layer: Layer, left: int, top: int, is_raised: bool) -> int:
         planes = np.rint(np.clip(layer, 0, 1) * 255).astype(np.uint8).transpose(2, 0, 1)
         xs, ys = (np.flatnonzero(planes[3].any(axis=axis)) for axis in (1, 0))
         record = [0] * Sprite.WORDS
         if len(xs):
             planes = np.minimum(planes, planes[3])[:, xs[0] : xs[-1] + 1, ys[0] : ys[-1] + 1]
             left, top, (width, height) = left + int(xs[0]), top + int(ys[0]), planes.shape[1:]
-            record = [self._used, left, top, width, height, planes[3].min() == 255, is_floor]
+            record = [self._used, left, top, width, height, planes[3].min() == 255, is_raised]
             self._append(planes.ravel())
             old = self._bounds
             corner = min(old[0], left), min(old[1], top)
@@ -116,14 +120,17 @@ class Atlas:
     def _append(self, values: Any) -> None:
         end = self._used + len(values)
         if end > _MAX_ATLAS_BYTES:
-            raise InputError(
-                f"The sprites of this game take over {_MAX_ATLAS_BYTES >> 20} MiB with tiles of "
-                f"{self._projection.tile_width} pixels. Use smaller tiles, or a smaller Scale."
-            )
+            raise self._too_large()
         if end > self.pixels.shape[1]:
             self.pixels = np.pad(self.pixels, [(0, 0), (0, end)])
         self.pixels[0, self._used : end] = values
         self._used = end
+
+    def _too_large(self) -> InputError:
+        return InputError(
+            f"With tiles of {self._projection.tile_width} pixels the sprites of this game take too "
+            "much memory. Use smaller tiles, or a smaller Scale."
+        )
 
 
 def _centred(image: Image.Image, scale: float, size: tuple[int, int]) -> Layer:

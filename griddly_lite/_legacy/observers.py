@@ -86,8 +86,10 @@ class Observer:
         return Canvas(engine, style, style.projection, self._view, [(0, self._player)])
 
     def _picture(self) -> Array:
+        from griddly_lite._drawing.sight import with_sight_marked
+
         self._canvas.update()
-        return np.asarray(self._canvas.pixels[0])
+        return with_sight_marked(self._canvas, self._process.engine)
 
     def _raw(self) -> Array:
         engine = self._process.engine

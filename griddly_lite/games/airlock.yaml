@@ -11,6 +11,7 @@ Environment:
     Vector:
       IncludePlayerId: true # each player sees itself as player 1, so one policy can play both
       GlobalVariableMapping: pressed
+    Sprite2D: {TileSize: 32, BackgroundTile: art/deck.png}
   Termination:
     Win:
       # Nobody owns the cells, so their count is the same for both players, and both win.
@@ -55,19 +56,29 @@ Objects:
     MapCharacter: A
     Z: 1
     Variables: [Name: on_plate]
-    Observers: {Block2D: {Shape: triangle, Color: [1, 1, 1], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/crew.png}
+      Block2D: {Shape: triangle, Color: PLAYER, Scale: 0.9}
   - Name: plate
     MapCharacter: p
-    Observers: {Block2D: {Shape: circle, Color: [0.35, 0.8, 0.45], Scale: 0.6}}
+    Observers:
+      Sprite2D: {Image: art/plate.png}
+      Block2D: {Shape: circle, Color: [0, 0.62, 0.45], Scale: 0.6}
   - Name: gate
     MapCharacter: G
-    Observers: {Block2D: {Shape: square, Color: [0.92, 0.3, 0.28], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/gate.png}
+      Block2D: {Shape: square, Color: [0.84, 0.37, 0], Scale: 0.9}
   - Name: cell
     MapCharacter: c
-    Observers: {Block2D: {Shape: hexagon, Color: [1, 0.82, 0.25], Scale: 0.6}}
+    Observers:
+      Sprite2D: {Image: art/cell.png}
+      Block2D: {Shape: hexagon, Color: [0.94, 0.9, 0.26], Scale: 0.6}
   - Name: wall
     MapCharacter: w
-    Observers: {Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/hull.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}
 
 Actions:
   - Name: move

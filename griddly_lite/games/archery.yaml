@@ -9,6 +9,7 @@ Environment:
   Observers:
     Vector:
       GlobalVariableMapping: quiver # one more channel, with this value in every cell
+    Sprite2D: {TileSize: 32, BackgroundTile: art/grass.png}
   Termination:
     Win:
       - eq: [target:count, 0]
@@ -63,28 +64,40 @@ Objects:
   - Name: archer
     MapCharacter: A
     Z: 1
-    Observers: {Block2D: {Shape: triangle, Color: [0.35, 0.8, 0.45], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/archer.png}
+      Block2D: {Shape: triangle, Color: [0, 0.62, 0.45], Scale: 0.9}
   - Name: arrow
     MapCharacter: i
     Z: 1
     InitialActions:
       # With no ActionId it keeps the vectors of the action that spawned the arrow.
       - {Action: fly, Delay: 1}
-    Observers: {Block2D: {Shape: triangle, Color: [1, 1, 1], Scale: 0.5}}
+    Observers:
+      Sprite2D: {Image: art/arrow.png}
+      Block2D: {Shape: triangle, Color: [1, 1, 1], Scale: 0.5}
   - Name: target
     MapCharacter: t
     Z: 1
-    Observers: {Block2D: {Shape: circle, Color: [0.92, 0.3, 0.28], Scale: 0.8}}
+    Observers:
+      Sprite2D: {Image: art/target.png}
+      Block2D: {Shape: circle, Color: [0.84, 0.37, 0], Scale: 0.8}
   - Name: hay # stops one arrow
     MapCharacter: h
     Z: 1
-    Observers: {Block2D: {Shape: square, Color: [1, 0.82, 0.25], Scale: 0.8}}
+    Observers:
+      Sprite2D: {Image: art/hay.png}
+      Block2D: {Shape: square, Color: [0.94, 0.9, 0.26], Scale: 0.8}
   - Name: water # arrows fly over it, on the layer above
     MapCharacter: "~"
-    Observers: {Block2D: {Shape: square, Color: [0.15, 0.3, 0.6], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/water.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.15, 0.3, 0.6], Scale: 1}
   - Name: wall
     MapCharacter: w
-    Observers: {Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/stone_wall.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}
 
 Actions:
   # With two external actions, an action is [type, id]: [0, 3] walks right and [1, 2] shoots up.

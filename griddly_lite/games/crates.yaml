@@ -4,6 +4,8 @@ Environment:
   Description: Push every crate onto a pad.
   Player:
     AvatarObject: porter
+  Observers:
+    Sprite2D: {TileSize: 32, BackgroundTile: art/sand.png}
   Termination:
     Win:
       - eq: [crate:count, 0] # a crate on a pad is of another type, "stowed"
@@ -49,21 +51,31 @@ Objects:
   - Name: porter # on the layer above the pads, so it can stand on one
     MapCharacter: A
     Z: 1
-    Observers: {Block2D: {Shape: triangle, Color: [0.3, 0.65, 1], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/porter.png}
+      Block2D: {Shape: triangle, Color: [0.34, 0.7, 0.9], Scale: 0.9}
   - Name: crate
     MapCharacter: c
     Z: 1
-    Observers: {Block2D: {Shape: square, Color: [0.72, 0.5, 0.28], Scale: 0.75}}
+    Observers:
+      Sprite2D: {Image: art/crate.png}
+      Block2D: {Shape: square, Color: [0.9, 0.62, 0], Scale: 0.75}
   - Name: stowed # a crate that is on a pad
     MapCharacter: s
     Z: 1
-    Observers: {Block2D: {Shape: square, Color: [0.35, 0.8, 0.45], Scale: 0.75}}
+    Observers:
+      Sprite2D: {Image: art/stowed_crate.png}
+      Block2D: {Shape: square, Color: [0, 0.62, 0.45], Scale: 0.75}
   - Name: pad
     MapCharacter: o
-    Observers: {Block2D: {Shape: circle, Color: [1, 0.82, 0.25], Scale: 0.5}}
+    Observers:
+      Sprite2D: {Image: art/pad.png}
+      Block2D: {Shape: circle, Color: [0.94, 0.9, 0.26], Scale: 0.5}
   - Name: wall
     MapCharacter: w
-    Observers: {Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/brick_wall.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}
 
 Actions:
   # Without an InputMapping the inputs are 1 left, 2 up, 3 right and 4 down. No behaviour has a

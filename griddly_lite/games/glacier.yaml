@@ -4,6 +4,8 @@ Environment:
   Description: You slide until something stops you. Pass over every fish, and miss the holes.
   Player:
     AvatarObject: penguin
+  Observers:
+    Sprite2D: {TileSize: 32, BackgroundTile: art/ice.png}
   Termination:
     Win:
       - eq: [fish:count, 0]
@@ -56,16 +58,24 @@ Environment:
 Objects:
   - Name: penguin
     MapCharacter: A
-    Observers: {Block2D: {Shape: triangle, Color: [1, 1, 1], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/penguin.png}
+      Block2D: {Shape: triangle, Color: [1, 1, 1], Scale: 0.9}
   - Name: fish
     MapCharacter: f
-    Observers: {Block2D: {Shape: circle, Color: [1, 0.82, 0.25], Scale: 0.5}}
+    Observers:
+      Sprite2D: {Image: art/fish.png}
+      Block2D: {Shape: circle, Color: [0.94, 0.9, 0.26], Scale: 0.5}
   - Name: hole
     MapCharacter: o
-    Observers: {Block2D: {Shape: circle, Color: [0.15, 0.3, 0.6], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/hole.png}
+      Block2D: {Shape: circle, Color: [0.15, 0.3, 0.6], Scale: 0.9}
   - Name: wall
     MapCharacter: w
-    Observers: {Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/snowbank.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}
 
 Actions:
   - Name: slide

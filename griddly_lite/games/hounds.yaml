@@ -4,6 +4,8 @@ Environment:
   Description: Eat every berry before the hounds catch you. They are half as fast as you.
   Player:
     AvatarObject: hare
+  Observers:
+    Sprite2D: {TileSize: 32, BackgroundTile: art/grass.png}
   Termination:
     Win:
       - eq: [berry:count, 0]
@@ -56,19 +58,27 @@ Objects:
   - Name: hare
     MapCharacter: A
     Z: 1
-    Observers: {Block2D: {Shape: triangle, Color: [0.3, 0.65, 1], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/hare.png}
+      Block2D: {Shape: triangle, Color: [0.34, 0.7, 0.9], Scale: 0.9}
   - Name: hound
     MapCharacter: H
     Z: 1
     InitialActions: # performed when the hound is created
       - {Action: sniff, Delay: 2}
-    Observers: {Block2D: {Shape: pentagon, Color: [0.92, 0.3, 0.28], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/hound.png}
+      Block2D: {Shape: pentagon, Color: [0.84, 0.37, 0], Scale: 0.9}
   - Name: berry # on the layer below, so hounds run over it
     MapCharacter: b
-    Observers: {Block2D: {Shape: circle, Color: [0.8, 0.4, 0.9], Scale: 0.45}}
+    Observers:
+      Sprite2D: {Image: art/berry.png}
+      Block2D: {Shape: circle, Color: [0.8, 0.47, 0.65], Scale: 0.45}
   - Name: wall
     MapCharacter: w
-    Observers: {Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/hedge.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}
 
 Actions:
   - Name: move

@@ -10,6 +10,11 @@ Environment:
       Width: 5
       Height: 5
       OffsetY: 2 # which puts the walker in the bottom row
+  Observers:
+    Sprite2D:
+      TileSize: 32
+      BackgroundTile: art/sand.png
+      Shader: {ObserverAvatarMode: DARKEN} # the global view dims what the walker cannot see
   Termination:
     Win:
       - eq: [exit:count, 0]
@@ -63,13 +68,19 @@ Environment:
 Objects:
   - Name: walker
     MapCharacter: A
-    Observers: {Block2D: {Shape: triangle, Color: [0.3, 0.65, 1], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/mouse.png}
+      Block2D: {Shape: triangle, Color: [0.34, 0.7, 0.9], Scale: 0.9}
   - Name: exit
     MapCharacter: x
-    Observers: {Block2D: {Shape: circle, Color: [0.35, 0.8, 0.45], Scale: 0.8}}
+    Observers:
+      Sprite2D: {Image: art/flag.png}
+      Block2D: {Shape: circle, Color: [0, 0.62, 0.45], Scale: 0.8}
   - Name: wall
     MapCharacter: w
-    Observers: {Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/hedge.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}
 
 Actions:
   - Name: move

@@ -7,6 +7,7 @@ Environment:
   Observers:
     Vector:
       IncludeRotation: true # four channels for the way each object faces
+    Sprite2D: {TileSize: 32, BackgroundTile: art/flagstones.png}
   Termination:
     Win:
       - eq: [scroll:count, 0]
@@ -55,17 +56,25 @@ Environment:
 Objects:
   - Name: spy
     MapCharacter: A
-    Observers: {Block2D: {Shape: circle, Color: [0.3, 0.65, 1], Scale: 0.8}}
+    Observers:
+      Sprite2D: {Image: art/spy.png}
+      Block2D: {Shape: circle, Color: [0.34, 0.7, 0.9], Scale: 0.8}
   - Name: sentry # in a level, S[D] starts facing down
     MapCharacter: S
     InitialActions: [{Action: tick, Delay: 2}]
-    Observers: {Block2D: {Shape: triangle, Color: [0.92, 0.3, 0.28], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/sentry.png, Scale: 7} # 7 tiles wide, to light what it watches
+      Block2D: {Shape: triangle, Color: [0.84, 0.37, 0], Scale: 1}
   - Name: scroll
     MapCharacter: x
-    Observers: {Block2D: {Shape: square, Color: [1, 0.82, 0.25], Scale: 0.5}}
+    Observers:
+      Sprite2D: {Image: art/scroll.png}
+      Block2D: {Shape: square, Color: [0.94, 0.9, 0.26], Scale: 0.5}
   - Name: wall
     MapCharacter: w
-    Observers: {Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/stone_wall.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}
 
 Actions:
   - Name: move

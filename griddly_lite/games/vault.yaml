@@ -7,6 +7,7 @@ Environment:
   Observers:
     Vector:
       IncludeVariables: true # or the agent could not see which keys it holds
+    Sprite2D: {TileSize: 32, BackgroundTile: art/flagstones.png}
   Termination:
     Win:
       - eq: [gem:count, 0]
@@ -52,25 +53,39 @@ Objects:
     Variables:
       - Name: red_keys # InitialValue is 0 unless it is given
       - Name: blue_keys
-    Observers: {Block2D: {Shape: triangle, Color: [0.35, 0.8, 0.45], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/thief.png}
+      Block2D: {Shape: triangle, Color: [0, 0.62, 0.45], Scale: 0.9}
   - Name: red_key
     MapCharacter: r
-    Observers: {Block2D: {Shape: circle, Color: [0.92, 0.3, 0.28], Scale: 0.45}}
+    Observers:
+      Sprite2D: {Image: art/red_key.png}
+      Block2D: {Shape: circle, Color: [0.84, 0.37, 0], Scale: 0.45}
   - Name: blue_key
     MapCharacter: b
-    Observers: {Block2D: {Shape: circle, Color: [0.3, 0.65, 1], Scale: 0.45}}
+    Observers:
+      Sprite2D: {Image: art/blue_key.png}
+      Block2D: {Shape: circle, Color: [0.34, 0.7, 0.9], Scale: 0.45}
   - Name: red_door
     MapCharacter: R
-    Observers: {Block2D: {Shape: square, Color: [0.92, 0.3, 0.28], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/red_door.png}
+      Block2D: {Shape: square, Color: [0.84, 0.37, 0], Scale: 0.9}
   - Name: blue_door
     MapCharacter: B
-    Observers: {Block2D: {Shape: square, Color: [0.3, 0.65, 1], Scale: 0.9}}
+    Observers:
+      Sprite2D: {Image: art/blue_door.png}
+      Block2D: {Shape: square, Color: [0.34, 0.7, 0.9], Scale: 0.9}
   - Name: gem
     MapCharacter: g
-    Observers: {Block2D: {Shape: hexagon, Color: [1, 0.82, 0.25], Scale: 0.7}}
+    Observers:
+      Sprite2D: {Image: art/gem.png}
+      Block2D: {Shape: hexagon, Color: [0.94, 0.9, 0.26], Scale: 0.7}
   - Name: wall
     MapCharacter: w
-    Observers: {Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/stone_wall.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}
 
 Actions:
   - Name: move

@@ -7,6 +7,7 @@ Environment:
   Observers:
     Vector:
       IncludeVariables: true
+    Sprite2D: {TileSize: 32, BackgroundTile: art/grass.png}
   Termination:
     Win:
       - eq: [beacon:count, 0]
@@ -52,25 +53,42 @@ Objects:
   - Name: smith
     MapCharacter: A
     Variables: [Name: wood, Name: ore, Name: pick, Name: lamp]
-    Observers: {Block2D: {Shape: triangle, Color: [0.3, 0.65, 1], Scale: 0.9}}
+    Observers:
+      Sprite2D:
+        - Image: art/smith.png
+        - Image: art/smith_with_pick.png
+        - Image: art/smith_with_lamp.png
+      Block2D: {Shape: triangle, Color: [0.34, 0.7, 0.9], Scale: 0.9}
   - Name: tree
     MapCharacter: T
-    Observers: {Block2D: {Shape: triangle, Color: [0.35, 0.8, 0.45], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/tree.png}
+      Block2D: {Shape: triangle, Color: [0, 0.62, 0.45], Scale: 1}
   - Name: rock
     MapCharacter: o
-    Observers: {Block2D: {Shape: hexagon, Color: [0.75, 0.75, 0.8], Scale: 0.8}}
+    Observers:
+      Sprite2D: {Image: art/rock.png}
+      Block2D: {Shape: hexagon, Color: [0.75, 0.75, 0.8], Scale: 0.8}
   - Name: bench
     MapCharacter: b
-    Observers: {Block2D: {Shape: square, Color: [0.72, 0.5, 0.28], Scale: 0.8}}
+    Observers:
+      Sprite2D: {Image: art/bench.png}
+      Block2D: {Shape: square, Color: [0.9, 0.62, 0], Scale: 0.8}
   - Name: river
     MapCharacter: "~"
-    Observers: {Block2D: {Shape: square, Color: [0.15, 0.3, 0.6], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/water.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.15, 0.3, 0.6], Scale: 1}
   - Name: beacon
     MapCharacter: "*"
-    Observers: {Block2D: {Shape: pentagon, Color: [1, 0.82, 0.25], Scale: 0.8}}
+    Observers:
+      Sprite2D: {Image: art/beacon.png}
+      Block2D: {Shape: pentagon, Color: [0.94, 0.9, 0.26], Scale: 0.8}
   - Name: wall
     MapCharacter: w
-    Observers: {Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}}
+    Observers:
+      Sprite2D: {Image: art/stone_wall.png, TilingMode: WALL_16}
+      Block2D: {Shape: square, Color: [0.42, 0.44, 0.5], Scale: 1}
 
 Actions:
   - Name: move
@@ -110,8 +128,8 @@ Actions:
             - reward: 2
             - if:
                 Conditions: {eq: [pick, 0]}
-                OnTrue: [set: [pick, 1]]
-                OnFalse: [decr: ore, set: [lamp, 1]]
+                OnTrue: [set: [pick, 1], set_tile: 1] # set_tile picks from the smith's looks
+                OnFalse: [decr: ore, set: [lamp, 1], set_tile: 2]
         Dst: {Object: bench}
 
       - Src:
