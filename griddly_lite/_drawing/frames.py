@@ -88,6 +88,8 @@ class Framer:
         if not for_player:
             whole = {**view.fields, "width": plan.width, "height": plan.height}
             view = replace(view, fields=whole, shape=(1, plan.width, plan.height))
+            if not options.get("padding_tile"):
+                style = replace(style, padding=None)  # or the level would seem to go on
         projection = _fitted(style.projection, view, size)
         return view, Canvas(self._engine, style, projection, view, [(0, 0)])
 

@@ -46,8 +46,6 @@ class Look:
     offset: tuple[int, int] = (0, 0)
     is_floor: bool = False
     turns: bool = True
-    has_front: bool = False
-    """Whether having no facing means facing up, which shows in a view that turns."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +87,7 @@ class _Reader:
         self._folders = ImageFolders(_image_folders(game, options))
         self._found: dict[str, Problem] = {}
         self._bare: list[ObjectType] = []
-        self._fronted, self._active = _roles(game.rules)
+        self._active = _types_in_rules(game.rules)
 
     @property
     def problems(self) -> list[Problem]:
@@ -117,7 +115,7 @@ class _Reader:
             projection_of(self._options),
             from_fractions(get("background_colour", BLACK)),
             background,
-            padding,
+            padding or background,
             get("highlight_players", rules.players > 1),
             owner_colours(rules),
             tuple(self._looks(kind, number) for number, kind in enumerate(rules.types.values())),
@@ -136,13 +134,9 @@ class _Reader:
                 spare = (shapes[min(tile, len(shapes) - 1)] for tile in range(len(own)))
                 looks = [self._sprite(*pair) for pair in zip(own, spare, strict=True)]
         is_fixed = kind.name == self._rules.avatar and not options.get("rotate_avatar_image", True)
+        is_flat = options.kind != "Isometric"
         return tuple(
-            replace(
-                look,
-                turns=not is_fixed and not (look.images and options.kind == "Isometric"),
-                has_front=kind.name in self._fronted,
-            )
-            for look in looks
+            replace(look, turns=not is_fixed and (is_flat or not look.images)) for look in looks
         )
 
     def _shapes(self, kind: ObjectType, number: int) -> list[Look]:
@@ -212,16 +206,10 @@ def _cut(image: Image.Image, count: int) -> list[Image.Image]:
     return [image.crop((n * width, 0, (n + 1) * width, image.height)) for n in range(count)]
 
 
-def _roles(rules: Rules) -> tuple[set[str], set[str]]:
-    """The types that act by their facing, and those that any behaviour names."""
-    fronted: set[str] = set()
-    active = {rules.avatar or ""}
-    for action in rules.actions.values():
-        for behaviour in action.behaviours:
-            active.update(behaviour.src.types, behaviour.dst.types)
-            if action.relative or (action.trigger and action.trigger.relative):
-                fronted.update(behaviour.src.types)
-    return fronted, active
+def _types_in_rules(rules: Rules) -> set[str]:
+    behaviours = [one for action in rules.actions.values() for one in action.behaviours]
+    named = {name for one in behaviours for name in one.src.types + one.dst.types}
+    return named | {rules.avatar or ""}
 
 
 def _image_folders(game: Game, options: ObserverOptions) -> list[Path]:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from numpy.typing import NDArray
 
 from griddly_lite._kernel.board import inside, place_at, turned
-from griddly_lite._kernel.jit import entry_point, inline, kernel
+from griddly_lite._kernel.jit import entry_point, inline
 from griddly_lite._kernel.layout import DOWN, LEFT, NONE, RIGHT, UP, Program, View, World
 from griddly_lite._kernel.memory import Span, Struct, part_of, row_of, struct_in
 from griddly_lite._kernel.views import egocentric, view_facing, visible_box
@@ -21,8 +21,6 @@ BACKGROUND, PADDING, FIRST_IMAGE = range(3)
 TURNS = 4
 # Sprite 0 has no pixels, and stands for an empty layer.
 NO_SPRITE, UNPAINTED = 0, -1
-# When a look turns with its object.
-NEVER, IF_FACING, ALWAYS = range(3)
 
 
 class Look(Struct):
@@ -66,7 +64,6 @@ class Stage(Struct):
     x: int
     x_by_column: int
     x_by_row: int
-    y: int
     y_by_column: int
     y_by_row: int
     reach: int
@@ -118,7 +115,7 @@ def paint(
     return NONE
 
 
-@kernel
+@inline
 def _survey(program: Program, view: View, world: World, player: int, stage: Stage) -> None:
     """Note the sprites that are wanted. The cells lie as they do in a Vector observation."""
     left, top, width, height = visible_box(view, world, player)
@@ -169,7 +166,7 @@ def _mark_of(program: Program, world: World, player: int, stage: Stage, index: i
             image += _is_joined(program, world, index, -y, x) + 8 * below
             image += 2 * _is_joined(program, world, index, y, -x)
             image += 4 * _is_joined(program, world, index, -x, -y)
-    elif look.turns == ALWAYS or (look.turns == IF_FACING and thing.facing != 0):
+    elif look.turns:
         turns = max(thing.facing, UP) - stage.facing & 3
     owner = egocentric(thing.owner, player) if look.shows_owner else 0
     return (image * TURNS + turns) * stage.owners + owner
@@ -182,25 +179,25 @@ def _is_joined(program: Program, world: World, index: int, dx: int, dy: int) -> 
     return int(inside(world, x, y) and place_at(program, world, x, y, layer).type == thing.type)
 
 
-@kernel
+@inline
 def _update(
     stage: Stage, sprites: Array, atlas: Span[int], shown: Span[int], picture: Span[int]
 ) -> None:
-    wanted, changes = stage.wanted, 0
-    for at in range(len(wanted)):
-        changes += int(wanted[at] != shown[at])
+    wanted, changes, at = stage.wanted, 0, 0
+    for place in range(len(wanted)):
+        changes += int(wanted[place] != shown[place])
     # Where sprites overlap, a few changes cost as much as painting everything once.
     is_whole = shown[0] == UNPAINTED or changes * stage.reach**2 > stage.columns * stage.rows
-    if is_whole:
-        _set(stage.clip, 0, 0, stage.width, stage.height)
-        _set(stage.cells, 0, 0, stage.columns, stage.rows)
-        _repaint(stage, sprites, atlas, picture)
-    for at in range(len(wanted) if changes else 0):
-        if wanted[at] != shown[at] and not is_whole:
+    while changes:
+        if is_whole:
+            _aim_at_all(stage, shown)
+            changes = 0
+        else:
+            while wanted[at] == shown[at]:
+                at += 1
             row, column = divmod(at // stage.layers, stage.columns)
-            _aim_at(stage, sprites, shown, column, row)
-            _repaint(stage, sprites, atlas, picture)
-        shown[at] = wanted[at]
+            changes -= _aim_at(stage, sprites, shown, column, row)
+        _repaint(stage, sprites, atlas, picture)
 
 
 @inline
@@ -211,16 +208,25 @@ def _set(box: Box, left: int, top: int, right: int, bottom: int) -> None:
 @inline
 def _tile_corner(stage: Stage, column: int, row: int) -> tuple[int, int]:
     x = stage.x + column * stage.x_by_column + row * stage.x_by_row >> 1
-    return x, stage.y + column * stage.y_by_column + row * stage.y_by_row
+    return x, column * stage.y_by_column + row * stage.y_by_row
 
 
 @inline
-def _aim_at(stage: Stage, sprites: Array, shown: Span[int], column: int, row: int) -> None:
-    """Clip to the sprites that come to a cell or leave it, and count the cell as painted."""
+def _aim_at_all(stage: Stage, shown: Span[int]) -> None:
+    _set(stage.clip, 0, 0, stage.width, stage.height)
+    _set(stage.cells, 0, 0, stage.columns, stage.rows)
+    for at in range(len(shown)):
+        shown[at] = stage.wanted[at]
+
+
+@inline
+def _aim_at(stage: Stage, sprites: Array, shown: Span[int], column: int, row: int) -> int:
+    """Clip to the sprites that come to a cell or leave it. Notes them as shown, and counts them."""
     x, y = _tile_corner(stage, column, row)
     left, top, right, bottom = stage.width, stage.height, 0, 0
-    first = (row * stage.columns + column) * stage.layers
+    first, changes = (row * stage.columns + column) * stage.layers, 0
     for at in range(first, first + stage.layers):
+        changes += int(shown[at] != stage.wanted[at])
         for side in range(2 * int(shown[at] != stage.wanted[at])):
             sprite = struct_in(Sprite, sprites, shown[at] if side else stage.wanted[at])
             if sprite.width:
@@ -232,9 +238,10 @@ def _aim_at(stage: Stage, sprites: Array, shown: Span[int], column: int, row: in
     reach = stage.reach
     end_column, end_row = min(column + reach + 1, stage.columns), min(row + reach + 1, stage.rows)
     _set(stage.cells, max(column - reach, 0), max(row - reach, 0), end_column, end_row)
+    return changes
 
 
-@kernel
+@inline
 def _repaint(stage: Stage, sprites: Array, atlas: Span[int], picture: Span[int]) -> None:
     """Flat views go layer by layer. Isometric ones lay the floor, then go from back to front."""
     clip, cells = stage.clip, stage.cells

@@ -47,7 +47,6 @@ class Projection:
             "x": (rows - 1) * width,
             "x_by_column": width,
             "x_by_row": -width,
-            "y": rise,
             "y_by_column": rise,
             "y_by_row": rise,
         }
@@ -73,4 +72,4 @@ class Projection:
 
     @property
     def _floor_top(self) -> int:
-        return self.tile_height - self.depth - self.rise
+        return self.tile_height - self.depth - 2 * self.rise

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from gridarena._errors import InputError
-from griddly_lite._drawing import painter, shapes
+from griddly_lite._drawing import shapes
 from griddly_lite._drawing.colours import DUSK
 from griddly_lite._drawing.looks import Look, Style
 from griddly_lite._drawing.painter import BACKGROUND, FIRST_IMAGE, TURNS, Sprite
@@ -55,11 +55,10 @@ class Atlas:
     def _enter(self, look: Look) -> dict[str, int]:
         first, count = FIRST_IMAGE + len(self._images), max(1, len(look.images))
         self._images += [(look, variant) for variant in range(count)]
-        turns = painter.ALWAYS if look.has_front else painter.IF_FACING
         return {
             "first_image": first,
             "images": count,
-            "turns": turns if look.turns else painter.NEVER,
+            "turns": look.turns,
             "shows_owner": self._style.highlights or look.colour is None,
         }
 
