@@ -92,6 +92,7 @@ def _check_appearances(
     for one in appearances:
         _check_effects(one, kind, problems)
         needed = _IMAGES_NEEDED.get(one.tiling, 1)
-        if kind != "Block2D" and len(one.images) < needed:
+        # One image may hold all the pictures of a TilingMode, side by side.
+        if kind != "Block2D" and len(one.images) < needed and len(one.images) != 1:
             message = f"this look needs {needed} under Image, but has {len(one.images)}"
             problems.warn(one.place, message, "Give the path of each picture.")

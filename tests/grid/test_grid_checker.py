@@ -74,7 +74,7 @@ WARNINGS = [
             ("Block2D: {Color: red}", 65, "or PLAYER"),
             ("Block2D: {Color: [255, 0, 0]}", 65, "Divide by 255"),
             ("Block2D: {Image: a.png}", 58, "Sprite2D, Isometric"),
-            ("Sprite2D: {Image: a.png, TilingMode: WALL_2}", 58, "needs 2 under Image"),
+            ("Sprite2D: {Image: [a, b], TilingMode: WALL_16}", 58, "needs 16 under Image"),
             ("Vector: {}", 48, "makes no pictures"),
         ]
     ),
@@ -211,7 +211,8 @@ def test_a_damaged_game_plays_or_gives_one_of_our_errors():
             envs.reset(seed=0)
             for _ in range(20):
                 envs.step(envs.sample_actions())
-            envs.render()
+            with warnings.catch_warnings(action="ignore", category=GameFileWarning):
+                envs.render()
             outcomes.add("played")
         except gridarena.Error as error:
             outcomes.add(type(error))
