@@ -1,5 +1,7 @@
 """Which image observers a game has, and the shapes of their pictures."""
 
+import math
+
 from gridarena._errors import InputError
 from griddly_lite._compiler.views import ObserverOptions, View
 from griddly_lite._drawing.projection import Projection
@@ -8,6 +10,7 @@ from griddly_lite._language.rules import Rules
 
 _USUAL_TILE = 24
 _MAX_BYTES = 1 << 28
+_MOST_OVERLAP = 8
 
 
 def picture_observers(rules: Rules) -> tuple[str, ...]:
@@ -43,9 +46,11 @@ def projection_of(options: ObserverOptions) -> Projection:
 
 def picture_shape(view: View, projection: Projection) -> tuple[int, int, int]:
     width, height = projection.size(*view.shape[1:])
-    if 3 * width * height > _MAX_BYTES:
+    # Tall isometric tiles make a small picture, but take as long to paint as a large one.
+    painted = math.prod(view.shape[1:]) * projection.tile_width * projection.tile_height
+    if 3 * max(width * height, painted // _MOST_OVERLAP) > _MAX_BYTES:
         raise InputError(
             f"The observer {view.options.name!r} would make pictures of {width:,}×{height:,} "
-            f"pixels, which is over {_MAX_BYTES >> 20} MiB. Use smaller tiles."
+            "pixels, which take too much memory or time. Use smaller tiles."
         )
     return 3, width, height

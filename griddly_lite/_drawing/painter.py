@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from numpy.typing import NDArray
 
 from griddly_lite._kernel.board import inside, place_at, turned
-from griddly_lite._kernel.jit import entry_point, inline
+from griddly_lite._kernel.jit import entry_point, inline, kernel
 from griddly_lite._kernel.layout import DOWN, LEFT, NONE, RIGHT, UP, Program, View, World
 from griddly_lite._kernel.memory import Span, Struct, part_of, row_of, struct_in
 from griddly_lite._kernel.views import egocentric, view_facing, visible_box
@@ -115,7 +115,7 @@ def paint(
     return NONE
 
 
-@inline
+@kernel
 def _survey(program: Program, view: View, world: World, player: int, stage: Stage) -> None:
     """Note the sprites that are wanted. The cells lie as they do in a Vector observation."""
     left, top, width, height = visible_box(view, world, player)
@@ -127,11 +127,12 @@ def _survey(program: Program, view: View, world: World, player: int, stage: Stag
     padding = _sprite_for(stage, PADDING * TURNS * stage.owners)
     right_x, right_y = turned(facing, 1, 0)
     wanted, layers, at = stage.wanted, stage.layers, 0
+    right, bottom = min(left + width, world.width), min(top + height, world.height)
+    left, top = max(left, 0), max(top, 0)
     for row in range(view.height):
         x, y = stage.corner_x - row * right_y, stage.corner_y + row * right_x
         for _ in range(view.width):
-            in_box = (x >= left) & (x < left + width) & (y >= top) & (y < top + height)
-            is_seen = in_box & inside(world, x, y)
+            is_seen = (x >= left) & (x < right) & (y >= top) & (y < bottom)
             wanted[at] = floor if is_seen else padding
             for layer in range(1, layers):
                 index = place_at(program, world, x, y, layer - 1).object if is_seen else 0
