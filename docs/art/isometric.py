@@ -9,8 +9,8 @@ from art.pen import Pen
 
 
 def _at(x, y, z):
-    """x and y run from -1 to 1 across the cell."""
-    return 50 + 25 * (x - y), 100 + 12.5 * (x + y) - z
+    """x and y run from -1 to 1 across the cell, and z up from its floor."""
+    return 50 + 25 * (x - y), 87.5 + 12.5 * (x + y) - z
 
 
 def _block(pen, colour, size, low, high, x=0, y=0, sides=None):
@@ -26,8 +26,8 @@ def _block(pen, colour, size, low, high, x=0, y=0, sides=None):
 def _floor(colour, soil):
     pen = Pen(100, 125)
     # A little larger than its cell, so that no seam shows between two tiles.
-    _block(pen, darker(colour, 0.1), 1.03, 0, 12.5, sides=soil)
-    _block(pen, colour, 0.95, 12.5, 12.5, sides=colour)
+    _block(pen, darker(colour, 0.1), 1.03, -12.5, 0, sides=soil)
+    _block(pen, colour, 0.95, 0, 0, sides=colour)
     pen.fill(pen.oval(36, 85, 3, 1.4) | pen.oval(62, 94, 2.4, 1.2), darker(colour, 0.08))
     return pen.picture()
 
@@ -47,7 +47,7 @@ def _keep(is_busy):
     for x, y in (-1, -1), (1, -1), (-1, 1):
         _block(pen, stone, 0.19, 34, 43, 0.55 * x, 0.55 * y)
     if is_busy:
-        things.flame(pen, 50, 58)
+        things.flame(pen, 50, 45.5)
     _block(pen, stone, 0.19, 34, 43, 0.55, 0.55)
     arch = [(-0.27, 0), (-0.27, 14), (-0.15, 19), (0.15, 19), (0.27, 14), (0.27, 0)]
     pen.fill(pen.polygon(*(_at(x, 0.62, z) for x, z in arch)), YELLOW if is_busy else BARK)
@@ -60,7 +60,7 @@ def _keep(is_busy):
 def _standing(draw, zoom=0.72, **options):
     """A picture from the front, with its feet in the middle of the cell."""
     pen = Pen(100, 125)
-    pen.place(50 - 50 * zoom, 104 - 86 * zoom, zoom)
+    pen.place(50 - 50 * zoom, 91.5 - 86 * zoom, zoom)
     draw(pen, **options)
     pen.outline()
     return pen.picture()

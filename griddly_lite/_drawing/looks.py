@@ -156,7 +156,8 @@ class _Reader:
         return [Look(shape=shape, colour=distinct_colour(number + 2), label=label, scale=scale)]
 
     def _sprite(self, given: Appearance, spare: Look) -> Look:
-        spare = replace(spare, is_floor=given.tiling == "ISO_FLOOR")
+        is_isometric = self._options.kind == "Isometric"
+        spare = replace(spare, is_floor=given.tiling == "ISO_FLOOR" and is_isometric)
         if not given.images:
             return spare  # the checker has warned
         count = _IMAGES_OF_MODE.get(given.tiling, 1)
@@ -174,7 +175,7 @@ class _Reader:
         return Look(
             tuple(images if len(images) == count else images[:1]),
             scale=min(given.scale, _MOST_TILES),
-            offset=(x, y) if self._options.kind == "Isometric" else (0, 0),
+            offset=(x, y) if is_isometric else (0, 0),
             is_floor=spare.is_floor,
         )
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from griddly_lite._kernel.board import inside, place_at, turned
 from griddly_lite._kernel.jit import entry_point, inline, kernel
-from griddly_lite._kernel.layout import DOWN, LEFT, NONE, RIGHT, UP, Program, View, World
+from griddly_lite._kernel.layout import DOWN, LEFT, NONE, RIGHT, UP, Object, Program, View, World
 from griddly_lite._kernel.memory import Span, Struct, part_of, row_of, struct_in
 from griddly_lite._kernel.views import egocentric, view_facing, visible_box
 
@@ -28,6 +28,7 @@ class Look(Struct):
     images: int  # 1, or 2 or 16 to choose from by the neighbours
     turns: int
     shows_owner: int
+    is_floor: int  # it takes the place of the background
 
 
 class Wardrobe(Struct):
@@ -136,11 +137,14 @@ def _survey(program: Program, view: View, world: World, player: int, stage: Stag
             wanted[at] = floor if is_seen else padding
             for layer in range(1, layers):
                 index = place_at(program, world, x, y, layer - 1).object if is_seen else 0
-                wanted[at + layer] = (
-                    _sprite_for(stage, _mark_of(program, world, player, stage, index))
-                    if index
-                    else NO_SPRITE
-                )
+                wanted[at + layer] = NO_SPRITE
+                if index:
+                    thing = world.objects[index]
+                    looks = stage.wardrobes[thing.type].looks
+                    look = looks[min(max(thing.tile, 0), len(looks) - 1)]
+                    mark = _mark_of(program, world, player, stage, thing, look)
+                    wanted[at + layer] = _sprite_for(stage, mark)
+                    wanted[at] = NO_SPRITE if look.is_floor else wanted[at]
             x, y, at = x + right_x, y + right_y, at + layers
 
 
@@ -153,20 +157,19 @@ def _sprite_for(stage: Stage, mark: int) -> int:
 
 
 @inline
-def _mark_of(program: Program, world: World, player: int, stage: Stage, index: int) -> int:
-    thing = world.objects[index]
-    looks = stage.wardrobes[thing.type].looks
-    look = looks[min(max(thing.tile, 0), len(looks) - 1)]
+def _mark_of(
+    program: Program, world: World, player: int, stage: Stage, thing: Object, look: Look
+) -> int:
     image, turns = look.first_image, 0
     if look.images > 1:
         x, y = turned(stage.facing, 0, 1)
-        below = _is_joined(program, world, index, x, y)
+        below = _is_joined(program, world, thing, x, y)
         if look.images == 2:
             image += below
         else:
-            image += _is_joined(program, world, index, -y, x) + 8 * below
-            image += 2 * _is_joined(program, world, index, y, -x)
-            image += 4 * _is_joined(program, world, index, -x, -y)
+            image += _is_joined(program, world, thing, -y, x) + 8 * below
+            image += 2 * _is_joined(program, world, thing, y, -x)
+            image += 4 * _is_joined(program, world, thing, -x, -y)
     elif look.turns:
         turns = max(thing.facing, UP) - stage.facing & 3
     owner = egocentric(thing.owner, player) if look.shows_owner else 0
@@ -174,8 +177,7 @@ def _mark_of(program: Program, world: World, player: int, stage: Stage, index: i
 
 
 @inline
-def _is_joined(program: Program, world: World, index: int, dx: int, dy: int) -> int:
-    thing = world.objects[index]
+def _is_joined(program: Program, world: World, thing: Object, dx: int, dy: int) -> int:
     x, y, layer = thing.x + dx, thing.y + dy, program.types[thing.type].layer
     return int(inside(world, x, y) and place_at(program, world, x, y, layer).type == thing.type)
 

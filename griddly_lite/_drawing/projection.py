@@ -16,7 +16,7 @@ class Projection:
     rise: int = 0
     """Half the height of an isometric cell's diamond; 0 in the flat views."""
     depth: int = 0
-    """How thick an isometric floor is. Objects stand on top of it."""
+    """How far an isometric floor is above the bottom of its tile."""
 
     @property
     def is_isometric(self) -> bool:

@@ -50,7 +50,8 @@ class Atlas:
         left = (projection.tile_width - layer.shape[0]) // 2 + round(look.offset[0] * zoom)
         top = (projection.tile_height - layer.shape[1]) // 2 + round(look.offset[1] * zoom)
         is_raised = not look.is_floor if projection.is_isometric else look.scale > 1
-        return self._store(layer, left, top - projection.depth, is_raised)
+        top -= 0 if look.images else projection.depth  # an image has the depth drawn into it
+        return self._store(layer, left, top, is_raised)
 
     def _enter(self, look: Look) -> dict[str, int]:
         first, count = FIRST_IMAGE + len(self._images), max(1, len(look.images))
@@ -59,6 +60,7 @@ class Atlas:
             "first_image": first,
             "images": count,
             "turns": look.turns,
+            "is_floor": look.is_floor,
             "shows_owner": self._style.highlights or look.colour is None,
         }
 

@@ -201,13 +201,14 @@ def test_a_damaged_game_plays_or_gives_one_of_our_errors():
         True,
     ]
     games = [json.dumps(yaml.safe_load(path.read_text())) for path in bundled().values()]
-    for _ in range(400):
+    for number in range(400):
         document = json.loads(chance.choice(games))
         for holder, key in chance.sample(list(slots(document)), 2):
             holder[key] = chance.choice(junk)
         try:
             with warnings.catch_warnings(action="ignore", category=GameFileWarning):
-                envs = make_vec(game=json.dumps(document) + "\n", render_mode="rgb_array")
+                shown = {"render_observer": "Block2D" if number % 8 else None}  # sprites take time
+                envs = make_vec(game=json.dumps(document) + "\n", render_mode="rgb_array", **shown)
             envs.reset(seed=0)
             for _ in range(20):
                 envs.step(envs.sample_actions())

@@ -236,17 +236,27 @@ def test_a_named_observer_has_looks_and_options_of_its_own():
 ISOMETRIC = "TileSize: [8, 8], IsoTileHeight: 4"
 
 
-def test_isometric_tiles_step_diagonally_and_stand_on_the_floors_depth():
-    def corner(level, options="", look=""):
-        scene = Scene("Isometric", level, ISOMETRIC + options, hero=f"{{Image: red.png{look}}}")
+def test_isometric_tiles_step_diagonally():
+    def corner(level, look=""):
+        scene = Scene("Isometric", level, ISOMETRIC, hero=f"{{Image: red.png{look}}}")
         assert scene.views.shape == (1, 3, (3 + 2) * 4, (3 + 2) * 2 + 8)
         return np.argwhere(scene.views[0, 0] == 255).max(axis=0).tolist()
 
     assert corner("A . . | . . .") == [11, 7]
     assert corner(". . A | . . .") == [19, 11]
     assert corner(". . . | A . .") == [7, 9]
-    assert corner(". . . | A . .", ", IsoTileDepth: 2") == [7, 7]
     assert corner(". . . | A . .", look=", Offset: [1, 3]") == [8, 12]
+
+
+def test_the_isometric_floor_lies_its_depth_above_the_bottom_of_the_tile():
+    frame = Scene("Isometric", "A", f"{ISOMETRIC}, IsoTileDepth: 1").frame(size=(8, 99))
+    assert frame.outline(0, 0) == [(4, 3), (8, 5), (4, 7), (0, 5)]
+
+
+def test_an_isometric_floor_takes_the_place_of_the_background():
+    mat = "{Image: veil.png, TilingMode: ISO_FLOOR}"
+    scene = Scene("Isometric", "A . m", f"{ISOMETRIC}, BackgroundTile: blue.png", mat=mat)
+    assert (scene.at(15, 11), scene.at(4, 9)) == ((102, 0, 0), BLUE)
 
 
 @pytest.mark.parametrize(("mode", "overlap"), [("NONE", GREEN), ("ISO_FLOOR", RED)])

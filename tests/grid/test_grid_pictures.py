@@ -69,6 +69,7 @@ def test_a_bundled_game_has_art_that_shows_in_each_of_its_observers(game):
     assert invisible == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", GAME_PATHS.values(), ids=lambda path: Path(path).stem)
 def test_one_of_griddlys_games_shows_in_each_of_its_observers(path, installed):
     text = (installed(RELEASE) / "games" / path).read_text()
