@@ -3,7 +3,6 @@
 import contextlib
 import io
 
-from gridarena._errors import InputError
 from griddly_lite._batch import GridBatch
 from griddly_lite._catalogue import find_game
 from griddly_lite._drawing.looks import image_problems
@@ -18,8 +17,6 @@ def check_game(name: str, steps: int) -> str:
     """Raise one error for all that is wrong with the game, or else play it and say what it is."""
     game = find_game(name)
     report([*game.problems_with(game.levels), *image_problems(game)], strict=True)
-    if not game.levels:
-        raise InputError(f"{game.file_name}: the game has no Levels to play. Add one.")
     for number in range(len(game.levels) if steps else 0):
         batch = GridBatch(resolve_options({"game": name, "level": number}), _GAMES, 1)
         try:

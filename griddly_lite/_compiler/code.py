@@ -119,7 +119,8 @@ class Assembler:
             x, y = map(symbols.operand, arguments)
             self._emit(Op.MOVE_TO, place, first=x, second=y)
         elif name == "mov":
-            self._emit(_MOVES.get(first, Op.FAIL), place)
+            if first in _MOVES:
+                self._emit(_MOVES[first], place)
         elif name == "rot":
             self._emit(Op.ROTATE if first == "_dir" else Op.FAIL, place)
         elif name == "cascade":

@@ -38,7 +38,8 @@ class Symbols:
         self.actions = _numbered(rules.actions)
         self.variables = _numbered(rules.variable_names)
         self.metadata = _numbered(rules.metadata_names)
-        self.layers = {z: n for n, z in enumerate(sorted({one.z for one in rules.types.values()}))}
+        heights = sorted({one.z for one in rules.types.values()}, key=lambda z: z % 2**32)
+        self.layers = {z: layer for layer, z in enumerate(heights)}
         self.global_slots: dict[str, int] = {}
         self.initial_globals: list[int] = []
         for name, variable in rules.globals.items():

@@ -1,16 +1,22 @@
 """The part of a program that depends on the rules alone."""
 
 import itertools
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
 from griddly_lite._compiler.code import HOLDS_IF, Assembler, Printed
 from griddly_lite._compiler.symbols import Fields, Symbols, literal
-from griddly_lite._kernel.layout import NONE, Source
-from griddly_lite._language.commands import Combination, Comparison, Condition
+from griddly_lite._kernel.layout import LARGEST, NONE, Source
+from griddly_lite._language.commands import Combination, Command, Comparison, Condition
 from griddly_lite._language.game import Game
 from griddly_lite._language.orders import hash_order, string_hash
-from griddly_lite._language.spec import PSEUDO_TYPES, Action, Behaviour, ObjectType
+from griddly_lite._language.spec import PSEUDO_TYPES, Action, ObjectType
+
+_MOST_REPEATS = 16
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,14 @@ class Tables:
     fields: Fields
     symbols: Symbols
     printed: list[Printed]
+
+
+class _Candidate(NamedTuple):
+    number: int
+    """Of the behaviour, in its action."""
+    sources: int
+    """How often it lists the source's type; and next, the destination's."""
+    destinations: int
 
 
 @lru_cache(maxsize=16)
@@ -104,29 +118,36 @@ class _Compiler:
 
     def _match_of_pair(self, action: Action) -> list[int]:
         types = self._symbols.types
-        compiled = [self._behaviour(action, one) for one in action.behaviours]
-        candidates: dict[int, list[int]] = {}
+        candidates: dict[int, list[_Candidate]] = {}
         for index, one in enumerate(action.behaviours):
-            for source, destination in itertools.product(one.src.types, one.dst.types):
+            listed = Counter(one.src.types).items(), Counter(one.dst.types).items()
+            for (source, sources), (destination, destinations) in itertools.product(*listed):
                 pair = types[source] * len(types) + types[destination]
-                candidates.setdefault(pair, []).append(index)
+                candidates.setdefault(pair, []).append(_Candidate(index, sources, destinations))
+        distinct = dict.fromkeys(itertools.chain(*candidates.values()))
+        compiled = {one: self._behaviour(action, one) for one in distinct}
         table = [0] * len(types) ** 2
-        match_of: dict[tuple[int, ...], int] = {}
-        for pair, indices in sorted(candidates.items()):
-            if tuple(indices) not in match_of:
-                match_of[tuple(indices)] = len(self._matches)
-                self._matches.append(_match(action, indices, compiled))
-            table[pair] = match_of[tuple(indices)]
+        match_of: dict[tuple[_Candidate, ...], int] = {}
+        for pair, own in sorted(candidates.items()):
+            if tuple(own) not in match_of:
+                match_of[tuple(own)] = len(self._matches)
+                self._matches.append(_match(action, own, compiled))
+            table[pair] = match_of[tuple(own)]
         return table
 
-    def _behaviour(self, action: Action, behaviour: Behaviour) -> Fields:
-        assembler, source, destination = self._assembler, behaviour.src, behaviour.dst
-        probability = behaviour.probability
+    def _behaviour(self, action: Action, candidate: _Candidate) -> Fields:
+        assembler, behaviour = self._assembler, action.behaviours[candidate.number]
+        source, destination, probability = behaviour.src, behaviour.dst, behaviour.probability
+        sources, destinations = candidate.sources, candidate.destinations
         return {
             "precondition": assembler.chain(source.precondition or Combination(True, ())),
             "probability": action.probability if probability is None else probability,
-            "destination_code": assembler.routine(destination.commands, destination.types),
-            "source_code": assembler.routine(source.commands, source.types),
+            "destination_code": assembler.routine(
+                _repeated(destination.commands, sources, destinations), destination.types
+            ),
+            "source_code": assembler.routine(
+                _repeated(source.commands, destinations, sources), source.types
+            ),
         }
 
     def _type(self, kind: ObjectType) -> Fields:
@@ -161,7 +182,7 @@ class _Compiler:
         return [
             {
                 "action": symbols.actions[name],
-                "range": trigger.range,
+                "range": trigger.range if trigger.range >= 0 else LARGEST,
                 "boundary_only": trigger.kind == "RANGE_BOX_BOUNDARY",
                 "offset_x": trigger.offset[0],
                 "offset_y": trigger.offset[1],
@@ -172,7 +193,7 @@ class _Compiler:
                 ),
             }
             for name in own
-            if (trigger := actions[name].trigger)
+            if (trigger := actions[name].trigger) and trigger.kind != "NONE"
         ]
 
     def _terms(self, condition: Condition) -> list[Fields]:
@@ -186,9 +207,20 @@ class _Compiler:
         return terms
 
 
-def _match(action: Action, indices: list[int], compiled: list[Fields]) -> Fields:
+def _repeated(commands: Sequence[Command], each: int, whole: int) -> list[Command]:
+    """Griddly repeats a list if its own type is listed twice, and each command if the other is."""
+    if each * whole > _MOST_REPEATS:
+        each, whole = 1, _MOST_REPEATS
+    return [command for command in commands for _ in range(each)] * whole
+
+
+def _match(
+    action: Action, candidates: list[_Candidate], compiled: dict[_Candidate, Fields]
+) -> Fields:
     """As in Griddly, candidates with preconditions displace those without."""
-    guarded = [index for index in indices if action.behaviours[index].src.precondition is not None]
-    behaviours = [compiled[index] for index in hash_order(guarded or indices, int)]
+    guarded = [
+        one for one in candidates if action.behaviours[one.number].src.precondition is not None
+    ]
+    behaviours = [compiled[one] for one in hash_order(guarded or candidates, attrgetter("number"))]
     certain = all(one["probability"] >= 1 for one in behaviours)
     return {"guarded": bool(guarded), "certain": certain, "behaviours": behaviours}

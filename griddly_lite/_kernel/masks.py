@@ -121,11 +121,10 @@ def _mark_choices(
         chosen, first = program.external_actions[choice], choice * program.action_ids
         some = 0
         for step in program.actions[chosen].inputs:
-            if step.id < program.action_ids:
-                valid = int(is_valid(program, world, source, chosen, step))
-                row[first + step.id] |= valid
-                own[cells + types + step.id] |= valid
-                some |= valid
+            valid = int(is_valid(program, world, source, chosen, step))
+            row[first + step.id] |= valid
+            own[cells + types + step.id] |= valid
+            some |= valid
         row[first] |= some
         own[cells + choice] |= some
         anything |= some

@@ -33,9 +33,10 @@ def check_name(
     return name in known
 
 
-def _fatal_with(types: Iterable[str], problems: Problems) -> Callable[[Place, str, str], None]:
-    fatal_with = frozenset(map(str, types))
-    return lambda place, what, advice: problems.add(Problem(place, what, advice, False, fatal_with))
+def fatal_with(types: Iterable[str], problems: Problems) -> Callable[[Place, str, str], None]:
+    """Reports a warning that is an error in a level with one of these types."""
+    names = frozenset(map(str, types))
+    return lambda place, what, advice: problems.add(Problem(place, what, advice, False, names))
 
 
 def check_call(
@@ -44,10 +45,10 @@ def check_call(
     randomize: bool,
     rules: Rules,
     problems: Problems,
-    fatal_with: Iterable[str] = (),
+    performers: Iterable[str] = (),
 ) -> None:
     """An `exec` or an initial action."""
-    report = _fatal_with(fatal_with, problems)
+    report = fatal_with(performers, problems)
     if not check_name(name, rules.actions, "action", report) or rules.actions[name].map_to_grid:
         return
     inputs = rules.actions[name].inputs
@@ -65,7 +66,10 @@ class BehaviourChecker:
         self._action, self._behaviour = action, behaviour
         self._rules, self._problems = rules, problems
         self._self_types: Collection[str] = ()
-        self._grid_is_unchanged = self._in_precondition = True
+        self._running = ""
+        """Whose commands are being checked: "src", "dst", or nobody's in a precondition."""
+        self._grid_changes: set[tuple[str, str]] = set()
+        """Who has run which of the commands that move, make or remove objects."""
 
     def check(self) -> None:
         source, destination = self._behaviour.src, self._behaviour.dst
@@ -83,18 +87,18 @@ class BehaviourChecker:
         self._self_types = [name for name in source.types if name in known]
         if source.precondition is not None:
             self._condition(source.precondition)
-        self._in_precondition = False
-        for side in (destination, source):
+        for self._running, side in (("dst", destination), ("src", source)):
             self._self_types = [name for name in side.types if name in known]
             for command in flattened(side.commands):
                 self._command(command)
 
     def _refuse(self, place: Place, message: str, advice: str) -> None:
-        _fatal_with(self._self_types, self._problems)(place, message, advice)
+        fatal_with(self._self_types, self._problems)(place, message, advice)
 
     def _condition(self, condition: Condition) -> None:
         if isinstance(condition, Broken):
-            self._refuse(condition.place, condition.message, condition.advice)
+            report = self._problems.warn if condition.only_if_run else self._refuse
+            report(condition.place, condition.message, condition.advice)
         elif isinstance(condition, Combination):
             for part in condition.parts:
                 self._condition(part)
@@ -109,10 +113,11 @@ class BehaviourChecker:
             self._condition(command.condition)
         elif isinstance(command, Exec):
             self._exec(command)
-            self._grid_is_unchanged = False
+            self._grid_changes.add((self._running, "exec"))
         else:
             self._simple(command)
-            self._grid_is_unchanged &= command.name in _KEEP_THE_GRID
+            if command.name not in _KEEP_THE_GRID:
+                self._grid_changes.add((self._running, command.name))
 
     def _simple(self, command: Simple) -> None:
         name, first = command.name, command.arguments[0]
@@ -122,8 +127,13 @@ class BehaviourChecker:
             check_name(first, ["_dest"], "argument", self._problems.warn)
         elif name == "rot":
             check_name(first, ["_dir"], "argument", self._refuse)
+            self._check_orientations()
         elif name == "mov" and len(command.arguments) == 1:
-            check_name(first, ["_dest", "_src"], "argument", self._refuse)
+            is_operand = self._rules.number_in(first) is not None or all(
+                first in self._names_on(kind) for kind in self._self_types
+            )
+            report = self._problems.warn if is_operand else self._refuse
+            check_name(first, ["_dest", "_src"], "argument", report)
         elif name == "remove" and first.lower() in ("false", "no"):
             self._problems.warn(first.place, "this removes the object anyway", "Leave it out.")
         elif name not in ("remove", "print", "nop"):
@@ -131,6 +141,12 @@ class BehaviourChecker:
                 self._operand(operand)
         if name in WRITING_COMMANDS:
             self._target(first)
+
+    def _check_orientations(self) -> None:
+        for one in self._action.inputs.values():
+            if any(one.orientation) and 1 not in map(abs, one.orientation):
+                message = f"rot cannot face along the OrientationVector {list(one.orientation)}"
+                self._problems.warn(one.place, message, "Its x or y must be 1 or -1.")
 
     def _exec(self, command: Exec) -> None:
         for operand in (command.input_id, command.delay, *command.metadata.values()):
@@ -159,23 +175,43 @@ class BehaviourChecker:
             word = Word(name, operand.place)
             check_name(word, self._rules.metadata_names, "metadata name", self._problems.warn)
         elif qualifier in ("src", "dst"):
-            side = self._behaviour.src if qualifier == "src" else self._behaviour.dst
-            # Once something has moved, src. and dst. may be objects of any type.
-            types = side.types if self._grid_is_unchanged else tuple(self._rules.types)
-            without = [kind for kind in side.types if name not in self._names_on(kind)]
-            if without and (
-                self._in_precondition or not any(name in self._names_on(kind) for kind in types)
-            ):
-                self._unknown_variable(operand, name, without, self._problems.warn)
+            self._qualified(operand, qualifier, name)
         elif qualifier or (number is None and operand.lstrip("+-").isdigit()):
             advice = "Operands are 32-bit whole numbers, variables, and src., dst. or meta. names."
             self._refuse(operand.place, f"{quoted(operand)} is not an operand", advice)
         elif number is None:
             lacking = [kind for kind in self._self_types if name not in self._names_on(kind)]
             if lacking:
-                self._unknown_variable(operand, name, lacking, _fatal_with(lacking, self._problems))
+                self._unknown_variable(operand, name, lacking, fatal_with(lacking, self._problems))
         elif not operand.lstrip("+-").isdigit():
             self._problems.warn(operand.place, f"this is read as {number}", "Write a whole number.")
+
+    def _qualified(self, operand: Word, qualifier: str, name: str) -> None:
+        """`src.name` or `dst.name`, which are looked up again at every use."""
+        side = self._behaviour.src if qualifier == "src" else self._behaviour.dst
+        having = [kind for kind in self._types_met(qualifier) if name in self._names_on(kind)]
+        without = [kind for kind in side.types if name not in self._names_on(kind)]
+        if without and not (self._running and having):
+            self._unknown_variable(operand, name, without, self._problems.warn)
+        elif not having:
+            message = f"the destination has been removed by now, and {quoted(name)} with it"
+            self._problems.warn(operand.place, message, "Read it in Dst, before the remove.")
+
+    def _types_met(self, qualifier: str) -> Collection[str]:
+        """What `src.` or `dst.` can be after the commands so far."""
+        types, behaviour = self._rules.types, self._behaviour
+        anything = [*types, *PSEUDO_TYPES]
+        if qualifier == "src":
+            is_cell = not self._rules.avatar and not self._action.internal
+            elsewhere = {("dst", name) for name in ("remove", "spawn", "change_to")}
+            return anything if is_cell and self._grid_changes - elsewhere else behaviour.src.types
+        if not self._grid_changes:
+            return behaviour.dst.types
+        is_sure = any(getattr(one, "name", "") == "remove" for one in behaviour.dst.commands)
+        if self._grid_changes == {("dst", "remove")} and is_sure and not self._action.trigger:
+            layers = {types[kind].z for kind in behaviour.dst.types if kind in types}
+            return ["_empty", *(kind for kind in types if layers - {types[kind].z})]
+        return anything
 
     def _names_on(self, kind: str) -> list[str]:
         return [*self._rules.variables_of.get(kind, ()), *self._rules.globals, *BUILT_INS]

@@ -6,7 +6,12 @@ What Griddly refuses is an error. What it accepts, or trips over only during pla
 from collections.abc import Collection, Iterable
 
 from griddly_lite._language import spec
-from griddly_lite._language.behaviour_checker import BehaviourChecker, check_call, check_name
+from griddly_lite._language.behaviour_checker import (
+    BehaviourChecker,
+    check_call,
+    check_name,
+    fatal_with,
+)
 from griddly_lite._language.commands import Broken, Combination, Condition
 from griddly_lite._language.observer_checker import check_observers
 from griddly_lite._language.problems import Problems, Word, quoted, suggestion
@@ -17,6 +22,9 @@ _MAX_PAIRS = 1 << 23
 
 
 def check_rules(rules: Rules, problems: Problems) -> None:
+    if not rules.document.environment.levels:
+        advice = "Add one. Without any, every environment must be given a level string."
+        problems.warn(rules.document.environment.place, "the game has no Levels", advice)
     _check_players(rules, problems)
     _check_objects(rules, problems)
     _check_actions(rules, problems)
@@ -62,6 +70,9 @@ def _check_objects(rules: Rules, problems: Problems) -> None:
         if one.character and one.character in ". \t":
             advice = "Dots and spaces have a meaning of their own. Choose another."
             problems.warn(one.character.place, "levels cannot use this character", advice)
+        if one.z < 0:
+            message = "a negative Z is above all others, as in Griddly"
+            problems.warn(one.name.place, message, "Number the layers from 0.")
         _check_variables(one.variables, problems)
         for call in one.initial_actions:
             check_call(call.action, call.input_id, call.randomize, rules, problems, [one.name])
@@ -80,12 +91,25 @@ def _check_actions(rules: Rules, problems: Problems) -> None:
         if not action.behaviours:
             message = f"the action {quoted(action.name)} does nothing"
             problems.warn(action.name.place, message, "Give it Behaviours.")
-        if action.trigger and action.mapping:
-            message = "an action with a Trigger ignores its InputMapping"
-            problems.warn(action.mapping.place, message, "Remove one of the two.")
+        if action.trigger:
+            _check_trigger(action, action.trigger, problems)
         _check_inputs(action, problems)
         for behaviour in action.behaviours:
             BehaviourChecker(action, behaviour, rules, problems).check()
+
+
+def _check_trigger(action: spec.Action, trigger: spec.Trigger, problems: Problems) -> None:
+    if action.mapping:
+        message = "an action with a Trigger ignores its InputMapping"
+        problems.warn(action.mapping.place, message, "Remove one of the two.")
+    if trigger.range < 0:
+        problems.warn(trigger.place, "a negative Range reaches everywhere", "Make it 0 or more.")
+    if trigger.kind == "NONE":
+        sources = [kind for one in action.behaviours for kind in one.src.types]
+        advice = "Use RANGE_BOX_AREA or RANGE_BOX_BOUNDARY."
+        fatal_with(sources, problems)(
+            trigger.place, "a trigger of the Type NONE cannot fire", advice
+        )
 
 
 def _check_inputs(action: spec.Action, problems: Problems) -> None:
@@ -93,9 +117,9 @@ def _check_inputs(action: spec.Action, problems: Problems) -> None:
     advice = "Number the inputs 1, 2, 3 and so on."
     for number in given:
         if not spec.is_input_id(number):
-            problems.error(number.place, "an input's id is a number up to 9999", advice)
+            problems.error(number.place, "an input's id is a number up to 999999", advice)
         elif int(number) == 0 or (int(number) > len(given) and not action.internal):
-            message = f"the id {number} is outside 1 to {len(given)}, which players choose from"
+            message = f"the id {number} is outside 1 to {len(given)}, which Griddly's spaces hold"
             problems.warn(number.place, message, advice)
 
 

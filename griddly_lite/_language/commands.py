@@ -1,6 +1,6 @@
 """Conditions and commands: one-key mappings whose key says what the value looks like."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from griddly_lite._language.nodes import Entries, Items, Node, Nothing
@@ -11,6 +11,7 @@ from griddly_lite._language.shapes import (
     NAMES,
     PAIR,
     TEXT,
+    Forgiving,
     ListOf,
     MapOf,
     OneOf,
@@ -55,6 +56,8 @@ class Broken:
     place: Place
     message: str
     advice: str
+    only_if_run: bool = False
+    """Some it minds later still."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +110,8 @@ def _arguments(
     words = tuple(item for item in items if isinstance(item, Word))
     advice = f'Write it like "{name}: {example}".'
     if len(words) < max(fewest, len(items)):
-        return Broken(name.place, f"{quoted(name)} has the wrong arguments", advice)
+        message = f"{quoted(name)} has the wrong arguments"
+        return Broken(name.place, message, advice, only_if_run=True)
     if len(words) > most:
         problems.warn(words[most].place, f"{quoted(name)} ignores this argument", advice)
     return words[:most]
@@ -122,11 +126,23 @@ class Commands(Shape):
     def __init__(self, nested: bool) -> None:
         self.nested = nested
 
-    def read(self, node: Node, problems: Problems) -> "Command | None":
+    def read(self, node: Node, problems: Problems) -> "Command":
+        """Whatever is wrong with a command matters only to the objects that would run it."""
+        own = Problems()
+        command = self._read(node, own)
+        errors = [one for one in own.in_order() if one.is_error]
+        for problem in own.in_order():
+            if problem not in errors[:1]:
+                problems.add(replace(problem, is_error=False))
+        if errors:
+            return Broken(errors[0].place, errors[0].message, errors[0].advice)
+        assert command is not None, "a record is incomplete only after an error"
+        return command
+
+    def _read(self, node: Node, problems: Problems) -> "Command | None":
         if not isinstance(node, Entries) or len(node.entries) != 1:
             advice = 'Give each command a line that starts with "- ", like "- mov: _dest".'
-            problems.error(node.place, "a command is a mapping with exactly one key", advice)
-            return None
+            return Broken(node.place, "a command is a mapping with exactly one key", advice)
         ((name, value),) = node.entries.items()
         if name in ("remove", "nop", "print") and not isinstance(value, Word | Nothing):
             words = [one for one in getattr(value, "items", ()) if isinstance(one, Word)]
@@ -135,8 +151,19 @@ class Commands(Shape):
             if isinstance(value, Entries):
                 value = value.entries.get(Word("Arguments", name.place), value)
             fewest, most, example, _ = _SIMPLE_COMMANDS[name]
+            if name == "mov" and isinstance(value, Items) and len(value.items) not in (1, 2):
+                problems.warn(
+                    name.place, "this does nothing", 'Write "mov: _dest" or "mov: [x, y]".'
+                )
+                return Simple(Word("nop", name.place), (name,))
             arguments = _arguments(name, value, fewest, most, example, problems)
             return arguments if isinstance(arguments, Broken) else Simple(name, arguments)
+        if name == "exec" and not isinstance(getattr(value, "entries", {}).get("Action"), Word):
+            Forgiving(Record(Exec)).read(value, problems)
+            advice = 'Write it like "exec: {Action: move, Delay: 1}".'
+            return Broken(
+                name.place, '"exec" needs the name of an Action', advice, only_if_run=True
+            )
         if name in ("exec", "if"):
             command: Exec | If | None = Record(Exec if name == "exec" else If).read(value, problems)
             return command
@@ -205,7 +232,7 @@ class If:
 @dataclass(frozen=True)
 class _Guarded:
     place: Place
-    arguments: tuple[Word, ...] = key("Arguments", ListOf(TEXT), "The two operands.", ())
+    arguments: tuple[Word, ...] = key("Arguments", Forgiving(ListOf(TEXT)), "The two operands.", ())
     commands: tuple["Command", ...] = key("Commands", _NESTED, "Run if the comparison holds.", ())
 
 

@@ -12,6 +12,7 @@ from griddly_lite._language.problems import File, Place, Problem, Problems, Word
 _MAX_DEPTH = 100
 _MAX_NODES = 500_000
 _NULLS = ("", "~", "null", "Null", "NULL")
+_BLANK_START = re.compile(r"^\t[ \t]*(?=#|\r?$)", re.MULTILINE)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -36,6 +37,8 @@ Node: TypeAlias = Word | Nothing | Items | Entries
 
 
 def parse_yaml(text: str, name: str, problems: Problems) -> Node:
+    # YAML refuses a tab on a line that is blank or a comment. Griddly's parser does not.
+    text = _BLANK_START.sub("", text)
     file = File(name, re.split("\r\n|[\n\r\x85\u2028\u2029]", text))
     try:
         return _Composer(file, yaml.parse(text, _LOADER), problems).document()

@@ -72,9 +72,15 @@ class Rules:
 
     @cached_property
     def action_ids(self) -> int:
-        return 1 + max(
-            (len(self.actions[name].inputs) for name in self.external_actions), default=0
-        )
+        """Room for every id that a player can play, even if the ids have gaps."""
+        ids = (number for name in self.external_actions for number in self.actions[name].inputs)
+        return max(1 + max(ids, default=0), self.griddly_action_ids)
+
+    @cached_property
+    def griddly_action_ids(self) -> int:
+        """Griddly sizes its spaces by the number of inputs, whatever their ids."""
+        counts = (len(self.actions[name].inputs) for name in self.external_actions)
+        return 1 + max(counts, default=0)
 
     @cached_property
     def metadata_names(self) -> list[str]:

@@ -125,11 +125,13 @@ class OneOf(Shape):
         self.names = names
 
     def read(self, node: Node, problems: Problems) -> Word | None:
-        word = Text().read(node, problems)
-        if word is None or word in self.names:
-            return word
-        advice = suggestion(word, self.names, "choices")
-        problems.error(word.place, f"unknown value {quoted(word)}", advice)
+        if isinstance(node, Word) and node in self.names:
+            return node
+        advice = suggestion(node if isinstance(node, Word) else "", self.names, "choices")
+        if isinstance(node, Word):
+            problems.error(node.place, f"unknown value {quoted(node)}", advice)
+        else:
+            problems.warn(node.place, "one word is needed here, so this is ignored", advice)
         return None
 
     def schema(self) -> Schema:
@@ -137,7 +139,12 @@ class OneOf(Shape):
 
 
 class Pair(Shape):
+    def __init__(self, *, or_x: bool = False) -> None:
+        self.or_x = or_x
+
     def read(self, node: Node, problems: Problems) -> tuple[int, int] | None:
+        if self.or_x and isinstance(node, Word):
+            node = Items(node.place, [node, Word("0", node.place)])
         if not isinstance(node, Items) or len(node.items) != 2:
             problems.warn(node.place, "this must be a pair, like [1, 0]", _DEFAULT_IS_USED)
         if not isinstance(node, Items):
@@ -146,7 +153,8 @@ class Pair(Shape):
         return x, y
 
     def schema(self) -> Schema:
-        return {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
+        pair = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
+        return {"anyOf": [pair, {"type": "integer"}]} if self.or_x else pair
 
 
 class Prose(Shape):
@@ -177,12 +185,13 @@ class Forgiving(Shape):
 
 
 class ListOf(Shape):
-    def __init__(self, item: Shape, *, or_one: bool = False) -> None:
-        self.item, self.or_one = item, or_one
+    def __init__(self, item: Shape, *, or_one: bool = False, ignores_mapping: bool = False) -> None:
+        self.item, self.or_one, self.ignores_mapping = item, or_one, ignores_mapping
 
     def read(self, node: Node, problems: Problems) -> tuple[Any, ...] | None:
         if not isinstance(node, Items) and not self.or_one:
-            report = problems.error if isinstance(node, Entries) else problems.warn
+            is_refused = isinstance(node, Entries) and node.entries and not self.ignores_mapping
+            report = problems.error if is_refused else problems.warn
             report(node.place, "a list is needed here", 'Start each of its items with "- ".')
             return None
         items = node.items if isinstance(node, Items) else [node]
@@ -192,6 +201,20 @@ class ListOf(Shape):
     def schema(self) -> Schema:
         many = {"type": "array", "items": self.item.schema()}
         return {"anyOf": [self.item.schema(), many]} if self.or_one else many
+
+
+class Names(ListOf):
+    """One name, or a list. Griddly takes a mapping for no names."""
+
+    def __init__(self) -> None:
+        super().__init__(Text(), or_one=True)
+
+    def read(self, node: Node, problems: Problems) -> tuple[Word, ...] | None:
+        if isinstance(node, Entries):
+            advice = "Write one name, or a list like [box, wall]."
+            problems.warn(node.place, "names are needed here, so this is ignored", advice)
+            return None
+        return super().read(node, problems) or None
 
 
 class MapOf(Shape):
@@ -294,4 +317,4 @@ def closed_object(properties: Schema, required: Sequence[str] = ()) -> Schema:
 TEXT, FLAG, PAIR, PROSE = Text(), Flag(), Pair(), Prose()
 INTEGER, COUNT = Integer(), Integer(0)
 PROBABILITY = Number(0, 1, "Write 0.25 for 25%.")
-NAMES = ListOf(TEXT, or_one=True)
+NAMES = Names()

@@ -26,6 +26,7 @@ from griddly_lite._language.shapes import (
     ListOf,
     MapOf,
     OneOf,
+    Pair,
     Record,
     Schema,
     Shape,
@@ -44,12 +45,15 @@ OBSERVER_KINDS = {
 BUILT_IN_OBSERVERS = (*dict.fromkeys(OBSERVER_KINDS.values()), "None")
 
 
+_SHOWN_NAMES = Forgiving(NAMES)  # Griddly reads an observer's options only if it is used
+
+
 class _FlagOrNames(Shape):
     """A flag for the Vector and ASCII observers, type names for the Entity observer."""
 
     def read(self, node: Node, problems: Problems) -> Any:
         flag = FLAG.convert(node) if isinstance(node, Word) else None
-        return NAMES.read(node, problems) if flag is None else flag
+        return _SHOWN_NAMES.read(node, problems) if flag is None else flag
 
     def schema(self) -> Schema:
         return NAMES.schema()
@@ -84,10 +88,10 @@ class Observer(Picture):
     )
     variables: bool | None = key("IncludeVariables", FLAG, "Show variables.", None, ["Vector"])
     globals: tuple[Word, ...] = key(
-        "GlobalVariableMapping", NAMES, "Globals to show.", (), ["Vector", "Entity"]
+        "GlobalVariableMapping", _SHOWN_NAMES, "Globals to show.", (), ["Vector", "Entity"]
     )
     variables_by_type: dict[Word, tuple[Word, ...]] = key(
-        "VariableMapping", MapOf(NAMES), "The variables to show, by type.", {}, ["Entity"]
+        "VariableMapping", MapOf(_SHOWN_NAMES), "The variables to show, by type.", {}, ["Entity"]
     )
     masks: bool | None = key("IncludeMasks", FLAG, "Old API: add action masks.", None, ["Entity"])
     padding: int | None = key("Padding", COUNT, "Characters for each cell.", None, ["ASCII"])
@@ -135,6 +139,8 @@ class _EndRules(Shape):
     _rules = ListOf(Record(EndRule))
 
     def read(self, node: Node, problems: Problems) -> tuple[EndRule, ...] | None:
+        if isinstance(node, Word) or (isinstance(node, Entries) and not node.entries):
+            return self._rules.read(node, problems)
         first = node.items[0] if isinstance(node, Items) and node.items else None
         if isinstance(first, Entries) and (len(first.entries) > 1 or "Conditions" in first.entries):
             return self._rules.read(node, problems)
@@ -222,12 +228,14 @@ class Trigger:
     place: Place
     kind: str = key(
         "Type",
-        OneOf("RANGE_BOX_AREA", "RANGE_BOX_BOUNDARY"),
-        "The whole square, or only its edge.",
+        OneOf("RANGE_BOX_AREA", "RANGE_BOX_BOUNDARY", "NONE"),
+        "The whole square, or only its edge. No object can have a trigger of the type NONE.",
         "RANGE_BOX_AREA",
     )
-    range: int = key("Range", COUNT, "From the centre to the edge.", 1)
-    offset: tuple[int, int] = key("Offset", PAIR, "From the source to the centre.", (0, 0))
+    range: int = key("Range", INTEGER, "From the centre to the edge.", 1)
+    offset: tuple[int, int] = key(
+        "Offset", Pair(or_x=True), "From the source to the centre.", (0, 0)
+    )
     relative: bool = key("Relative", FLAG, "The offset turns with the source.", False)
 
 
@@ -269,7 +277,10 @@ class Action:
     mapping: InputMapping | None = key("InputMapping", Record(InputMapping), "Its inputs.", None)
     trigger: Trigger | None = key("Trigger", Record(Trigger), "Fire on nearby objects.", None)
     behaviours: tuple[Behaviour, ...] = key(
-        "Behaviours", ListOf(Record(Behaviour)), "What happens when a source meets something.", ()
+        "Behaviours",
+        ListOf(Record(Behaviour), ignores_mapping=True),
+        "What happens when a source meets something.",
+        (),
     )
 
     @property
@@ -301,7 +312,7 @@ _DEFAULT_INPUTS = {"Left": (-1, 0), "Up": (0, -1), "Right": (1, 0), "Down": (0, 
 
 
 def is_input_id(text: str) -> bool:
-    return text.isascii() and text.isdigit() and len(text) <= 4
+    return text.isascii() and text.isdigit() and len(text) <= 6
 
 
 @dataclass(frozen=True)

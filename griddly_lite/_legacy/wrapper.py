@@ -74,7 +74,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         self.action_count, self.default_action_name = len(self.action_names), self.action_names[0]
         self.action_input_mappings = self.gdy.get_action_input_mappings()
         self.num_action_ids = {n: len(rules.actions[n].inputs) + 1 for n in self.action_names}
-        self.max_action_ids = rules.action_ids
+        self.max_action_ids = rules.griddly_action_ids
         self.object_names, self.variable_names = list(rules.types), list(rules.variable_names)
 
         self.level_id: int | str = level or 0
@@ -238,7 +238,8 @@ class GymWrapper(gymnasium.Env[Any, Any]):
 
     def _make_spaces(self) -> None:
         self.grid_width, self.grid_height = self.game.get_width(), self.game.get_height()
-        self.action_space_parts = parts = self.game.engine.plan.action_parts
+        parts = [*self.game.engine.plan.action_parts[:-1], self.max_action_ids]
+        self.action_space_parts = parts
         # The players share one space, or a seed would make them all sample alike.
         self.action_space = for_players([action_space(parts)] * self.player_count)
         self.global_observation_space, *own = (one.space() for one in self.game.observers)

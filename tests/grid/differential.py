@@ -1,5 +1,7 @@
 """Plays random games here and in Griddly. `python differential.py FIRST END` tries many seeds."""
 
+import contextlib
+import io
 import json
 import os
 import subprocess
@@ -14,19 +16,24 @@ from random_games import random_case
 import griddly_lite
 
 MOST_DELAYED = 300
+FAILED = {"failed": True}
 
 
 def our_frames(case):
-    """Up to the step at which the game runs away, if it does."""
+    """Up to the step at which the game runs away or fails, if it does."""
     frames = []
-    with warnings.catch_warnings(action="ignore", category=griddly_lite.GameFileWarning):
+    with (
+        warnings.catch_warnings(action="ignore", category=griddly_lite.GameFileWarning),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
         try:
             for frame in old_api_script.frames(griddly_lite, case):
                 frames.append(frame)
                 if len(frame["delayed"]) > MOST_DELAYED or len(frame.get("history", ())) > 1000:
                     break
-        except griddly_lite.GameRuleError:
-            pass
+        except griddly_lite.GameRuleError as error:
+            if "limits=" not in str(error):
+                frames.append(FAILED)
     return frames
 
 
@@ -38,8 +45,9 @@ def spawned_outside(frame, width, height):
 
 def compare(seeds, peers):
     """The number of frames that agreed, and the first difference of each game that has one."""
-    ours = {seed: our_frames(random_case(seed)) for seed in seeds}
-    cases = [random_case(seed) for seed in seeds if ours[seed]]
+    cases = [random_case(seed) for seed in seeds]
+    ours = {case["seed"]: our_frames(case) for case in cases}
+    cases = [case for case in cases if ours[case["seed"]]]
     for case in cases:
         del case["actions"][len(ours[case["seed"]]) - 1 :]
     agreed, differences = 0, {}
@@ -57,6 +65,8 @@ def compare(seeds, peers):
             theirs = [*map(json.loads, Path(folder, f"{seed}.jsonl").read_text().splitlines()), {}]
             for number, (mine, other) in enumerate(zip(ours[seed], theirs, strict=False)):
                 if spawned_outside(other, *case["size"]):
+                    break
+                if mine == FAILED and set(other) <= {"error"}:  # Griddly raised or crashed too
                     break
                 if mine != other:
                     keys = [key for key in mine if mine[key] != other.get(key)]

@@ -11,9 +11,13 @@ import numpy as np
 
 
 def frames(package, case):
-    observer = case["observer"]
+    of_all, *of_players = case["observers"]
     env = package.GymWrapper(
-        yaml_string=case["yaml"], player_observer_type=observer, global_observer_type=observer
+        yaml_string=case["yaml"],
+        level=case["level"],
+        max_steps=case["max_steps"],
+        player_observer_type=of_players if len(of_players) > 1 else of_players[0],
+        global_observer_type=of_all,
     )
     env.seed(case["seed"])
     yield describe(env, env.reset())
@@ -23,6 +27,9 @@ def frames(package, case):
         frame = {**describe(env, observation), "done": done, "results": info.get("PlayerResults")}
         history = [one for one in info.get("History", []) if is_comparable(one)]
         yield plain({**frame, "history": history, "reward": reward if case["rewards"] else None})
+        if done and case["rewards"]:
+            env.enable_history(False)
+            yield describe(env, env.reset(level_id=1 - case["level"]))
         if done:
             return
 

@@ -27,7 +27,9 @@ class _Author:
         self.players = self.pick([1, 1, 2, 3])
         self.has_avatar = self.chance(0.65)
         self.types = ["hero", *THINGS, "seed"]
-        self.z = {name: self.pick([0, 0, 1, 5]) for name in self.types}
+        self.z = {name: self.pick([0, 0, 0, 0, 1, 1, 5, -1]) for name in self.types}
+        marks = self.some("#*@%&-+7=$", 6, 6) if self.chance(0.3) else "hRabcs"
+        self.characters = dict(zip(self.types, marks, strict=True))
         self.width, self.height = self.number(3, 8), self.number(3, 7)
         self.external = self.number(1, 3)
         self.names = [f"act{n}" for n in range(self.external + self.number(2, 3))]
@@ -44,6 +46,17 @@ class _Author:
     def maybe(self, probability, **keys):
         return {key: value for key, value in keys.items() if self.chance(probability)}
 
+    def one_or_list(self, names):
+        """As a list, in which a name may be repeated; or a lone name without brackets."""
+        if len(names) == 1 and self.chance(0.5):
+            return names[0]
+        return names + names[:1] * self.chance(0.05)
+
+    def input_ids(self):
+        if self.chance(0.2):
+            return self.some(range(1, 30 if self.chance(0.3) else 7), 5)
+        return range(1, self.pick([2, 3, 4, 5, 6, 16]))
+
     def mapping(self, internal):
         mapping = {"Internal": internal, "Relative": self.chance(0.4)}
         if internal and self.chance(0.15):
@@ -56,7 +69,7 @@ class _Author:
                     "OrientationVector": self.pick([*DIRECTIONS, [0, 0], [1, 1]]),
                     **self.maybe(0.4, MetaData={self.pick(["m", "n"]): self.number(-2, 4)}),
                 }
-                for number in range(1, self.pick([2, 3, 4, 5, 6, 16]))
+                for number in self.input_ids()
             }
         return mapping
 
@@ -69,7 +82,7 @@ class _Author:
         has_own = self.sides_are_real and self.chance(0.3) if qualifier else real
         names = ["total", "purse"] + ["health", "load"] * 3 * has_own
         if not writing:
-            names += ["_x", "_y", "_dx", "_dy", "_playerId"]
+            names += ["_x", "_y", "_dx", "_dy", "_playerId", "_renderTileId"]
         return qualifier + self.pick(names)
 
     def operand(self, real):
@@ -89,11 +102,13 @@ class _Author:
         delayed = delayed or not later
         target = self.pick(range(len(self.names)) if delayed else later)
         call = {"Action": self.names[target], "Delay": self.number(1, 4) if delayed else 0}
-        inputs = len(self.mappings[target].get("Inputs", DIRECTIONS))
-        return call | self.pick([{}, {"Randomize": True}, {"ActionId": self.number(1, inputs)}])
+        ids = list(self.mappings[target].get("Inputs", range(1, 5)))
+        return call | self.pick([{}, {"Randomize": True}, {"ActionId": self.pick(ids)}])
 
     def exec(self, index, real):
         call = self.call(index, self.chance(0.6))
+        # "pause" is 1 to 3, and "way" is 0: the fallback.
+        call |= self.maybe(0.15, Delay="pause", ActionId="way")
         metadata = {name: self.operand(real) for name in self.some(["m", "n"], 2)}
         call |= self.maybe(0.3, Executor=self.pick(["action", "object"]), MetaData=metadata)
         if real and self.chance(0.25):
@@ -109,6 +124,7 @@ class _Author:
     def command(self, index, types, depth):
         real = not any(name.startswith("_") for name in types)
         kinds = ["reward", "arithmetic", "exec", "cascade", "spawn", "if", "guard"]
+        kinds += [self.pick(["nop", "pause"])]
         kind = self.pick(kinds + (["mov", "mov", "mov", "rot", "die", "set_tile"] if real else []))
         if index == len(self.names) - 1 and kind in ("mov", "die", "spawn"):
             kind = "arithmetic"
@@ -135,7 +151,12 @@ class _Author:
         if kind == "guard" and depth == 0:
             body = {"Arguments": [operand(), operand()], "Commands": self.commands(index, types, 1)}
             return {self.pick(COMPARISONS): body}
-        simple = {"cascade": "_dest", "spawn": "seed", "rot": "_dir", "set_tile": self.number(0, 3)}
+        if kind == "pause":
+            return {"set": ["pause", self.number(1, 3)]}
+        if kind == "nop":
+            return self.pick([{"nop": True}, {"print": ["total", "so far"]}])
+        tile = self.pick([0, 1, 2, 3, "pause"])
+        simple = {"cascade": "_dest", "spawn": "seed", "rot": "_dir", "set_tile": tile}
         if kind in simple:
             return {kind: simple[kind]}
         return self.exec(index, real) if kind == "exec" else {"reward": operand()}
@@ -150,17 +171,19 @@ class _Author:
         sources += ["_empty"] * self.chance(0.1)
         destinations = self.some([*self.types, "_boundary"], 4) * self.chance(0.8)
         destinations += ["_empty"] * (not destinations or self.chance(0.4))
-        real = "_empty" not in sources
+        sources += ["_boundary"] * self.chance(0.05)
+        real = not any(name.startswith("_") for name in sources)
         self.sides_are_real = not any(name.startswith("_") for name in sources + destinations)
+        is_default = destinations == ["_empty"] and self.chance(0.5)
         guards = [self.condition(lambda: self.operand(real)) for _ in range(self.number(0, 2))]
         return {
             "Src": {
-                "Object": sources,
+                "Object": self.one_or_list(sources),
                 "Commands": self.commands(index, sources),
                 **self.maybe(0.25, Preconditions=guards),
             },
             "Dst": {
-                "Object": destinations,
+                **({} if is_default else {"Object": self.one_or_list(destinations)}),
                 **self.maybe(0.4, Commands=self.commands(index, destinations)),
             },
             **self.maybe(0.1, Probability=self.pick([0.0, 0.3, 0.7, 1.0])),
@@ -175,6 +198,7 @@ class _Author:
         }
         source = {"Object": self.some(["hero", *THINGS], 2), "Commands": [{"reward": "dst._x"}]}
         target = {"Object": self.some(["hero", *THINGS], 2), "Commands": [{"incr": "load"}]}
+        source |= self.maybe(0.4, Preconditions=[{self.pick(COMPARISONS): ["_y", "dst._y"]}])
         trigger = {"Range": 1} | self.maybe(0.7, **options)
         return {"Name": name, "Trigger": trigger, "Behaviours": [{"Src": source, "Dst": target}]}
 
@@ -191,7 +215,7 @@ class _Author:
         values = [1, self.number(0, 3), self.number(-1, 1)]
         return {
             "Name": name,
-            "MapCharacter": name[0],
+            "MapCharacter": self.characters[name],
             "Z": self.z[name],
             "Variables": [
                 {"Name": n, "InitialValue": v} for n, v in zip(VARIABLES, values, strict=True)
@@ -201,7 +225,7 @@ class _Author:
 
     def piece(self, name, owner):
         facing = f"[{self.pick('UDLR')}]" if self.chance(0.3) else ""
-        return f"{name[0]}{owner or ''}{facing}"
+        return f"{self.characters[name]}{owner or ''}{facing}"
 
     def level(self):
         cells = ["."] * (self.width * self.height)
@@ -214,7 +238,8 @@ class _Author:
             if others and self.chance(0.15):
                 cells[cell] += "/" + self.piece(self.pick(others), 0)
         rows = (cells[start : start + self.width] for start in range(0, len(cells), self.width))
-        return "".join(" ".join(row) + " \n" for row in rows)
+        gap = self.pick([" ", " ", "  ", "\t"])
+        return "".join(gap.join(row) + " \n" for row in rows)
 
     def end_rules(self):
         def operand():
@@ -235,6 +260,7 @@ class _Author:
         return [{"Conditions": [condition()], **rewards} for _ in range(self.number(1, 2))]
 
     def observers(self):
+        """The named ones, and what players fall back on."""
         sizes = {"Width": self.number(1, 9), "Height": self.number(1, 9)}
         window = self.maybe(0.5, **sizes) | self.maybe(
             0.3, OffsetX=self.number(-2, 2), OffsetY=self.number(-2, 2)
@@ -249,11 +275,15 @@ class _Author:
             VariableMapping={name: self.some(VARIABLES, 2) for name in self.some(self.types, 3)},
             IncludeMasks=True,
         )
-        return {
+        fallback = {key: window.pop(key) for key in list(window) if self.chance(0.3)}
+        observers = {
             "Vector": window | vector | {"IncludeVariables": self.shows_variables},
             "ASCII": window | self.maybe(0.5, IncludePlayerId=True, Padding=self.number(2, 5)),
             "Entity": window | entity | shown,
         }
+        kind = self.pick(list(observers))
+        observers["Mine"] = observers[kind] | {"Type": self.pick([kind, kind.upper()])}
+        return observers, fallback
 
     def game(self):
         player = {"Count": self.players} | ({"AvatarObject": "hero"} if self.has_avatar else {})
@@ -266,15 +296,18 @@ class _Author:
             }
             for index, name in enumerate(self.names)
         ]
+        observers, fallback = self.observers()
         environment = {
-            "Player": player,
-            "Observers": self.observers(),
+            "Player": player | {"Observer": fallback},
+            "Observers": observers,
             "Variables": [
                 {"Name": "total"},
+                {"Name": "way"},
+                {"Name": "pause", "InitialValue": 2},
                 {"Name": "purse", "InitialValue": 2, "PerPlayer": True},
             ],
             "Termination": {key: self.end_rules() for key in self.some(["Win", "Lose", "End"], 3)},
-            "Levels": [self.level()],
+            "Levels": [self.level(), self.level()],
         }
         triggers = [self.trigger(f"near{n}") for n in range(self.pick([0, 0, 1, 2]))]
         objects = [self.object(name) for name in self.types]
@@ -292,11 +325,14 @@ class _Author:
         def turn():
             return [self.action() for _ in range(3)] if several else self.action()
 
+        observers = ["Vector", "Vector", "Vector", "ASCII", "Entity", "Mine"]
         return {
             "yaml": text,
+            "level": self.number(0, 1),
+            "max_steps": self.pick([None, None, self.number(3, 30)]),
             "seed": self.seed,
             "size": [self.width, self.height],
-            "observer": self.pick(["Vector", "Vector", "Vector", "ASCII", "Entity"]),
+            "observers": [self.pick(observers) for _ in range(1 + self.players)],
             "actions": [
                 turn() if self.players == 1 else [turn() for _ in range(self.players)]
                 for _ in range(steps)

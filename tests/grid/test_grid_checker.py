@@ -5,7 +5,7 @@ import warnings
 import jsonschema
 import pytest
 import yaml
-from tiny_games import dedent, make_vec
+from tiny_games import WALK, dedent, game_text, hero_does, internal, make_vec, trigger
 
 import gridarena
 from griddly_lite import GameFileError, GameFileWarning, GameRuleError
@@ -33,13 +33,16 @@ GOOD = dedent("""
               Object: hero
               Commands: [mov: _dest, incr: health]
 """)
+ONE_LAYER = {"objects": {"mat": "Z: 1"}}
+VALUED = {"objects": {"coin": "Variables: [Name: v]"}}
 ERRORS = [
     ("Object: hero\n", "Object: herro\n", "17:19", 'Did you mean "hero"?'),
     ("mov:", "move:", "18:22", 'Did you mean "mov"?'),
     ("incr: health", "incr: helth", "18:40", 'Did you mean "health"?'),
     ("incr: health", "reward: 0.5", "18:42", "whole numbers"),
     ("incr: health", "incr: _x", "18:40", "mov: [x, y]"),
-    ("incr: health", "add: health", "18:34", "add: [health, 3]"),
+    ("incr: health", "exec: {Action: move, Executor: me}", "18:65", "action, object"),
+    ("Behaviours:", "Trigger: {Type: NONE}\n    Behaviours:", "15:14", "RANGE_BOX_AREA"),
     ("_dest", "_dst", "18:27", 'Did you mean "_dest"?'),
     (". . .", ". .", "8:7", "2 cells, but the level's first row has 3"),
     ("A . c", "A . z", "7:11", 'map character "z"'),
@@ -57,6 +60,11 @@ WARNINGS = [
     ("coin:count", "con:count", "4:16", 'Did you mean "coin"?'),
     ("incr: health", "exec: {Action: mve}", "18:49", 'Did you mean "move"?'),
     ("incr: health", "exec: {Action: move, ActionId: 9}", "18:49", "no input 9"),
+    ("incr: health", "add: health", "18:34", "add: [health, 3]"),
+    ("incr: health", "exec: {Delay: 1}", "18:34", "name of an Action"),
+    ("incr: health", "mov: [1, 1, 0]", "18:34", "does nothing"),
+    ("health]\n", "health]\n        Dst: {Object: {coin: 1}}\n", "19:23", "names are needed"),
+    ("MapCharacter: g", "MapCharacter: g, Z: -1", "12:12", "above all others"),
     ("incr: health", "spawn: gost", "18:41", 'Did you mean "ghost"?'),
     ("incr: health", "incr: src.helth", "18:40", 'Did you mean "health"?'),
     ("Object: hero\n", "Object: [hero, ghost]\n", "18:40", '"health" for ghost'),
@@ -70,7 +78,7 @@ WARNINGS = [
             ("Blok2D: {}", 48, 'Did you mean "Block2D"?'),
             ("Block2D: [Shap: square]", 58, 'Did you mean "Shape"?'),
             ("Block2D: {Shape: sqare}", 65, 'Did you mean "square"?'),
-            ("Block2D: {Shape: [1]}", 65, "Write one value"),
+            ("Block2D: {Shape: [1]}", 65, "one word is needed"),
             ("Block2D: {Color: red}", 65, "or PLAYER"),
             ("Block2D: {Color: [255, 0, 0]}", 65, "Divide by 255"),
             ("Block2D: {Image: a.png}", 58, "Sprite2D, Isometric"),
@@ -122,6 +130,45 @@ def test_what_griddly_accepts_loads_with_a_warning_unless_strict(
     with pytest.raises(GameFileError):
         make_vec(game=path, strict=True)
     assert cli("check", path)[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"actions": trigger("Type: NONE", "{Src: {Object: box}}")}, "NONE cannot fire"),
+        ({"actions": internal("idle", "box", "exec: {Action: move, Executor: me}")}, '"me"'),
+        ({"actions": internal("idle", "box", "if: {OnTrue: [nop: 1]}")}, '"Conditions" is missing'),
+        (
+            {"behaviours": hero_does("reward: dst.n", "coin", "remove: true"), **ONE_LAYER},
+            "removed",
+        ),
+        ({"behaviours": hero_does("mov: _dest, reward: src.v", "coin"), **VALUED}, '"v" for hero'),
+        (
+            {
+                "behaviours": hero_does("rot: _dir"),
+                "mapping": "Inputs: {1: {OrientationVector: [2, 0]}}",
+            },
+            "cannot face along",
+        ),
+        (
+            {"actions": f"{{Name: t, Trigger: {{}}, InputMapping: {{}}, Behaviours: [{WALK}]}}"},
+            "ignores its InputMapping",
+        ),
+        ({"Levels": "[]"}, "no Levels"),
+    ],
+)
+def test_a_game_with_a_flaw_that_is_never_met_plays_with_a_warning(changes, message):
+    text = game_text(**changes)
+    with pytest.warns(GameFileWarning, match=message):
+        envs = make_vec(game=text, level="A . .")
+    envs.reset()
+    envs.step([0, 0])
+    with pytest.raises(GameFileError, match=message):
+        make_vec(game=text, level="A . .", strict=True)
+
+
+def test_a_tab_may_start_a_blank_line_or_a_comment():
+    make_vec(game=GOOD.replace("Actions:", "\t\n\t# the rules\nActions:"), strict=True)
 
 
 def test_an_error_shows_the_source_line():

@@ -1,7 +1,19 @@
 """The rules of the language, one at a time."""
 
 import pytest
-from tiny_games import DOWN, LEFT, RIGHT, UP, WALK, Tiny, hero_does, internal, trigger
+from tiny_games import (
+    DOWN,
+    LEFT,
+    RIGHT,
+    UP,
+    WALK,
+    Tiny,
+    game_text,
+    hero_does,
+    internal,
+    make_vec,
+    trigger,
+)
 
 from griddly_lite import GameRuleError
 from griddly_lite._language.orders import cell_hash, hash_order, string_hash
@@ -340,6 +352,26 @@ def test_valid_actions_test_preconditions_but_not_outcomes():
 def test_a_type_listed_twice_runs_twice_with_a_warning():
     with pytest.warns(UserWarning, match="listed twice"):
         assert Tiny(hero_does("reward: 1", "[_empty, _empty]")).play(RIGHT) == [2]
+    with pytest.warns(UserWarning, match="listed twice"):
+        blocked = Tiny(hero_does("reward: 1, mov: _dest", "[box, box]", "reward: 5"), "A b")
+    assert blocked.play(RIGHT) == [12]  # the other side repeats each command in turn
+
+
+def test_ids_with_gaps_are_in_the_trees_and_masks_but_not_in_the_old_space():
+    inputs = "Inputs: {3: {VectorToDest: [1, 0]}, 7: {VectorToDest: [0, 1]}}"
+    with pytest.warns(UserWarning, match="outside 1 to 2"):
+        old = Tiny(mapping=inputs).env
+    assert (old.action_space.n, old.game.build_valid_action_trees()) == (3, [{0: {}, 3: {}}])
+    with pytest.warns(UserWarning, match="outside 1 to 2"):
+        envs = make_vec(game=game_text(level="A | .", mapping=inputs))
+    assert envs.reset()[1]["action_mask"][0].tolist() == [1, 0, 0, 0, 0, 0, 0, 1]
+    assert envs.step([7, 0])[0][:, 2, 0].tolist() == [[0, 1], [1, 0]]
+
+
+def test_a_negative_layer_is_on_top():
+    with pytest.warns(UserWarning, match="negative Z"):
+        game = Tiny(hero_does("reward: 1", "mat"), "A b/m", objects={"mat": "Z: -1"})
+    assert game.play(RIGHT) == [1]
 
 
 def test_a_name_may_start_with_a_digit_and_arguments_may_be_spelt_out():
