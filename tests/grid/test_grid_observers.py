@@ -98,7 +98,7 @@ def test_what_is_updated_in_place_equals_what_is_written_afresh():
     compared = 0
     for seed in range(60):
         case = random_case(seed, steps=0)
-        options = {"game": case["yaml"], "observer": case["observer"], "max_steps": 12}
+        options = {"game": case["yaml"], "observer": case["observers"][1], "max_steps": 12}
         envs, twin = make_vec(6, **options), make_vec(6, **options)
         try:
             observations, info = envs.reset(seed=seed)

@@ -20,7 +20,7 @@ PLAY_EVERYTHING = f"""
     from random_games import random_case
     warnings.simplefilter("ignore")
     cases = [random_case(seed, 0) for seed in range(100, 108)]
-    games = [(name, "Vector") for name in bundled()] + [(c["yaml"], c["observer"]) for c in cases]
+    games = [(name, "Vector") for name in bundled()] + [(c["yaml"], c["observers"][1]) for c in cases]
     for game, observer in games:
         envs = gym.make_vec("GridGame-v0", 6, game=game, observer=observer, max_steps=5, threads=2)
         try:
