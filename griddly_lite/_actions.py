@@ -11,9 +11,9 @@ from griddly_lite._options import ENV_ID
 
 class ActionBuffer:
     def __init__(self, plan: Plan, games: int, actions_per_step: int) -> None:
-        from griddly_lite._kernel.entry import first_out_of_range
+        from griddly_lite._kernel.entry import are_in_range
 
-        self._first_out_of_range = first_out_of_range
+        self._are_in_range = are_in_range
         rules, parts = plan.game.rules, plan.action_parts
         slots, length = games * rules.players, len(parts) * actions_per_step
         self._shape = (slots,) if length == 1 else (slots, length)
@@ -26,8 +26,8 @@ class ActionBuffer:
         )
         self._part_names = [*cell, *kind, "id"]
         self._length = length
-        self._sizes = np.array([parts * actions_per_step * rules.players], np.int64)
-        self.sampled_rows = np.zeros((games, self._sizes.size), np.int64)
+        self._sizes = np.tile(np.array([parts], np.int64), slots * actions_per_step)
+        self.sampled_rows = np.zeros((games, rules.players * length), np.int64)
         self.sampled = read_only(self.sampled_rows.reshape(self._shape))
 
     def checked(self, actions: ArrayLike) -> NDArray[np.int64]:
@@ -45,12 +45,12 @@ class ActionBuffer:
                 f"{ENV_ID}: the actions have the shape {given.shape}, but {self._shape} is needed: "
                 f"for each env, {', '.join(self._part_names)}."
             )
-        rows = np.ascontiguousarray(given, np.int64).reshape(self.sampled_rows.shape)
-        index = self._first_out_of_range(rows if rows.flags.aligned else rows.copy(), self._sizes)
-        if index >= 0:
+        row = np.ascontiguousarray(given, np.int64).reshape(1, -1)
+        if not self._are_in_range(row if row.flags.aligned else row.copy(), self._sizes):
+            index = int(np.argmax((row < 0) | (row >= self._sizes)))
             raise InputError(
                 f"{ENV_ID}: in the action of env {index // self._length}, "
                 f"{self._part_names[index % len(self._part_names)]} is {given.flat[index]}, but "
-                f"must be from 0 to {self._sizes[0, index % self._sizes.size] - 1}."
+                f"must be from 0 to {self._sizes[0, index] - 1}."
             )
-        return rows
+        return row.reshape(self.sampled_rows.shape)

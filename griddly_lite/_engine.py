@@ -63,7 +63,7 @@ class Engine:
             for array in (self.observations, self.joint_masks, self.component_masks)
         )
         tables = (
-            self.observations.reshape(slots, -1)
+            self.observations.reshape(self.games, -1)
             if plan.view.is_table
             else np.zeros((0, 0), np.int32)
         )

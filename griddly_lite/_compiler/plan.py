@@ -124,6 +124,7 @@ def _scratch_rooms(
         "nodes": nodes,
         "open_nodes": nodes,
         "first_node": cells if nodes else 0,
+        "by_age": world["places"],
         "events": limits.history,
     }
 

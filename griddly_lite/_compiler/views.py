@@ -154,6 +154,7 @@ def _entity_view(options: ObserverOptions, symbols: Symbols, fields: Fields, cel
         **fields,
         "channels": len(names),
         "entity_columns": [symbols.named(name) for name in columns],
+        "reads_globals": any(map(symbols.is_global, columns)),
         "has_column": [int(n in features.get(kind, ())) for kind in symbols.types for n in columns],
         "globals": _shown_globals(options, symbols),
     }

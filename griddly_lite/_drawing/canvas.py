@@ -23,7 +23,7 @@ class Canvas:
         self, engine: Engine, style: Style, projection: Projection, view: View, seats: ArrayLike
     ) -> None:
         """`seats` has a game and a player for each picture; player 0 is the global observer."""
-        jit.prepare()
+        jit.prepare("the painter")
         self._engine, self.view, self.seats = engine, view, np.array(seats, np.int32)
         layers = len(engine.plan.tables.symbols.layers)
         self.projection = projection

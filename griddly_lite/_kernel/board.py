@@ -104,12 +104,14 @@ def is_free(program: Program, world: World, x: int, y: int, kind: int) -> bool:
 
 
 @inline
-def touch(world: World, thing: Object) -> None:
+def touch(world: World, index: int) -> None:
     """Have the observers redraw the object's cell."""
+    thing = world.objects[index]
     world.changed = 1
     if thing.serial and world.dirty_count <= len(world.dirty):
         if world.dirty_count < len(world.dirty):
             change = world.dirty[world.dirty_count]
+            change.object, change.serial = index, thing.serial
             change.type, change.x, change.y = thing.type, thing.x, thing.y
         world.dirty_count += 1
 
@@ -125,14 +127,15 @@ def _put_down(program: Program, world: World, index: int) -> None:
     thing = world.objects[index]
     place = place_at(program, world, thing.x, thing.y, program.types[thing.type].layer)
     place.object, place.type = index, thing.type
-    touch(world, thing)
+    touch(world, index)
 
 
 @inline
-def _pick_up(program: Program, world: World, thing: Object) -> None:
+def _pick_up(program: Program, world: World, index: int) -> None:
+    thing = world.objects[index]
     place = place_at(program, world, thing.x, thing.y, program.types[thing.type].layer)
     place.object, place.type = NOBODY, EMPTY
-    touch(world, thing)
+    touch(world, index)
 
 
 @inline
@@ -174,7 +177,7 @@ def try_move(program: Program, world: World, index: int, x: int, y: int) -> bool
     if not is_free(program, world, x, y, thing.type):
         return False
     if thing.serial:
-        _pick_up(program, world, thing)
+        _pick_up(program, world, index)
         thing.x, thing.y = x, y
         _put_down(program, world, index)
     return True
@@ -243,7 +246,7 @@ def remove(program: Program, world: World, index: int) -> None:
     thing = world.objects[index]
     if not thing.serial:
         return
-    _pick_up(program, world, thing)
+    _pick_up(program, world, index)
     _strike_off(program, world, thing)
     thing.serial = 0
     seat = world.players[thing.first_owner]

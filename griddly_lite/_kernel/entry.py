@@ -4,13 +4,13 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-from griddly_lite._kernel.board import inside, top_place
+from griddly_lite._kernel.board import inside, roster_of, top_place
 from griddly_lite._kernel.codec import load_world, save_world
-from griddly_lite._kernel.entities import list_entities
+from griddly_lite._kernel.entities import list_entities, update_entities
 from griddly_lite._kernel.episode import play_step, start_episode
 from griddly_lite._kernel.jit import entry_point, inline, kernel
 from griddly_lite._kernel.layout import NONE, Ending, Level, Look, Program, View, World
-from griddly_lite._kernel.lookahead import look_ahead
+from griddly_lite._kernel.lookahead import fetch_chosen_cells, look_ahead
 from griddly_lite._kernel.masks import is_valid, sample_action, write_masks
 from griddly_lite._kernel.memory import atomic_store, part_of, prefetch, row_of, struct_in
 from griddly_lite._kernel.random import LEVEL_STREAM, seed_world, side_draw
@@ -25,6 +25,7 @@ from griddly_lite._kernel.sharing import (
 from griddly_lite._kernel.views import draw_picture, update_pictures
 
 Array: TypeAlias = NDArray[Any]
+Arrays: TypeAlias = tuple[Any, ...]
 
 # Jobs.
 ADVANCE, SAMPLE = range(2)
@@ -65,6 +66,8 @@ def work(
     The others do their part of whatever jobs come, and leave when none has for a while.
     """
     program, idle = struct_in(Program, programs, thread), 0
+    inputs = levels, level_per_game, orders, actions
+    outputs = pictures, tables, joint_masks, component_masks, rewards, outcomes
     if thread == 0:
         for one in range(programs.shape[0]):
             theirs = struct_in(Program, programs, one)
@@ -78,22 +81,7 @@ def work(
         if row_of(board, 0)[JOB] == SAMPLE:
             _sample(program, worlds, first, end, joint_masks, samples)
         elif not program.fault:
-            _advance(
-                program,
-                worlds,
-                first,
-                end,
-                levels,
-                level_per_game,
-                orders,
-                actions,
-                pictures,
-                tables,
-                joint_masks,
-                component_masks,
-                rewards,
-                outcomes,
-            )
+            _advance(program, worlds, first, end, inputs, outputs)
         report_done(board, end - first)
     atomic_store(row_of(board, thread), PRESENT, 0)
     for one in range(0 if thread else programs.shape[0]):
@@ -104,24 +92,13 @@ def work(
 
 @kernel
 def _advance(
-    program: Program,
-    worlds: Array,
-    first: int,
-    end: int,
-    levels: Array,
-    level_per_game: bool,
-    orders: Array,
-    actions: Array,
-    pictures: Array,
-    tables: Array,
-    joint_masks: Array,
-    component_masks: Array,
-    rewards: Array,
-    outcomes: Array,
+    program: Program, worlds: Array, first: int, end: int, inputs: Arrays, outputs: Arrays
 ) -> None:
     """Carry out the orders of some games, and write their results."""
+    levels, level_per_game, orders, actions = inputs
+    pictures, tables, joint_masks, component_masks, rewards, outcomes = outputs
     each = actions.shape[1] // (program.players * program.parts)
-    size = pictures.shape[1] // program.players
+    view, size = program.observer, pictures.shape[1] // program.players
     for game in range(first, end):
         if orders[game] == KEEP:
             continue
@@ -130,6 +107,8 @@ def _advance(
         if game + 3 < worlds.shape[0]:
             third, second = row_of(worlds, game + 3), struct_in(World, worlds, game + 2)
             look_ahead(program, struct_in(World, worlds, game + 1), second, third)
+            if program.avatar_type == NONE:
+                fetch_chosen_cells(program, second, row_of(actions, game + 2))
         if orders[game] == STEP and not world.ending:
             play_step(program, world, row_of(actions, game), each)
         elif orders[game] != REFRESH:
@@ -141,15 +120,16 @@ def _advance(
         if program.fault:
             program.fault_game = game
             return
-        if world.dirty_count or len(program.observer.globals):
-            update_pictures(program, world, row_of(pictures, game), size)
+        if world.dirty_count or len(view.globals) or view.reads_globals:
+            if view.look == Look.ENTITY:
+                update_entities(program, world, row_of(tables, game))
+            elif view.look != Look.NOTHING:
+                update_pictures(program, world, row_of(pictures, game), size)
         world.changed = world.dirty_count = 0
         for player in range(1, program.players + 1):
             slot = game * program.players + player - 1
             rewards[slot] = world.players[player].reward
             _report(world, player, outcomes, slot)
-            if program.observer.look == Look.ENTITY:
-                list_entities(program, program.observer, world, player, row_of(tables, slot))
 
 
 @inline
@@ -159,16 +139,13 @@ def _report(world: World, player: int, outcomes: Array, slot: int) -> None:
     row_of(outcomes, RESULT)[slot] = world.players[player].result
 
 
-@entry_point(f"int64(Array(int64, 2, 'C', readonly=True), {_LONGS})")
-def first_out_of_range(actions: Array, sizes: Array) -> int:
-    """The flat index of the first part that is not below its size, or NONE."""
-    limits = row_of(sizes, 0)
-    for game in range(actions.shape[0]):
-        parts = row_of(actions, game)
-        for index in range(len(limits)):
-            if not 0 <= parts[index] < limits[index]:
-                return game * len(limits) + index
-    return NONE
+@entry_point(f"boolean(Array(int64, 2, 'C', readonly=True), {_LONGS})")
+def are_in_range(actions: Array, sizes: Array) -> bool:
+    """Whether each number is from 0 to below its size. Each array has one row."""
+    parts, limits, signs = row_of(actions, 0), row_of(sizes, 0), 0
+    for index in range(len(limits)):  # no early exit, so that it is vectorised
+        signs |= parts[index] | limits[index] - 1 - max(parts[index], 0)
+    return signs >= 0
 
 
 @entry_point(f"void({_WORDS}, int64[::1])")
@@ -223,6 +200,22 @@ def list_valid_ids(
         if source and is_valid(program, world, source, action, step):
             row_of(ids, 0)[count] = step.id
             count += 1
+    return count
+
+
+@entry_point(f"int64({_WORDS}, {_WORDS}, int64, {_WORDS})")
+def list_actors(programs: Array, worlds: Array, player: int, found: Array) -> int:
+    """Write x, y and type for each of the player's objects that can act, and count the numbers."""
+    program, world = struct_in(Program, programs, 0), struct_in(World, worlds, 0)
+    numbers, count = row_of(found, 0), 0
+    for kind in program.choosing_types:
+        index = roster_of(world, kind, player).first
+        while index:
+            thing = world.objects[index]
+            if thing.owner == player:
+                numbers[count], numbers[count + 1], numbers[count + 2] = thing.x, thing.y, kind
+                count += 3
+            index = thing.next
     return count
 
 

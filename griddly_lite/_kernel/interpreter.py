@@ -149,7 +149,7 @@ def _execute(program: Program, world: World, frame: Frame, this: int, command: C
         x, y = _where_to(program, world, frame, this, command)
         return try_move(program, world, this, x, y)
     if op == Op.ROTATE:
-        _rotate(program, world, frame, world.objects[this], command)
+        _rotate(program, world, frame, this, command)
     elif op == Op.EXEC:
         push_exec(program, world, frame, this, program.calls[command.argument])
     elif op == Op.CASCADE:
@@ -192,14 +192,15 @@ def _where_to(
 
 
 @inline
-def _rotate(program: Program, world: World, frame: Frame, thing: Object, command: Command) -> None:
+def _rotate(program: Program, world: World, frame: Frame, this: int, command: Command) -> None:
     x, y = frame.instance.facing_x, frame.instance.facing_y
     facing = facing_of(x, y)
     if facing == NONE:
         fail(program, Fault.NO_SUCH_FACING, command.site, 0)
     else:
+        thing = world.objects[this]
         thing.facing, thing.dx, thing.dy = facing, x, y
-        touch(world, thing)
+        touch(world, this)
 
 
 @kernel

@@ -50,9 +50,9 @@ def entry_point(signature: str) -> Callable[[Function], Function]:
     return decorate
 
 
-def prepare() -> None:
+def prepare(what: str = "the interpreter") -> None:
     """Load every entry point from the cache, or else compile it and say so."""
-    with _lock, event.install_listener("numba:compile", _Announcer()):
+    with _lock, event.install_listener("numba:compile", _Announcer(what)):
         while _entries:
             compiled, signature = _entries[-1]
             if not _load_from_cache(compiled, signature):
@@ -73,13 +73,14 @@ def _load_from_cache(compiled: Any, signature: str) -> bool:
 
 
 class _Announcer(event.Listener):
-    announced = False
+    def __init__(self, what: str) -> None:
+        self.what, self.announced = what, False
 
     def on_start(self, _: object) -> None:
         if not self.announced:
             self.announced = True
             print(
-                "griddly_lite: compiling the interpreter. This takes under a minute and happens "
+                f"griddly_lite: compiling {self.what}. This takes under a minute and happens "
                 "once, for all games.",
                 file=sys.stderr,
                 flush=True,

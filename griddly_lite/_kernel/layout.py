@@ -253,6 +253,7 @@ class View(Struct):
     variable_channel: int
     global_channel: int
     detailed: int  # whether there are owner, facing or variable channels
+    reads_globals: int  # whether an entity column can change although its object does not
     globals: Span[Operand]
     entity_columns: Span[Operand]
     has_column: Span[int]  # by type, then entity column
@@ -379,6 +380,7 @@ class Program(Struct):
     nodes: Span[Node]
     open_nodes: Span[Ticket]
     first_node: Span[int]  # by cell; 0 for none
+    by_age: Span[Ticket]  # a heap of objects, by serial
     events: Span[Event]
 
 
@@ -420,8 +422,10 @@ class Roster(Struct):
 
 
 class Change(Struct):
-    """An object of this type came, went or was altered here."""
+    """An object came, went or was altered here."""
 
+    object: int
+    serial: int
     type: int
     x: int
     y: int
@@ -448,6 +452,7 @@ class World(Struct):
     free_entry: int
     used_entries: int
     mask_row_count: int
+    entity_rows: int  # in use in each player's table, if the window is fixed
     random_index: int
     key: int  # of the streams for levels and sampled actions
     episodes: int

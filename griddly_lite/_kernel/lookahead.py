@@ -23,6 +23,16 @@ def look_ahead(program: Program, first: World, second: World, third: Span[int]) 
 
 
 @inline
+def fetch_chosen_cells(program: Program, world: World, actions: Span[int]) -> None:
+    """Those of the players' first actions, in a game of unit selection."""
+    start, length = 0, len(actions) // program.players
+    for _ in range(program.players if length else 0):
+        cell = actions[start + 1] * world.width + actions[start]
+        prefetch(world.places, cell * program.layers)
+        start += length
+
+
+@inline
 def _fetch_avatars(program: Program, world: World) -> None:
     for seat in part_of(world.players, 1, program.players):
         prefetch(world.objects, seat.avatar)

@@ -29,6 +29,7 @@ from griddly_lite._kernel.memory import (
     atomic_load,
     atomic_store,
     clear,
+    copy,
     part_of,
     prefetch,
     row_of,
@@ -225,6 +226,14 @@ def _part_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     size = builder.mul(builder.extract_value(args[0], 1), _INT64(_bytes_of(sig.args[0].item)))
     cgutils.memset(builder, builder.extract_value(args[0], 0), size, 0)
+    return context.get_dummy_value()
+
+
+@_operation(copy, SpanType, lambda span, _: [types.none, span])
+def _copy(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    (to, length), (source, room) = (cgutils.unpack_tuple(builder, one, 2) for one in args)
+    _check(context, builder, length, builder.add(room, _INT64(1)))
+    cgutils.raw_memmove(builder, to, source, length, _bytes_of(sig.args[0].item))
     return context.get_dummy_value()
 
 

@@ -118,6 +118,11 @@ def clear(span: Span[Any]) -> None:
     np.asarray(span.memory)[span.at : span.at + len(span) * words_of(span.kind)] = 0
 
 
+def copy(to: Span[int], source: Span[int]) -> None:
+    """As many items as `to` has. The two may overlap."""
+    to.memory[to.at : to.at + len(to)] = source.memory[source.at : source.at + len(to)]
+
+
 def prefetch(span: Span[Any], index: int) -> None:
     """Tell the processor that the item is needed soon. Nothing is read, so any index will do."""
 

@@ -147,7 +147,7 @@ def write(
             give_to(program, world, index, value)
         else:
             fail(program, Fault.NO_SUCH_PLAYER, operand.site, value)
-    touch(world, thing)
+    touch(world, index)
 
 
 @inline

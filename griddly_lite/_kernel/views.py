@@ -1,6 +1,6 @@
 """The Vector and ASCII observers. A picture is uint8 [channel, x, y]."""
 
-from griddly_lite._kernel.board import lowest_object, place_at
+from griddly_lite._kernel.board import inside, lowest_object, place_at
 from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.layout import (
     DOWN,
@@ -40,15 +40,24 @@ def visible_box(view: View, world: World, player: int) -> tuple[int, int, int, i
 
 
 @inline
-def _pixel_steps(view: View, facing: int) -> tuple[int, int, int]:
-    """The pixel of the box's top left cell, and how far a step in x and in y moves from it."""
+def _pixel_steps(view: View, world: World, player: int) -> tuple[int, int, int]:
+    """Where cell (0, 0) would be in a channel, and how far a step in x and in y moves from it."""
+    left, top, _, _ = visible_box(view, world, player)
+    facing = view_facing(view, world, player)
+    corner, x_step, y_step = 0, view.height, 1
     if facing == RIGHT:
-        return view.height - 1, -1, view.height
-    if facing == DOWN:
-        return view.width * view.height - 1, -view.height, -1
-    if facing == LEFT:
-        return (view.width - 1) * view.height, 1, -view.height
-    return 0, view.height, 1
+        corner, x_step, y_step = view.height - 1, -1, view.height
+    elif facing == DOWN:
+        corner, x_step, y_step = view.width * view.height - 1, -view.height, -1
+    elif facing == LEFT:
+        corner, x_step, y_step = (view.width - 1) * view.height, 1, -view.height
+    return corner - left * x_step - top * y_step, x_step, y_step
+
+
+@inline
+def _from_pixel(picture: Span[int], pixel: int) -> Span[int]:
+    """A cell: its channels lie a plane apart in this."""
+    return part_of(picture, pixel, len(picture) - pixel)
 
 
 @inline
@@ -82,37 +91,36 @@ def _must_redraw_all(view: View, world: World, player: int) -> bool:
 
 @kernel
 def update_pictures(program: Program, world: World, pictures: Span[int], size: int) -> None:
-    """Of all the players, if the program's observer makes pictures."""
-    if Look.VECTOR <= program.observer.look <= Look.ASCII:
-        for player in range(1, program.players + 1):
-            _update_picture(program, world, player, part_of(pictures, (player - 1) * size, size))
+    """Of all the players. Redraws as little as the world's dirty cells call for."""
+    view = program.observer
+    for player in range(1, program.players + 1):
+        picture = part_of(pictures, (player - 1) * size, size)
+        if _must_redraw_all(view, world, player):
+            draw_picture(program, view, world, player, picture)
+        elif not _is_blind(view, world, player):
+            _draw_changes(program, world, player, picture)
 
 
 @inline
-def _update_picture(program: Program, world: World, player: int, picture: Span[int]) -> None:
-    """Redraw as little as the world's dirty cells call for."""
+def _draw_changes(program: Program, world: World, player: int, picture: Span[int]) -> None:
     view = program.observer
-    if _must_redraw_all(view, world, player):
-        draw_picture(program, view, world, player, picture)
-        return
-    if _is_blind(view, world, player):
-        return
     left, top, width, height = visible_box(view, world, player)
-    corner, x_step, y_step = _pixel_steps(view, view_facing(view, world, player))
+    origin, x_step, y_step = _pixel_steps(view, world, player)
     plane = view.width * view.height
     for change in part_of(world.dirty, 0, world.dirty_count):
         x, y, kind = change.x, change.y, change.type
         if (x >= left) & (x < left + width) & (y >= top) & (y < top + height):
-            pixel = corner + (x - left) * x_step + (y - top) * y_step
+            cell = _from_pixel(picture, origin + x * x_step + y * y_step)
             if view.look == Look.ASCII:
-                _write_cell(program, view, world, player, x, y, picture, pixel)
+                _write_cell(program, view, world, player, lowest_object(program, world, x, y), cell)
                 continue
             there = place_at(program, world, x, y, program.types[kind].layer).type
-            picture[(kind - FIRST_TYPE) * plane + pixel] = int(there == kind)
+            cell[(kind - FIRST_TYPE) * plane] = int(there == kind)
             if view.detailed:
                 for channel in range(len(program.types) - FIRST_TYPE, view.global_channel):
-                    picture[channel * plane + pixel] = 0
-                _draw_details(program, view, world, player, x, y, picture, pixel)
+                    cell[channel * plane] = 0
+                index = lowest_object(program, world, x, y)
+                _draw_details(program, view, world, player, index, cell)
     if len(view.globals):
         _draw_globals(view, world, player, picture)
 
@@ -128,13 +136,13 @@ def draw_picture(
     if _is_blind(view, world, player):
         return
     left, top, width, height = visible_box(view, world, player)
-    corner, x_step, y_step = _pixel_steps(view, view_facing(view, world, player))
+    origin, x_step, y_step = _pixel_steps(view, world, player)
     plane = view.width * view.height
     first, end = max(left, 0), min(left + width, world.width)
     layers, rows = program.layers, min(top + height, world.height) if first < end else 0
     for layer in range(layers):
         for y in range(max(top, 0), rows):
-            pixel = corner + (first - left) * x_step + (y - top) * y_step
+            pixel = origin + first * x_step + y * y_step
             for cell in range(y * world.width + first, y * world.width + end):
                 # No branch, as it could not be predicted. An empty place ORs 0 into channel 0.
                 channel = world.places[cell * layers + layer].type - FIRST_TYPE
@@ -142,36 +150,28 @@ def draw_picture(
                 pixel += x_step
     for y in range(max(top, 0), rows if view.detailed else 0):
         for x in range(first, end):
-            pixel = corner + (x - left) * x_step + (y - top) * y_step
-            _draw_details(program, view, world, player, x, y, picture, pixel)
+            index, pixel = lowest_object(program, world, x, y), origin + x * x_step + y * y_step
+            _draw_details(program, view, world, player, index, _from_pixel(picture, pixel))
     if len(view.globals):
         _draw_globals(view, world, player, picture)
 
 
 @inline
 def _draw_details(
-    program: Program,
-    view: View,
-    world: World,
-    player: int,
-    x: int,
-    y: int,
-    picture: Span[int],
-    pixel: int,
+    program: Program, view: View, world: World, player: int, index: int, cell: Span[int]
 ) -> None:
     """Owner, facing and variables are those of the cell's lowest object, as in Griddly."""
-    index, plane = lowest_object(program, world, x, y), view.width * view.height
     if not index:
         return
-    thing = world.objects[index]
+    thing, plane = world.objects[index], view.width * view.height
     if view.owner_channel != NONE:
-        picture[(view.owner_channel + egocentric(thing.owner, player)) * plane + pixel] = 1
+        cell[(view.owner_channel + egocentric(thing.owner, player)) * plane] = 1
     if view.facing_channel != NONE:
-        picture[(view.facing_channel + max(thing.facing - UP, 0)) * plane + pixel] = 1
+        cell[(view.facing_channel + max(thing.facing - UP, 0)) * plane] = 1
     if view.variable_channel != NONE:
         for variable in range(program.variables):
             value = world.variables[index * program.variables + variable]
-            picture[(view.variable_channel + variable) * plane + pixel] = value
+            cell[(view.variable_channel + variable) * plane] = value
 
 
 @kernel
@@ -190,42 +190,27 @@ def _draw_text(program: Program, view: View, world: World, player: int, picture:
     for pixel in range(len(picture)):
         picture[pixel] = _SPACE
     left, top, width, height = visible_box(view, world, player)
-    corner, x_step, y_step = _pixel_steps(view, view_facing(view, world, player))
+    origin, x_step, y_step = _pixel_steps(view, world, player)
     for y in range(top, top + height):
         for x in range(left, left + width):
-            pixel = corner + (x - left) * x_step + (y - top) * y_step
-            if 0 <= x < world.width and 0 <= y < world.height:
-                _write_cell(program, view, world, player, x, y, picture, pixel)
+            cell = _from_pixel(picture, origin + x * x_step + y * y_step)
+            if inside(world, x, y):
+                _write_cell(program, view, world, player, lowest_object(program, world, x, y), cell)
             elif view.rotates or not view.tracks:
-                picture[pixel] = _DOT
+                cell[0] = _DOT
 
 
 @kernel
 def _write_cell(
-    program: Program,
-    view: View,
-    world: World,
-    player: int,
-    x: int,
-    y: int,
-    picture: Span[int],
-    pixel: int,
+    program: Program, view: View, world: World, player: int, index: int, cell: Span[int]
 ) -> None:
-    index, plane = lowest_object(program, world, x, y), view.width * view.height
-    thing = world.objects[index]
-    picture[pixel] = program.types[thing.type].character if index else _DOT
-    if view.owner_channel != NONE:
-        for channel in range(1, view.channels):
-            picture[channel * plane + pixel] = _SPACE
-        _write_number(view, egocentric(thing.owner, player), picture, pixel, plane)
-
-
-@inline
-def _write_number(view: View, number: int, picture: Span[int], pixel: int, plane: int) -> None:
-    unit, channel = 1, 1
-    while unit * 10 <= number:
+    thing, plane = world.objects[index], view.width * view.height
+    cell[0] = program.types[thing.type].character if index else _DOT
+    if view.owner_channel == NONE:
+        return
+    owner, unit = egocentric(thing.owner, player), 1
+    while unit * 10 <= owner:
         unit *= 10
-    while number and unit and channel < view.channels:
-        picture[channel * plane + pixel] = _ZERO + number // unit % 10
+    for channel in range(1, view.channels):
+        cell[channel * plane] = _ZERO + owner // unit % 10 if owner and unit else _SPACE
         unit //= 10
-        channel += 1
