@@ -11,9 +11,11 @@ from griddly_lite._compiler.plan import Plan, pack_level
 from griddly_lite._compiler.views import View
 from griddly_lite._faults import rule_error
 from griddly_lite._kernel import entry, jit
+from griddly_lite._kernel.codes import NONE, Happening
 from griddly_lite._kernel.entry import Array
-from griddly_lite._kernel.layout import NONE, Event, Happening, Program, World
 from griddly_lite._kernel.memory import part_of, struct_in
+from griddly_lite._kernel.program import Event, Program
+from griddly_lite._kernel.world import World
 from griddly_lite._language.levels import Level
 from griddly_lite._position import Position
 from griddly_lite._threads import Crew

@@ -1,7 +1,8 @@
 """The errors of games that fail while they are played."""
 
 from griddly_lite._compiler.plan import Plan
-from griddly_lite._kernel.layout import NONE, Fault, Program
+from griddly_lite._kernel.codes import NONE, Fault
+from griddly_lite._kernel.program import Program
 from griddly_lite._language.problems import GameRuleError
 
 # fault: (its limit, what the rule does, the likely cause)

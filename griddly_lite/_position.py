@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass, fields
 from typing import Any
 
 from griddly_lite._compiler.symbols import Symbols
-from griddly_lite._kernel.layout import RANDOM_WORDS
+from griddly_lite._kernel.codes import RANDOM_WORDS
 from griddly_lite._language.rules import Rules
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from griddly_lite._compiler.symbols import Fields, Symbols, literal
-from griddly_lite._kernel.layout import EQUAL, FALSE, GREATER, LESS, NONE, TRUE, Op, Source
+from griddly_lite._kernel.codes import EQUAL, FALSE, GREATER, LESS, NONE, TRUE, Op, Source
 from griddly_lite._language.commands import (
     Broken,
     Combination,

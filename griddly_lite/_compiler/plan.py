@@ -12,9 +12,11 @@ from griddly_lite._compiler.limits import Limits
 from griddly_lite._compiler.symbols import Fields, Symbols, literal
 from griddly_lite._compiler.tables import Tables, compile_rules
 from griddly_lite._compiler.views import ObserverOptions, View, compile_view
-from griddly_lite._kernel import layout
-from griddly_lite._kernel.layout import LARGEST, RANDOM_WORDS, SPARE_FRAMES, Op, Source
+from griddly_lite._kernel.codes import LARGEST, RANDOM_WORDS, SPARE_FRAMES, Op, Source
 from griddly_lite._kernel.memory import Block, Room, pack
+from griddly_lite._kernel.program import Program
+from griddly_lite._kernel.world import Level as PackedLevel
+from griddly_lite._kernel.world import World
 from griddly_lite._language.game import Game
 from griddly_lite._language.levels import Level
 
@@ -67,7 +69,7 @@ def make_plan(
         "max_work": bounds.work,
     }
     try:
-        blocks = pack(layout.Program, program), pack(layout.World, _as_rooms(rooms))
+        blocks = pack(Program, program), pack(World, _as_rooms(rooms))
     except MemoryError as error:
         raise InputError(f"{game.file_name} needs {error}. Lower its size or limits.") from None
     return Plan(game, tables, view, width, height, bounds, *blocks)
@@ -135,4 +137,4 @@ def pack_level(level: Level, symbols: Symbols) -> NDArray[np.int32]:
         (x, y, symbols.types[kind], owner, facing)
         for x, y, kind, owner, facing in level.in_creation_order()
     ]
-    return np.concatenate([pack(layout.Level, head).words, np.array(placements, np.int32).ravel()])
+    return np.concatenate([pack(PackedLevel, head).words, np.array(placements, np.int32).ravel()])

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from griddly_lite._kernel.layout import NONE, Holder, Source
+from griddly_lite._kernel.codes import NONE, Holder, Source
 from griddly_lite._language.problems import Place, Word
 from griddly_lite._language.rules import Rules, leading_integer, split_operand
 from griddly_lite._language.spec import PSEUDO_TYPES
 
 Fields = dict[str, Any]
-"""The values of one struct of the kernel's layout."""
+"""The values of one struct of the kernel."""
 
 _BUILT_INS = {
     "_x": Source.X,

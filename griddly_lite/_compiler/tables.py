@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from griddly_lite._compiler.code import HOLDS_IF, Assembler, Printed
 from griddly_lite._compiler.symbols import Fields, Symbols, literal
-from griddly_lite._kernel.layout import LARGEST, NONE, Source
+from griddly_lite._kernel.codes import LARGEST, NONE, Source
 from griddly_lite._language.commands import Combination, Command, Comparison, Condition
 from griddly_lite._language.game import Game
 from griddly_lite._language.orders import hash_order, string_hash

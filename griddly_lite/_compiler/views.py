@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from gridarena._errors import InputError, brief, unknown_name
 from griddly_lite._compiler.symbols import Fields, Symbols, literal
-from griddly_lite._kernel import layout
-from griddly_lite._kernel.layout import ENTITY_COLUMNS, NONE, Look
+from griddly_lite._kernel import program
+from griddly_lite._kernel.codes import ENTITY_COLUMNS, NONE, Look
 from griddly_lite._kernel.memory import pack
 from griddly_lite._language.looks import IMAGE_KINDS as IMAGE_KINDS
 from griddly_lite._language.rules import BUILT_INS, Rules
@@ -71,7 +71,7 @@ class View:
 
     @cached_property
     def packed(self) -> NDArray[np.int32]:
-        return pack(layout.View, self.fields).rows(1)
+        return pack(program.View, self.fields).rows(1)
 
 
 def compile_view(options: ObserverOptions, symbols: Symbols, width: int, height: int) -> View:

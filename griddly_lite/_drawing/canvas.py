@@ -12,7 +12,7 @@ from griddly_lite._drawing.projection import Projection
 from griddly_lite._drawing.sprites import Atlas
 from griddly_lite._engine import Engine
 from griddly_lite._kernel import jit
-from griddly_lite._kernel.layout import NONE
+from griddly_lite._kernel.codes import NONE
 from griddly_lite._kernel.memory import Room, pack, struct_in
 
 

@@ -15,7 +15,7 @@ from griddly_lite._drawing.projection import Point, Projection
 from griddly_lite._drawing.sight import with_sight_marked
 from griddly_lite._engine import Engine
 from griddly_lite._kernel.board import turned
-from griddly_lite._kernel.layout import UP
+from griddly_lite._kernel.codes import UP
 
 _USUAL_BOX, _USUAL_TILE = (640, 640), 64
 _LARGEST_TILE = 256

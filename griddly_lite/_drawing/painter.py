@@ -9,10 +9,12 @@ from typing import Any, TypeAlias
 from numpy.typing import NDArray
 
 from griddly_lite._kernel.board import inside, place_at, turned
+from griddly_lite._kernel.codes import DOWN, LEFT, NONE, RIGHT, UP
 from griddly_lite._kernel.jit import entry_point, inline, kernel
-from griddly_lite._kernel.layout import DOWN, LEFT, NONE, RIGHT, UP, Object, Program, View, World
 from griddly_lite._kernel.memory import Span, Struct, part_of, row_of, struct_in
+from griddly_lite._kernel.program import Program, View
 from griddly_lite._kernel.views import egocentric, view_facing, visible_box
+from griddly_lite._kernel.world import Object, World
 
 Array: TypeAlias = NDArray[Any]
 

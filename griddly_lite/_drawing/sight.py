@@ -7,7 +7,7 @@ from griddly_lite._compiler.views import ObserverOptions, compile_view
 from griddly_lite._drawing.canvas import Canvas
 from griddly_lite._drawing.colours import from_fractions
 from griddly_lite._engine import Engine
-from griddly_lite._kernel import layout
+from griddly_lite._kernel import program
 from griddly_lite._kernel.memory import struct_in
 from griddly_lite._kernel.views import visible_box
 
@@ -39,7 +39,9 @@ def _seen_pixels(canvas: Canvas, engine: Engine, game: int) -> NDArray[np.bool_]
     seen = np.zeros((stage.width, stage.height), bool)
     for player in range(1, engine.players + 1):
         if world.objects[world.players[player].avatar].serial:
-            left, top, width, height = visible_box(struct_in(layout.View, window, 0), world, player)
+            left, top, width, height = visible_box(
+                struct_in(program.View, window, 0), world, player
+            )
             left, top = left - stage.corner_x, top - stage.corner_y
             is_across = (columns >= left) & (columns < left + width)
             seen |= is_across & ((rows >= top) & (rows < top + height))

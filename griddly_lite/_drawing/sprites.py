@@ -13,7 +13,7 @@ from griddly_lite._drawing.looks import Look, Style
 from griddly_lite._drawing.painter import BACKGROUND, FIRST_IMAGE, TURNS, Sprite
 from griddly_lite._drawing.projection import Projection
 from griddly_lite._drawing.shapes import Layer
-from griddly_lite._kernel.layout import FIRST_TYPE
+from griddly_lite._kernel.codes import FIRST_TYPE
 
 _LARGEST_PIXEL_ART = 48
 _MAX_SPRITE_PIXELS = 2048 * 2048

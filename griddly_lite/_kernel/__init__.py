@@ -1,5 +1,5 @@
 """The one interpreter of all grid games.
 
-Everything here is plain Python over the structs of `layout`, and Numba compiles it as it stands.
-Nothing allocates, recurses or loops without a bound. Callers use `entry` only.
+Everything here is plain Python over the structs of `program` and `world`, and Numba compiles it as
+it stands. Nothing allocates, recurses or loops without a bound.
 """

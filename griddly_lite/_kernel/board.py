@@ -1,7 +1,6 @@
 """Objects on the grid. Every change to a world's places, rosters and counts is made here."""
 
-from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import (
+from griddly_lite._kernel.codes import (
     BOUNDARY,
     DOWN,
     EMPTY,
@@ -12,13 +11,11 @@ from griddly_lite._kernel.layout import (
     UNTURNED,
     UP,
     Fault,
-    Object,
-    Place,
-    Program,
-    Roster,
-    World,
 )
+from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.memory import clear, part_of
+from griddly_lite._kernel.program import Program
+from griddly_lite._kernel.world import Object, Place, Roster, World
 
 
 @inline

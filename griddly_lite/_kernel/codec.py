@@ -4,19 +4,12 @@
 """
 
 from griddly_lite._kernel.board import add_to_grid, clear_world, is_free, new_object
+from griddly_lite._kernel.codes import FIRST_TYPE, LARGEST, LEFT, NOBODY, RANDOM_WORDS, Ending
 from griddly_lite._kernel.instances import entry_metadata, has_lapsed
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import (
-    FIRST_TYPE,
-    LARGEST,
-    LEFT,
-    NOBODY,
-    RANDOM_WORDS,
-    Ending,
-    Program,
-    World,
-)
 from griddly_lite._kernel.memory import Span, part_of
+from griddly_lite._kernel.program import Program
+from griddly_lite._kernel.world import World
 
 # A tape's first word is the position of the next; 0 once reading has met something impossible.
 _CURSOR = 0

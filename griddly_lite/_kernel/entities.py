@@ -5,23 +5,14 @@ a tracking window every position changes with the avatar's, so it is listed afre
 """
 
 from griddly_lite._kernel.board import place_at
+from griddly_lite._kernel.codes import DOWN, ENTITY_COLUMNS, FIRST_TYPE, LEFT, RIGHT, Source
 from griddly_lite._kernel.heap import heap_pop, heap_push
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import (
-    DOWN,
-    ENTITY_COLUMNS,
-    FIRST_TYPE,
-    LEFT,
-    RIGHT,
-    Object,
-    Program,
-    Source,
-    View,
-    World,
-)
 from griddly_lite._kernel.memory import Span, clear, copy, part_of
 from griddly_lite._kernel.operands import global_value, value_on
+from griddly_lite._kernel.program import Program, View
 from griddly_lite._kernel.views import egocentric, view_facing, visible_box
+from griddly_lite._kernel.world import Object, World
 
 _FIXED = len(ENTITY_COLUMNS)
 _TYPE, _ID, _X, _Y, _Z = range(_FIXED)

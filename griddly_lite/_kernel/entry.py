@@ -6,13 +6,14 @@ from numpy.typing import NDArray
 
 from griddly_lite._kernel.board import inside, roster_of, top_place
 from griddly_lite._kernel.codec import load_world, save_world
+from griddly_lite._kernel.codes import NONE, Ending, Look
 from griddly_lite._kernel.entities import list_entities, update_entities
 from griddly_lite._kernel.episode import play_step, start_episode
 from griddly_lite._kernel.jit import entry_point, inline, kernel
-from griddly_lite._kernel.layout import NONE, Ending, Level, Look, Program, View, World
 from griddly_lite._kernel.lookahead import fetch_chosen_cells, look_ahead
 from griddly_lite._kernel.masks import is_valid, sample_action, write_masks
 from griddly_lite._kernel.memory import atomic_store, part_of, prefetch, row_of, struct_in
+from griddly_lite._kernel.program import Program, View
 from griddly_lite._kernel.random import LEVEL_STREAM, seed_world, side_draw
 from griddly_lite._kernel.sharing import (
     JOB,
@@ -23,6 +24,7 @@ from griddly_lite._kernel.sharing import (
     report_done,
 )
 from griddly_lite._kernel.views import draw_picture, update_pictures
+from griddly_lite._kernel.world import Level, World
 
 Array: TypeAlias = NDArray[Any]
 Arrays: TypeAlias = tuple[Any, ...]

@@ -1,6 +1,7 @@
 """The start of an episode, and the phases of a step."""
 
 from griddly_lite._kernel.board import clear_world, hand_over_avatar, recycle_removed
+from griddly_lite._kernel.codes import NONE, Aim, Ending
 from griddly_lite._kernel.heap import heap_pop
 from griddly_lite._kernel.instances import (
     apply_input,
@@ -14,11 +15,12 @@ from griddly_lite._kernel.instances import (
 )
 from griddly_lite._kernel.interpreter import run
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import NONE, Aim, Ending, Level, Program, World
 from griddly_lite._kernel.memory import Span, part_of, prefetch
+from griddly_lite._kernel.program import Program
 from griddly_lite._kernel.random import draw_shuffle
 from griddly_lite._kernel.termination import apply_end_rules
 from griddly_lite._kernel.triggers import run_triggers
+from griddly_lite._kernel.world import Level, World
 
 
 @kernel

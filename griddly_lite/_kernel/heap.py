@@ -1,8 +1,8 @@
 """A binary heap whose ties come out as they do in Griddly."""
 
 from griddly_lite._kernel.jit import inline
-from griddly_lite._kernel.layout import Ticket
 from griddly_lite._kernel.memory import Span
+from griddly_lite._kernel.world import Ticket
 
 
 @inline

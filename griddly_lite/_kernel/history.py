@@ -1,9 +1,11 @@
 """The log behind `info["History"]` and the `print` command."""
 
 from griddly_lite._kernel.board import fail
+from griddly_lite._kernel.codes import NOBODY, Fault, Happening
 from griddly_lite._kernel.jit import kernel
-from griddly_lite._kernel.layout import NOBODY, Event, Fault, Frame, Happening, Program, World
 from griddly_lite._kernel.operands import destination_position, source_position
+from griddly_lite._kernel.program import Event, Frame, Program
+from griddly_lite._kernel.world import World
 
 
 @kernel

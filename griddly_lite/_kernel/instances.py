@@ -8,28 +8,15 @@ from griddly_lite._kernel.board import (
     new_object,
     turned,
 )
+from griddly_lite._kernel.codes import LARGEST, NOBODY, NONE, SPARE_FRAMES, Aim, Ending, Fault
 from griddly_lite._kernel.heap import heap_push
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import (
-    LARGEST,
-    NOBODY,
-    NONE,
-    SPARE_FRAMES,
-    Action,
-    Aim,
-    Call,
-    Ending,
-    Fault,
-    Frame,
-    Input,
-    Instance,
-    Program,
-    World,
-)
 from griddly_lite._kernel.memory import Span, part_of
 from griddly_lite._kernel.operands import destination_and_type, metadata_of, read
+from griddly_lite._kernel.program import Action, Call, Frame, Input, Program
 from griddly_lite._kernel.random import draw_below, draw_shuffle
 from griddly_lite._kernel.search import first_input_on_path
+from griddly_lite._kernel.world import Instance, World
 
 
 @inline

@@ -9,6 +9,7 @@ from griddly_lite._kernel.board import (
     touch,
     try_move,
 )
+from griddly_lite._kernel.codes import NOBODY, NONE, UNTURNED, Fault, Happening, Op
 from griddly_lite._kernel.history import log, log_beginning
 from griddly_lite._kernel.instances import (
     create,
@@ -18,20 +19,6 @@ from griddly_lite._kernel.instances import (
     push_initial_actions,
 )
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import (
-    NOBODY,
-    NONE,
-    UNTURNED,
-    Behaviour,
-    Command,
-    Fault,
-    Frame,
-    Happening,
-    Object,
-    Op,
-    Program,
-    World,
-)
 from griddly_lite._kernel.operands import (
     destination_and_type,
     destination_position,
@@ -41,7 +28,9 @@ from griddly_lite._kernel.operands import (
     source_position,
     write,
 )
+from griddly_lite._kernel.program import Behaviour, Command, Frame, Program
 from griddly_lite._kernel.random import draw_chance
+from griddly_lite._kernel.world import Object, World
 
 
 @kernel

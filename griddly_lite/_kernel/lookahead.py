@@ -4,10 +4,12 @@ A large batch does not fit in the nearer caches, and a step follows a chain of i
 world's header to an avatar, and from there to its cell. Each link is fetched one game earlier.
 """
 
+from griddly_lite._kernel.codes import NONE, RANDOM_WORDS
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import NONE, RANDOM_WORDS, Program, World
 from griddly_lite._kernel.memory import Span, part_of, prefetch
+from griddly_lite._kernel.program import Program
 from griddly_lite._kernel.random import TWIST_DISTANCE
+from griddly_lite._kernel.world import World
 
 _WORDS_PER_LINE = 16
 _FIRST_LINES = 8

@@ -5,22 +5,14 @@ avatar. The world remembers which rows are in use, so the work does not grow wit
 """
 
 from griddly_lite._kernel.board import inside, roster_of, top_place, turned
+from griddly_lite._kernel.codes import BOUNDARY, NONE, UNTURNED
 from griddly_lite._kernel.instances import apply_input, push, turn_instance
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import (
-    BOUNDARY,
-    NONE,
-    UNTURNED,
-    Input,
-    MaskRow,
-    Match,
-    Object,
-    Program,
-    World,
-)
 from griddly_lite._kernel.memory import Span, clear, part_of
 from griddly_lite._kernel.operands import holds
+from griddly_lite._kernel.program import Input, Match, Program
 from griddly_lite._kernel.random import SAMPLE_STREAM, side_draw
+from griddly_lite._kernel.world import MaskRow, Object, World
 
 
 @inline

@@ -1,22 +1,11 @@
 """What a running instance refers to: its source and destination, operands and conditions."""
 
 from griddly_lite._kernel.board import fail, give_to, inside, object_met, pseudo_object, touch
+from griddly_lite._kernel.codes import EMPTY, NONE, TRUE, Aim, Fault, Holder, Source
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import (
-    EMPTY,
-    NONE,
-    TRUE,
-    Aim,
-    Fault,
-    Frame,
-    Holder,
-    Object,
-    Operand,
-    Program,
-    Source,
-    World,
-)
 from griddly_lite._kernel.memory import Span, part_of
+from griddly_lite._kernel.program import Frame, Operand, Program
+from griddly_lite._kernel.world import Object, World
 
 # Source and destination are looked up again at every use, as in Griddly. So after `mov: _dest`,
 # `_dest` is one cell further on, and a selected unit has become the destination.

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from griddly_lite._kernel.codes import RANDOM_WORDS
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import RANDOM_WORDS, World
 from griddly_lite._kernel.memory import Span
+from griddly_lite._kernel.world import World
 
 _LOW = 0xFFFFFFFF
 TWIST_DISTANCE = 397

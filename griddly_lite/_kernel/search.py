@@ -5,21 +5,12 @@ import math
 import numpy as np
 
 from griddly_lite._kernel.board import facing_of, fail, inside, place_at, roster_of, spend, turned
+from griddly_lite._kernel.codes import NOBODY, NONE, UNTURNED, Fault
 from griddly_lite._kernel.heap import heap_pop, heap_push
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import (
-    NOBODY,
-    NONE,
-    UNTURNED,
-    Action,
-    Call,
-    Fault,
-    Object,
-    Program,
-    Search,
-    World,
-)
 from griddly_lite._kernel.memory import part_of
+from griddly_lite._kernel.program import Action, Call, Program, Search
+from griddly_lite._kernel.world import Object, World
 
 _START = 0
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from griddly_lite._kernel.codes import NONE
 from griddly_lite._kernel.jit import inline
-from griddly_lite._kernel.layout import NONE
 from griddly_lite._kernel.memory import atomic_add, atomic_load, atomic_store, row_of
 
 BOARD_WIDTH = 32

@@ -1,8 +1,10 @@
 """Win, Lose and End rules. A condition is false, true, or says nothing about a player."""
 
+from griddly_lite._kernel.codes import Ending, Source
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import Ending, EndRule, Operand, Program, Source, World
 from griddly_lite._kernel.operands import compares, global_value
+from griddly_lite._kernel.program import EndRule, Operand, Program
+from griddly_lite._kernel.world import World
 
 _UNCOVERED, _FALSE, _TRUE = range(3)
 

@@ -1,11 +1,13 @@
 """Actions that fire while objects are near each other."""
 
 from griddly_lite._kernel.board import place_at, roster_of, spend, turned
+from griddly_lite._kernel.codes import UNTURNED, Aim
 from griddly_lite._kernel.instances import push
 from griddly_lite._kernel.interpreter import run
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import UNTURNED, Aim, Handle, Program, Trigger, World
 from griddly_lite._kernel.memory import part_of
+from griddly_lite._kernel.program import Handle, Program, Trigger
+from griddly_lite._kernel.world import World
 
 
 @kernel

@@ -1,21 +1,12 @@
 """The Vector and ASCII observers. A picture is uint8 [channel, x, y]."""
 
 from griddly_lite._kernel.board import inside, lowest_object, place_at
+from griddly_lite._kernel.codes import DOWN, FIRST_TYPE, LEFT, NONE, RIGHT, UP, Look
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.layout import (
-    DOWN,
-    FIRST_TYPE,
-    LEFT,
-    NONE,
-    RIGHT,
-    UP,
-    Look,
-    Program,
-    View,
-    World,
-)
 from griddly_lite._kernel.memory import Span, clear, part_of
 from griddly_lite._kernel.operands import global_value
+from griddly_lite._kernel.program import Program, View
+from griddly_lite._kernel.world import World
 
 _SPACE, _DOT, _ZERO = b" .0"
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from griddly_lite._compiler.symbols import Symbols
-from griddly_lite._kernel.layout import EMPTY, Event, Happening
+from griddly_lite._kernel.codes import EMPTY, Happening
+from griddly_lite._kernel.program import Event
 
 
 def history_of(events: Iterable[Event], symbols: Symbols) -> list[dict[str, Any]]:

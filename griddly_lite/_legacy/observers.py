@@ -12,7 +12,7 @@ from gridarena._errors import InputError
 from griddly_lite._compiler.views import IMAGE_KINDS, View, entity_features
 from griddly_lite._drawing.colours import distinct_colour
 from griddly_lite._drawing.observers import picture_shape, projection_of
-from griddly_lite._kernel.layout import ENTITY_COLUMNS
+from griddly_lite._kernel.codes import ENTITY_COLUMNS
 from griddly_lite._legacy.spaces import EntitySpace
 
 if TYPE_CHECKING:

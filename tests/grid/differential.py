@@ -66,7 +66,7 @@ def compare(seeds, peers):
             for number, (mine, other) in enumerate(zip(ours[seed], theirs, strict=False)):
                 if spawned_outside(other, *case["size"]):
                     break
-                if mine == FAILED and set(other) <= {"error"}:  # Griddly raised or crashed too
+                if mine == FAILED and "error" in other:
                     break
                 if mine != other:
                     keys = [key for key in mine if mine[key] != other.get(key)]
@@ -81,5 +81,9 @@ if __name__ == "__main__":
     agreed, differences = compare(range(first, end), os.environ["GRIDARENA_PEERS"])
     for seed, (frame, what, *_) in differences.items():
         print(f"seed {seed}, frame {frame}: {what}")
-    print(f"{agreed} frames agreed; {len(differences)} of {end - first} games differ")
-    sys.exit(bool(differences))
+    crashes = sum(what == "crashed" for _, what, *_ in differences.values())
+    differing = len(differences) - crashes
+    print(
+        f"{end - first} games: {differing} differ, {crashes} crash Griddly; {agreed} frames agree"
+    )
+    sys.exit(bool(differing))

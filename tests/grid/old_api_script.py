@@ -93,7 +93,9 @@ def main(cases_path, folder):
                 except Exception as error:
                     print(json.dumps({"error": repr(error)}), file=file, flush=True)
             os._exit(0)
-        os.wait()
+        if os.wait()[1]:
+            with open(f"{folder}/{case['seed']}.jsonl", "a") as file:  # noqa: PTH123
+                print(json.dumps({"error": "crashed"}), file=file)
 
 
 if __name__ == "__main__":

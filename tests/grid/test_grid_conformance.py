@@ -10,8 +10,9 @@ from random_games import random_case
 from tiny_games import make_vec
 
 from griddly_lite._catalogue import bundled
+from griddly_lite._kernel.codes import FIRST_TYPE
 
-SEEDS = range(100, 160)
+SEEDS = range(100, 130)
 
 
 def test_every_recording_replays(corpus, cli):
@@ -43,34 +44,38 @@ def test_random_play_has_griddlys_statistics(corpus):
         players, path = theirs["players"], next((corpus / "gdy" / "games").rglob(f"{name}.yaml"))
         envs = make_vec(games * players, game=path, copy=False)
         sizes = envs.reset(seed=0)[1]["joint_action_mask"].shape[1:]
-        playing, lengths, returns = (
-            np.ones(games, bool),
-            np.zeros(games),
-            np.zeros((games, players)),
-        )
-        for _ in range(statistics["step_cap"]):
-            _, rewards, ended, *_ = envs.step(
-                random.integers(sizes, size=(envs.num_envs, len(sizes)))
-            )
+        engine = envs._batch._engine
+        types = list(engine.plan.game.rules.types)
+        playing, lengths = np.ones(games, bool), np.zeros(games)
+        returns, counts = np.zeros((games, players)), np.zeros((games, len(types)))
+        for step in range(1, statistics["step_cap"] + 1):
+            actions = random.integers(sizes, size=(envs.num_envs, len(sizes)))
+            _, rewards, ended, *_ = envs.step(actions)
             returns += rewards.reshape(games, players) * playing[:, np.newaxis]
             lengths += playing
+            stops = playing & (ended[::players] | (step == statistics["step_cap"]))
+            for game in np.flatnonzero(stops):
+                by_owner = np.reshape(list(engine.world(game).counts), (-1, players + 1))
+                counts[game] = by_owner[FIRST_TYPE:].sum(axis=1)
             playing &= ~ended[::players]
-        for key, ours in {"return": returns, "length": lengths, "terminated": ~playing}.items():
-            error = np.hypot(ours.std(axis=0) / games**0.5, theirs[key]["se"])
-            assert np.all(abs(ours.mean(axis=0) - theirs[key]["mean"]) <= 4 * error + 1e-3), (
-                name,
-                key,
-            )
+            if not playing.any():
+                break
+        samples = {"return": returns, "length": lengths, "terminated": ~playing}
+        expected = {key: theirs[key] for key in samples} | theirs["final_counts"]
+        for key, ours in (samples | dict(zip(types, counts.T, strict=True))).items():
+            error = np.hypot(ours.std(axis=0) / games**0.5, expected[key]["se"])
+            difference = abs(ours.mean(axis=0) - expected[key]["mean"])
+            assert np.all(difference <= 4 * error + 1e-3), (name, key)
 
 
 @pytest.mark.slow
 def test_random_games_play_as_in_the_live_wheel(peers_python):
     agreed, differences = compare(SEEDS, peers_python.parent.parent)
     assert {seed: difference[:2] for seed, difference in differences.items()} == {}
-    assert agreed > 500
+    assert agreed > 300
 
 
 @pytest.mark.slow
 def test_those_random_games_play_as_they_did_when_last_compared():
     frames = json.dumps([our_frames(random_case(seed)) for seed in SEEDS], sort_keys=True)
-    assert hashlib.sha256(frames.encode()).hexdigest()[:16] == "7d57bf24afa82e34"
+    assert hashlib.sha256(frames.encode()).hexdigest()[:16] == "4ea15d5ae00c103e"

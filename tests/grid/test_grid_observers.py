@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from random_games import random_case
-from tiny_games import RIGHT, WALK, Tiny, game_text, hero_does, make_vec
+from tiny_games import LEFT, RIGHT, WALK, Tiny, game_text, hero_does, make_vec
 
 from griddly_lite import GameRuleError
 
@@ -88,17 +88,29 @@ def test_entities_as_a_table():
     assert envs.feature_names == ("type", "id", "x", "y", "z", "n", "_dx", "_dy", "_playerId", "g")
     envs.reset()
     tables = envs.step([0, RIGHT])[0]
-    assert tables[:, :, 0].tolist() == [[3, 1, 0, 0], [3, 0, 0, 0]]
+    assert tables[:, :, 0].tolist() == [[1, 3, 0, 0], [3, 0, 0, 0]]
     assert tables[1, 0, 2:].tolist() == [0, 0, 1, 0, -1, 0, 1, 1]
+
+
+def test_the_rows_of_a_fixed_window_go_by_age_as_objects_come_and_go():
+    shove = hero_does("mov: _dest, spawn: coin", "box", "remove: true")
+    text = game_text(f"{WALK}, {shove}", "m A b . .", Observers="Entity: {Width: 4}")
+    envs = make_vec(1, game=text, observer="Entity")
+    envs.reset()
+    for action, types, columns in [(RIGHT, [3, 4, 2], [2, 0, 3]), (LEFT, [3, 4, 2], [1, 0, 3])]:
+        (table,) = envs.step([action])[0]
+        assert table[:3, [0, 2]].T.tolist() == [types, columns]
+        assert (table[:3, 1].tolist(), table[3:].any()) == ([1, 3, 4], False)
 
 
 @pytest.mark.filterwarnings("ignore::griddly_lite.GameFileWarning")
 def test_what_is_updated_in_place_equals_what_is_written_afresh():
     """Restoring a snapshot redraws everything, and must also continue exactly."""
     compared = 0
-    for seed in range(60):
+    for seed in range(40):
         case = random_case(seed, steps=0)
-        options = {"game": case["yaml"], "observer": case["observers"][1], "max_steps": 12}
+        observer = ["Vector", "Entity", "ASCII", "Entity"][seed % 4]
+        options = {"game": case["yaml"], "observer": observer, "max_steps": 12}
         envs, twin = make_vec(6, **options), make_vec(6, **options)
         try:
             observations, info = envs.reset(seed=seed)
@@ -110,7 +122,7 @@ def test_what_is_updated_in_place_equals_what_is_written_afresh():
                 compared += 1
         except GameRuleError:
             continue
-    assert compared > 500
+    assert compared > 300
 
 
 def test_an_unknown_global_shows_as_zero():

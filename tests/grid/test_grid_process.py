@@ -16,13 +16,15 @@ PLAY_EVERYTHING = f"""
     import hashlib, sys, warnings
     sys.path.insert(0, {str(Path(__file__).parent)!r})
     import gymnasium as gym, griddly_lite
-    from griddly_lite._catalogue import bundled
+    from griddly_lite._catalogue import bundled, find_game
     from random_games import random_case
     warnings.simplefilter("ignore")
-    cases = [random_case(seed, 0) for seed in range(100, 108)]
-    games = [(name, "Vector") for name in bundled()] + [(c["yaml"], c["observers"][1]) for c in cases]
+    games = [(name, "Vector") for name in bundled()]
+    for seed, observer in enumerate(["Vector", "ASCII", "Entity"] * 2, start=100):
+        games.append((random_case(seed, 0)["yaml"], observer))
     for game, observer in games:
-        envs = gym.make_vec("GridGame-v0", 6, game=game, observer=observer, max_steps=5, threads=2)
+        slots, options = 2 * find_game(game).rules.players, {{"max_steps": 5, "threads": 2}}
+        envs = gym.make_vec("GridGame-v0", slots, game=game, observer=observer, **options)
         try:
             seen = envs.reset(seed=1)[0].tobytes()
             for _ in range(7):
