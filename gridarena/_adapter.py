@@ -6,6 +6,7 @@ from gymnasium.error import ResetNeeded
 
 from gridarena._batch import Array, Batch
 from gridarena._errors import Error, one_of
+from gridarena._recorder import Record, driver_of
 
 if TYPE_CHECKING:
     from gridarena._window import Window
@@ -21,11 +22,12 @@ class BatchAdapter:
     metadata: dict[str, Any]
     render_mode: str | None
 
-    def __init__(self, batch: Batch, render_mode: str | None) -> None:
+    def __init__(self, batch: Batch, render_mode: str | None, record: Record = None) -> None:
         if render_mode is not None:
             one_of("render_mode", render_mode, RENDER_MODES)
         self.render_mode = render_mode
         self._batch = batch
+        self._driver = driver_of(batch, record)
         self._window: Window | None = None
 
     def get_state(self) -> bytes:
@@ -57,4 +59,4 @@ class BatchAdapter:
         if self._window is not None:
             self._window.close()
             self._window = None
-        self._batch.close()
+        self._driver.close()

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +12,28 @@ from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 Policy: TypeAlias = Callable[[Array, dict[str, Array]], ArrayLike]
+
+AGENT = "agent"
+"""In pictures and replays, the name of whoever steps the environment."""
+
+
+class Journal(ABC):
+    """Notes what a batch's games need in order to be played again."""
+
+    engine: str
+    """As replay files name it."""
+
+    @abstractmethod
+    def begin(self, game: int) -> None:
+        """From where the game stands now."""
+
+    @abstractmethod
+    def note_step(self, actions: ArrayLike) -> None:
+        """After each step of the batch."""
+
+    @abstractmethod
+    def end(self, game: int, callers: Sequence[str]) -> dict[str, Any]:
+        """The fields of a replay. `callers`, if given, names whoever played the game's slots."""
 
 
 class Batch(ABC):
@@ -74,6 +97,9 @@ class Batch(ABC):
     def set_state(self, state: bytes) -> None: ...
 
     @abstractmethod
+    def journal(self) -> Journal: ...
+
+    @abstractmethod
     def draw(self, game: int) -> NDArray[np.uint8]:
         """An RGB picture, of the same size for every game."""
 
@@ -84,6 +110,12 @@ class Batch(ABC):
     @abstractmethod
     def close(self) -> None:
         """Free threads and memory. A later `reset` starts afresh."""
+
+
+def name_of(player: object) -> str:
+    """Of a bot, a trained policy or a function, in short."""
+    names = [player, *(getattr(player, key, None) for key in ("name", "_name", "__name__"))]
+    return next((PurePath(name).name for name in names if isinstance(name, str)), "policy")
 
 
 def read_only(array: Array) -> Array:

@@ -21,6 +21,8 @@ BLUE, ORANGE, GREEN = (86, 180, 233), (240, 162, 28), (38, 201, 154)
 YELLOW, RED, PINK = (240, 228, 66), (255, 98, 70), (214, 135, 180)
 
 _LONGEST_LABEL = 400
+# Text is drawn large and shrunk, because small letters are spaced unevenly.
+_ZOOM = 3
 
 
 def mix(colour: Colour, other: Colour, share: float) -> Colour:
@@ -30,7 +32,8 @@ def mix(colour: Colour, other: Colour, share: float) -> Colour:
 @lru_cache(maxsize=2048)
 def label(text: str, size: int, colour: Colour = INK) -> pygame.Surface:
     """One line. `size` is the height of the letters' body in pixels."""
-    return _font(size).render(_printable(text), True, colour)
+    large = _font(size).render(printable(text) or " ", True, colour)
+    return pygame.transform.smoothscale(large, [-(-side // _ZOOM) for side in large.get_size()])
 
 
 def write(
@@ -46,10 +49,10 @@ def write(
 @lru_cache(maxsize=256)
 def shortened(text: str, size: int, width: int) -> str:
     """The text, cut to so many pixels."""
-    font, text = _font(size), _printable(text)
-    if font.size(text)[0] <= width:
+    font, text = _font(size), printable(text)
+    if font.size(text)[0] <= width * _ZOOM:
         return text
-    while text and font.size(text + "…")[0] > width:
+    while text and font.size(text + "…")[0] > width * _ZOOM:
         text = text[:-1]
     return text + "…"
 
@@ -59,7 +62,7 @@ def wrapped(text: str, size: int, width: int) -> tuple[str, ...]:
     """The text in lines of at most so many pixels."""
     font, lines = _font(size), [""]
     for word in text[:2000].split():
-        if lines[-1] and font.size(_printable(f"{lines[-1]} {word}"))[0] > width:
+        if lines[-1] and font.size(printable(f"{lines[-1]} {word}"))[0] > width * _ZOOM:
             lines.append("")
         lines[-1] = f"{lines[-1]} {word}".lstrip()
     return tuple(shortened(line, size, width) for line in lines)
@@ -99,11 +102,11 @@ def surface_of(pixels: NDArray[np.uint8]) -> pygame.Surface:
     return pygame.image.frombytes(pixels.tobytes(), (width, height), "RGB")
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return "".join(one if one.isprintable() else " " for one in text[:_LONGEST_LABEL])
 
 
 def _font(size: int) -> pygame.font.Font:
     # A font kept across a caller's pygame.quit() would crash, so none is kept.
     pygame.font.init()
-    return pygame.font.Font(None, round(size * 1.45))
+    return pygame.font.Font(None, round(size * 1.42 * _ZOOM))

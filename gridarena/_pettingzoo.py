@@ -21,7 +21,7 @@ ByAgent = dict[str, Any]
 
 def make_parallel_env(env_id: str, num_games: int | None, given: dict[str, Any]) -> "_Players":
     env_class, options = vector_class(env_id, given)
-    render_mode = options.pop("render_mode", None)
+    render_mode, record = options.pop("render_mode", None), options.pop("record", None)
     if num_games is None:
         for name in ("autoreset_mode", "threads", "copy"):
             if name in options:
@@ -31,7 +31,7 @@ def make_parallel_env(env_id: str, num_games: int | None, given: dict[str, Any])
     batch = env_class.multiplayer_batch(games, options.pop("threads", None), options)
     # The engine's own class, for its metadata and attributes, but round the batch just made.
     envs = env_class.__new__(env_class)
-    BatchVectorEnv.__init__(envs, batch, render_mode, mode, copy)
+    BatchVectorEnv.__init__(envs, batch, render_mode, mode, copy, record)
     return (OneGame if num_games is None else ManyGames)(env_id, envs, games)
 
 

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 from gridarena._adapter import BatchAdapter, ResetNeededError
 from gridarena._batch import Array, Batch
 from gridarena._errors import InputError, whole_number
+from gridarena._recorder import Record
 
 
 class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike]):
-    def __init__(self, batch: Batch, render_mode: str | None) -> None:
-        super().__init__(batch, render_mode)
+    def __init__(self, batch: Batch, render_mode: str | None, record: Record = None) -> None:
+        super().__init__(batch, render_mode, record)
         self.observation_space = batch.observation_space
         self.action_space = batch.action_space
 
@@ -23,7 +24,7 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike]):
         if seed is not None:
             seed = whole_number("seed", seed, 0)
         super().reset(seed=seed)
-        self._batch.reset(seeds=[seed])
+        self._driver.reset(seeds=[seed])
         return self._observe()
 
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -34,7 +35,7 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike]):
             actions = np.asarray(action)[np.newaxis]
         except (TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"{batch.env_id}: the action is not an array: {error}") from None
-        batch.step(actions)
+        self._driver.step(actions)
         observation, info = self._observe()
         ends = bool(batch.terminated[0]), bool(batch.truncated[0])
         return observation, float(batch.rewards[0]), *ends, info
@@ -49,7 +50,7 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike]):
 
     def set_state(self, state: bytes) -> tuple[Array, dict[str, Any]]:
         """Go back to a snapshot from `get_state`, and return its observation and info."""
-        self._batch.set_state(state)
+        self._driver.set_state(state)
         return self._observe()
 
     def render(self) -> Any:

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from gridarena._adapter import BatchAdapter, ResetNeededError
 from gridarena._batch import Array, Batch, read_only
 from gridarena._errors import InputError, flag, one_of, whole_number
+from gridarena._recorder import Record
 
 Info = dict[str, Any]
 
@@ -25,8 +26,9 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array]):
         render_mode: str | None,
         autoreset_mode: AutoresetMode | str,
         copy: bool,
+        record: Record = None,
     ) -> None:
-        super().__init__(batch, render_mode)
+        super().__init__(batch, render_mode, record)
         self.autoreset_mode = _parse_mode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         self.num_envs = batch.num_slots
@@ -55,14 +57,14 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array]):
             if not games.all():
                 self._running_batch("a partial reset")
         super().reset(seed=seeds[0] if seeds else None)
-        self._batch.reset(games, seeds)
+        self._driver.reset(games, seeds)
         return self._observe()
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
         batch = self._running_batch("step")
         if self.autoreset_mode is AutoresetMode.DISABLED:
             self._refuse_ended_games()
-        batch.step(actions)
+        self._driver.step(actions)
         if self.autoreset_mode is AutoresetMode.SAME_STEP:
             ended = batch.terminated | batch.truncated
             if ended.any():
@@ -81,7 +83,7 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array]):
 
     def set_state(self, state: bytes) -> tuple[Array, Info]:
         """Go back to a snapshot from `get_state`, and return its observations and info."""
-        self._batch.set_state(state)
+        self._driver.set_state(state)
         return self._observe()
 
     def render(self) -> tuple[Any, ...] | None:
@@ -127,7 +129,7 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array]):
             final_info[key] = np.zeros(values.shape, values.dtype)
             final_info[key][ended] = values[ended]
             final_info["_" + key] = ended.copy()
-        batch.reset(self._games_of(ended))
+        self._driver.reset(self._games_of(ended))
         observations, info = self._observe()
         info.update(final_obs=final_observations, _final_obs=ended)
         info.update(final_info=final_info, _final_info=ended.copy())

@@ -11,7 +11,7 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 from numpy.typing import ArrayLike, NDArray
 
-from gridarena._batch import Array, Batch, read_only
+from gridarena._batch import Array, Batch, Journal, read_only
 from gridarena._errors import InputError
 from gridarena._snapshot import SnapshotFormat
 from gridarena._spaces import MaskedMultiDiscrete
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from griddly_lite._drawing.frames import Frame, Framer
     from griddly_lite._drawing.observations import ImageObserver
     from griddly_lite._engine import Engine
+    from griddly_lite._position import Position
 
 _STATE_FORMAT = 1
 
@@ -100,9 +101,24 @@ class GridBatch(Batch):
         payload = self._snapshots.unpack(state)
         if len(payload) % 4:
             raise InputError("This state is damaged: it has the wrong length. Use another.")
+        self.load(np.frombuffer(payload, "<i4"))
+
+    def state_of(self, game: int) -> NDArray[np.int32]:
+        """What `load` takes in a batch of one game."""
+        return self._running_engine().save(game, game + 1).copy()
+
+    def load(self, numbers: NDArray[np.int32]) -> None:
         engine = self._engine or self._make_engine()
-        engine.load(np.frombuffer(payload, "<i4"))
+        engine.load(numbers)
         self._adopt(engine)
+
+    def position(self, game: int) -> "Position":
+        return self._running_engine().position(game)
+
+    def journal(self) -> Journal:
+        from griddly_lite._replays import GridJournal
+
+        return GridJournal(self)
 
     def draw(self, game: int) -> NDArray[np.uint8]:
         return self.frame(game, player=self.options.render_player).pixels
@@ -132,7 +148,7 @@ class GridBatch(Batch):
         return owner_colours(self.options.game.rules)
 
     def describe(self, game: int) -> str:
-        return self._running_engine().position(game).as_level(self.options.game.rules)
+        return self.position(game).as_level(self.options.game.rules)
 
     def close(self) -> None:
         if self._engine is not None:

@@ -7,6 +7,7 @@ from gymnasium.vector import AutoresetMode
 from gridarena._adapter import RENDER_MODES
 from gridarena._batch import Batch
 from gridarena._errors import InputError
+from gridarena._recorder import Record
 from gridarena._single_env import SingleEnv
 from gridarena._vector_env import BatchVectorEnv
 from griddly_lite._batch import GridBatch
@@ -42,7 +43,9 @@ class _GridAttributes:
 class GridEnv(_GridAttributes, SingleEnv):
     metadata = _METADATA
 
-    def __init__(self, *, render_mode: str | None = None, **given: Any) -> None:
+    def __init__(
+        self, *, render_mode: str | None = None, record: Record = None, **given: Any
+    ) -> None:
         for name in ("num_envs", "autoreset_mode", "threads", "copy"):
             if name in given:
                 raise InputError(f"{name} is an option of vector environments: use gym.make_vec.")
@@ -52,7 +55,7 @@ class GridEnv(_GridAttributes, SingleEnv):
                 f"{options.game.file_name} has {players} players, and a single environment has one "
                 f"slot. Use gridarena.parallel_env, or gym.make_vec(..., num_envs={players})."
             )
-        super().__init__(GridBatch(options, 1, 1), render_mode)
+        super().__init__(GridBatch(options, 1, 1), render_mode, record)
 
 
 class GridVectorEnv(_GridAttributes, BatchVectorEnv):
@@ -66,11 +69,12 @@ class GridVectorEnv(_GridAttributes, BatchVectorEnv):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int | None = None,
         copy: bool = True,
+        record: Record = None,
         **given: Any,
     ) -> None:
         options = resolve_options(given)
         batch = GridBatch(options, options.games_in(num_envs), threads)
-        super().__init__(batch, render_mode, autoreset_mode, copy)
+        super().__init__(batch, render_mode, autoreset_mode, copy, record)
 
     @staticmethod
     def multiplayer_batch(num_games: int, threads: int | None, options: dict[str, Any]) -> Batch:

@@ -104,6 +104,19 @@ def resolve_options(given: Mapping[str, Any]) -> Options:
     if not levels:
         raise InputError("The list of levels is empty. Give at least one.")
     report(game.problems_with(levels), strict)
+    return _options(game, [one.level for one in levels], generator, values)
+
+
+def options_without_levels(game: Game, given: Mapping[str, Any]) -> Options:
+    """For a batch that only ever continues from states."""
+    if given.get("max_level_size") is None:
+        raise InputError("max_level_size is missing.")
+    return _options(game, [], None, _DEFAULTS | {"observer": "None"} | dict(given))
+
+
+def _options(
+    game: Game, levels: list[Level], generator: LevelGenerator | None, values: Mapping[str, Any]
+) -> Options:
     observer = ObserverOptions.named(game.rules, values["observer"])
     shown = values["render_observer"]
     if shown is None and observer.kind in IMAGE_KINDS:
@@ -111,16 +124,16 @@ def resolve_options(given: Mapping[str, Any]) -> Options:
     max_steps = values["max_steps"]
     return Options(
         game,
-        () if generator else tuple(one.level for one in levels),
+        () if generator else tuple(levels),
         generator,
-        _size([one.level for one in levels], values["max_level_size"]),
+        _size(levels, values["max_level_size"]),
         observer.name,
         _tile_size(values["tile_size"], observer),
         picture_observer(game.rules, shown, for_player=False).name,
         _viewing_player(values["render_view"], game.rules.players),
         whole_number("actions_per_step", values["actions_per_step"], 1, MAX_ACTIONS_PER_STEP),
         None if max_steps is None else whole_number("max_steps", max_steps, 1, 2**31 - 2),
-        strict,
+        bool(values["strict"]),
         checked_limits(values["limits"]),
     )
 

@@ -6,19 +6,19 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 from functools import cached_property
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridarena._batch import Array, Batch, Policy
+from gridarena._batch import AGENT, Array, Batch, Journal, Policy, name_of
 from gridarena._errors import InputError
 from gridarena._snapshot import SnapshotFormat
 from gym_microrts._engine import NO_SIDE, Engine
 from gym_microrts._jar_bot import Bot
 from gym_microrts._jvm import int_array, java_calls
 from gym_microrts._map import Map
+from gym_microrts._match import Order, orders_at
 from gym_microrts._options import SELF, Options
 from gym_microrts._position import Position
 from gym_microrts._rules import MAX_TICKS
@@ -117,6 +117,16 @@ class MicroRTSBatch(Batch):
             description = self._running_engine().java.describe(game)
         return Position.from_java(description, self.options.rules.table.names)
 
+    def legal_actions(self, game: int, x: int, y: int) -> list[Order]:
+        """Of a player's unit, other than waiting."""
+        with java_calls:
+            return orders_at(x, y, self._running_engine().java.legalActions(game, x, y))
+
+    def journal(self) -> Journal:
+        from gym_microrts._replays import MicroRTSJournal
+
+        return MicroRTSJournal(self)
+
     def draw(self, game: int) -> NDArray[np.uint8]:
         from gym_microrts._drawing import draw
 
@@ -125,10 +135,12 @@ class MicroRTSBatch(Batch):
     def describe(self, game: int) -> str:
         return str(self.setting(game).seen(self.position(game)))
 
-    def setting(self, game: int, caller: str = "agent") -> Setting:
+    def setting(self, game: int, callers: Sequence[str] = ()) -> Setting:
+        """`callers` names whoever plays the game's slots."""
         options, rules = self.options, self.options.rules
-        home = _name_of(options.pilots[game]) if options.pilots else caller
-        away = caller if options.opponents[game] == SELF else _name_of(options.opponents[game])
+        callers, opponent = callers or [AGENT], options.opponents[game]
+        home = name_of(options.pilots[game]) if options.pilots else callers[0]
+        away = callers[-1] if opponent == SELF else name_of(opponent)
         seat = self.infos["seat"][np.searchsorted(self.game_of_slot, game)]
         # Under unit action simulation the limit counts steps.
         limit = None if options.simulation or rules.max_ticks == MAX_TICKS else rules.max_ticks
@@ -188,14 +200,6 @@ class MicroRTSBatch(Batch):
                 "wait_ticks": [encoding.wait_ticks for encoding, _, _ in self._side_plans],
             }
         )
-
-
-def _name_of(player: object) -> str:
-    """Of a bot, a policy or a function."""
-    if isinstance(player, str):
-        return player
-    names = (getattr(player, attribute, None) for attribute in ("name", "_name", "__name__"))
-    return next((PurePath(name).name for name in names if isinstance(name, str)), "policy")
 
 
 def _contents(layout: Map) -> list[object]:

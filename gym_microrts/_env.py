@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from gridarena._adapter import RENDER_MODES
 from gridarena._batch import Array, Batch, Policy
 from gridarena._errors import InputError, real_number
+from gridarena._recorder import Record
 from gridarena._single_env import SingleEnv
 from gridarena._vector_env import BatchVectorEnv
 from gym_microrts._batch import MicroRTSBatch
@@ -57,7 +58,9 @@ class _MicroRTSAttributes:
 class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
     metadata = METADATA
 
-    def __init__(self, *, render_mode: str | None = None, **options: Any) -> None:
+    def __init__(
+        self, *, render_mode: str | None = None, record: Record = None, **options: Any
+    ) -> None:
         for name in ("num_envs", "autoreset_mode", "threads", "copy"):
             if name in options:
                 raise InputError(f"{name} is an option of vector environments: use gym.make_vec.")
@@ -68,7 +71,7 @@ class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
                 "A self-play game has two slots, and a single environment has one. Use "
                 'gym.make_vec(..., num_envs=2, opponent="self"), or gridarena.parallel_env.'
             )
-        super().__init__(MicroRTSBatch(resolve_options(1, 1, options)), render_mode)
+        super().__init__(MicroRTSBatch(resolve_options(1, 1, options)), render_mode, record)
 
 
 class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv):
@@ -82,10 +85,11 @@ class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int | None = None,
         copy: bool = True,
+        record: Record = None,
         **options: Any,
     ) -> None:
         batch = MicroRTSBatch(resolve_options(num_envs, threads, options))
-        super().__init__(batch, render_mode, autoreset_mode, copy)
+        super().__init__(batch, render_mode, autoreset_mode, copy, record)
 
     @staticmethod
     def multiplayer_batch(num_games: int, threads: int | None, options: dict[str, Any]) -> Batch:

@@ -70,6 +70,10 @@ def maps_root() -> Path:
     return RELEASE.folder if RELEASE.is_installed else _bundled_folder().parent
 
 
+def map_names() -> list[str]:
+    return [*_bundled_paths(), *_ALIASES, "random16x16", *_installed_paths()]
+
+
 def catalogue() -> list[dict[str, object]]:
     layouts = {name: load_map(name) for name in [*_bundled_paths(), *_installed_paths()]}
     return [
@@ -88,9 +92,7 @@ def _resolve(entry: MapLike, table: UnitTable) -> MapChoice:
 
 
 def _unknown_map(name: str) -> InputError:
-    error = unknown_name(
-        "map", name, [*_bundled_paths(), *_ALIASES, "random16x16", *_installed_paths()]
-    )
+    error = unknown_name("map", name, map_names())
     if RELEASE.is_installed:
         return error
     return InputError(f"{error} If it is one of the original maps, it {RELEASE.how_to_install}")

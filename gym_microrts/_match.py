@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gridarena._errors import whole_number
 from gym_microrts._bots import BotLike, java_factory
 from gym_microrts._jvm import engine_class, int_array, java_calls
-from gym_microrts._map import GeneratedMaps, Map, MapUnit
+from gym_microrts._map import GeneratedMaps, Map
 from gym_microrts._position import Position
 from gym_microrts._rules import Rules
 from gym_microrts._unit_types import STANDARD
@@ -61,19 +62,36 @@ class Match:
         with java_calls:
             self._java.issue(int_array(orders))
 
+    def legal_actions(self, x: int, y: int) -> list[Order]:
+        """Of a player's unit, other than waiting."""
+        with java_calls:
+            return orders_at(x, y, self._java.legalActions(x, y))
+
+    def save(self) -> list[int]:
+        """The game, without the bots' memories."""
+        with java_calls:
+            return list(np.asarray(self._java.save()).tolist())
+
+    def load(self, saved: Sequence[int]) -> None:
+        with java_calls:
+            self._java.load(int_array(saved))
+
     def tick(self, ticks: int = 1) -> None:
         with java_calls:
             for done in range(0, ticks, 1 << 20):
                 self._java.tick(min(ticks - done, 1 << 20))
 
 
+def orders_at(x: int, y: int, actions: ArrayLike) -> list[Order]:
+    """From the engine's list of one unit's actions."""
+    return [Order(x, y, *action) for action in np.reshape(actions, (-1, 3)).tolist()]
+
+
 def generate_map(width: int, height: int, *, seed: int | None = None) -> Map:
     """A fair, connected map: the first that `map="random<width>x<height>"` plays with this seed."""
     maps = GeneratedMaps(width, height)
     seed = secrets.randbits(63) if seed is None else whole_number("seed", seed, 0)
-    start = Match(Rules(STANDARD, (maps,)), seed=seed).position()
-    units = tuple(MapUnit(*unit[:7]) for unit in start.units)
-    return Map(start.width, start.height, start.stock, start.walls, units, maps.name)
+    return Match(Rules(STANDARD, (maps,)), seed=seed).position().as_map(maps.name)
 
 
 def to_int64(seed: int) -> int:

@@ -4,13 +4,15 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from gridarena._batch import Policy
+from gridarena._batch import Policy, name_of
 from gridarena._errors import whole_number
+from gridarena._recorder import driver_of
 from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._bots import checked_bot, plain_player
+from gym_microrts._bots import BotLike, checked_bot, plain_player
 from gym_microrts._jar_bot import Bot
 from gym_microrts._maps import MapLike
 from gym_microrts._options import resolve_options
@@ -33,17 +35,33 @@ def play_match(
     partial_obs: bool = False,
     unit_types: int | str | os.PathLike[str] = 1,
     conflict_strategy: int | None = None,
+    record: str | os.PathLike[str] | None = None,
 ) -> MatchResult:
     """Play one game. The options mean the same as those of `MicroRTS-v0`."""
-    players = bot0, bot1 = plain_player(bot0), plain_player(bot1)
+    players = plain_player(bot0), plain_player(bot1)
     given = {"map": map, "max_steps": max_steps, "partial_obs": partial_obs}
     given |= {"unit_types": unit_types, "conflict_strategy": conflict_strategy}
+    batch, home = batch_for(players, given, skip_ticks=all(_may_skip(one) for one in players))
+    with closing(driver_of(batch, record, [name_of(home)])) as driver:
+        driver.reset(seeds=[seed if seed is None else whole_number("seed", seed, 0)])
+        idle = np.zeros((1, *batch.action_space.shape), np.int8)  # type: ignore[misc]
+        while not (batch.terminated[0] or batch.truncated[0]):
+            driver.step(home(batch.observations, dict(batch.infos)) if callable(home) else idle)
+        seat = batch.options.seat
+        winners = {1: seat, -1: 1 - seat, 0: -1}
+        return MatchResult(winners[int(batch.infos["result"][0])], batch.position(0).time)
+
+
+def batch_for(
+    players: Sequence[BotLike | Policy], given: Mapping[str, Any], skip_ticks: bool
+) -> tuple[MicroRTSBatch, BotLike | Policy]:
+    """One game between two players, and the one that has its slot."""
     options = resolve_options(1, 1, given)
     for player in players:
         if not callable(player):
             checked_bot(player, options.rules)
     # A policy takes the batch's slot if there is one; otherwise player 0's bot is its pilot.
-    seat = int(callable(bot1) and not callable(bot0))
+    seat = int(callable(players[1]) and not callable(players[0]))
     home = players[seat]
     options = replace(
         options,
@@ -51,15 +69,9 @@ def play_match(
         pilots=() if callable(home) else (home,),
         opponents=(players[1 - seat],),
         seat=seat,
-        skip_ticks=all(_may_skip(player) for player in players),
+        skip_ticks=skip_ticks,
     )
-    with closing(MicroRTSBatch(options)) as batch:
-        batch.reset(seeds=[seed if seed is None else whole_number("seed", seed, 0)])
-        idle = np.zeros((1, *batch.action_space.shape), np.int8)  # type: ignore[misc]
-        while not (batch.terminated[0] or batch.truncated[0]):
-            batch.step(home(batch.observations, dict(batch.infos)) if callable(home) else idle)
-        winners = {1: seat, -1: 1 - seat, 0: -1}
-        return MatchResult(winners[int(batch.infos["result"][0])], batch.position(0).time)
+    return MicroRTSBatch(options), home
 
 
 def _may_skip(player: object) -> bool:

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gym_microrts._map import Map, MapUnit
 from gym_microrts._map_text import symbol
 
 WAIT, MOVE, HARVEST, RETURN, PRODUCE, ATTACK = range(6)
 IDLE = -1
+UNIT_NUMBERS = 12
 STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
 
@@ -29,13 +32,14 @@ class Unit(NamedTuple):
 
     @property
     def target(self) -> tuple[int, int] | None:
-        """The cell that its action is aimed at."""
-        if self.action in (IDLE, WAIT):
-            return None
-        if self.action == ATTACK:
-            return self.arguments
-        dx, dy = STEPS[self.arguments[0]]
-        return self.x + dx, self.y + dy
+        return target_of(self.x, self.y, self.action, *self.arguments)
+
+
+def target_of(x: int, y: int, kind: int, first: int, second: int) -> tuple[int, int] | None:
+    """The cell that an action is aimed at."""
+    if kind in (IDLE, WAIT):
+        return None
+    return (first, second) if kind == ATTACK else (x + STEPS[first][0], y + STEPS[first][1])
 
 
 @dataclass(frozen=True)
@@ -53,11 +57,21 @@ class Position:
         width, height, time, first_stock, second_stock, wall_count = values[:6].tolist()
         end_of_walls = 6 + 2 * wall_count
         walls = frozenset((x, y) for x, y in values[6:end_of_walls].reshape(-1, 2).tolist())
+        rows = values[end_of_walls + 1 :][: UNIT_NUMBERS * values[end_of_walls]]
         units = tuple(
             Unit(row[0], type_names[row[1]], *row[2:8], (row[8], row[9]), *row[10:])  # type: ignore[call-arg]
-            for row in values[end_of_walls + 1 :].reshape(-1, 12).tolist()
+            for row in rows.reshape(-1, UNIT_NUMBERS).tolist()
         )
         return cls(width, height, time, (first_stock, second_stock), walls, units)
+
+    @cached_property
+    def on_cell(self) -> dict[tuple[int, int], Unit]:
+        return {(unit.x, unit.y): unit for unit in self.units}
+
+    def as_map(self, name: str) -> Map:
+        """Without the time and the actions under way."""
+        units = tuple(MapUnit(*unit[:7]) for unit in self.units)
+        return Map(self.width, self.height, self.stock, self.walls, units, name)
 
     def __str__(self) -> str:
         cells = dict.fromkeys(self.walls, "#")

@@ -17,6 +17,9 @@ class Setting:
     viewer: int | None = None
     """The player whose fog is shown."""
 
+    def seen_by(self, viewer: int | None) -> "Setting":
+        return replace(self, viewer=viewer)
+
     def sight(self, position: Position) -> NDArray[np.bool_]:
         """By [y, x], whether the viewer sees the cell."""
         visible = np.zeros((position.height, position.width), bool)

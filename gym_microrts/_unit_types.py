@@ -141,7 +141,7 @@ def load_unit_table(source: object, conflict_strategy: object = None) -> UnitTab
         if text.lstrip().startswith("<"):
             table = table_from_xml(parse_xml(text, str(path)))
         else:
-            table = _table_from_json(parse_json(text, path), str(path))
+            table = table_from_json(parse_json(text, path), str(path))
     else:
         changes = _CHANGES[whole_number("unit_types, unless it is a path,", source, 1, 3)]
         table = UnitTable(tuple(replace(row, **changes.get(row.name, {})) for row in _VERSION_1))
@@ -181,7 +181,7 @@ def table_from_xml(root: Element) -> UnitTable:
     return _checked_table(rows, strategy, root.place)
 
 
-def _table_from_json(document: object, source: str) -> UnitTable:
+def table_from_json(document: object, source: str) -> UnitTable:
     if not isinstance(document, dict) or not isinstance(document.get("unitTypes"), list):
         raise InputError(f'{source}: a unit table is a JSON object with a list "unitTypes".')
     rows = [(f"{source}: unitTypes[{i}]", row) for i, row in enumerate(document["unitTypes"])]

@@ -29,6 +29,8 @@ class Arguments:
     """Where the network runs: cpu, cuda or cuda:N."""
     deterministic: tyro.conf.FlagCreatePairsOff[bool] = False
     """Take the likeliest actions instead of sampling."""
+    record: Path | None = None
+    """A folder that gets a replay of each game, with the result in its name."""
     json: tyro.conf.FlagCreatePairsOff[bool] = False
     """Print JSON instead of a table."""
 
@@ -49,6 +51,7 @@ def main(arguments: list[str]) -> int:
         seed=chosen.seed,
         device=chosen.device,
         deterministic=chosen.deterministic,
+        record=chosen.record,
         **{name: value for name, value in overrides.items() if value is not None},
     )
     (print_json if chosen.json else print_scores)(scores)

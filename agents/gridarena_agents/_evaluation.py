@@ -4,15 +4,19 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 import torch
+from gymnasium.vector import VectorEnv
 from scipy.stats import binomtest
 
+from gridarena._batch import name_of
 from gridarena._errors import InputError, whole_number
+from gridarena._recorder import Recording
 from gridarena._report import print_table
 from gridarena_agents._config import Config, GridConfig
 from gridarena_agents._policy import TrainedPolicy, load_policy
@@ -32,6 +36,7 @@ def evaluate(
     seed: int = 0,
     device: str = "cpu",
     deterministic: bool = False,
+    record: Path | None = None,
     **env_options: Any,
 ) -> list[dict[str, Any]]:
     """One score for each opponent: a bot or another run; by default the bots met in training.
@@ -44,7 +49,11 @@ def evaluate(
         if opponents:
             raise InputError("A grid game has no opponents to choose: the run plays every seat.")
         options = {**policy.env_kwargs, **env_options}
-        return [_level_score(policy, options, level, games, seed) for level in options["level"]]
+        labels = [f"level{one}" if isinstance(one, int) else "level" for one in options["level"]]
+        return [
+            _level_score(policy, options, level, games, seed, _recording(record, label))
+            for level, label in zip(options["level"], labels, strict=True)
+        ]
     if policy.env_kwargs.get("observation") == "units":
         torch.set_num_threads(1)
     if "self" in opponents:
@@ -60,7 +69,13 @@ def evaluate(
     scores = []
     for name, rival in rivals.items():
         by_seat = [
-            _play(policy, {**options, "opponent": rival, "seat": seat}, count, seed + seat * games)
+            _play(
+                policy,
+                {**options, "opponent": rival, "seat": seat},
+                count,
+                seed + seat * games,
+                _recording(record, f"{name_of(name)}-seat{seat}"),
+            )
             for seat, count in enumerate((games - games // 2, games // 2))
         ]
         seats = [_score(results) for results in by_seat if results]
@@ -96,12 +111,36 @@ def _is_path(name: str) -> bool:
     return Path(name).name != name or os.path.exists(name)  # noqa: PTH110 (never raises)
 
 
-def _play(policy: TrainedPolicy, options: dict[str, Any], games: int, seed: int) -> Counter[int]:
+def _recording(folder: Path | None, label: str) -> Recording | None:
+    return None if folder is None else Recording(folder, (), f"{label}-", first_episodes_only=True)
+
+
+def _make_envs(
+    policy: TrainedPolicy,
+    games: range,
+    players: int,
+    options: dict[str, Any],
+    recording: Recording | None,
+) -> closing[VectorEnv[Any, Any, Any]]:
+    if recording is not None:
+        recording = replace(recording, callers=[name_of(policy)] * players, first_game=games.start)
+    return closing(gym.make_vec(policy.env_id, len(games) * players, record=recording, **options))
+
+
+def _play(
+    policy: TrainedPolicy,
+    options: dict[str, Any],
+    games: int,
+    seed: int,
+    recording: Recording | None,
+) -> Counter[int]:
     """Each slot counts its first game only. Counting games as they end would favour short ones."""
     results: Counter[int] = Counter()
     for first in range(0, games, _GAMES_AT_ONCE):
         slots = min(_GAMES_AT_ONCE, games - first)
-        with closing(gym.make_vec(policy.env_id, slots, copy=False, **options)) as envs:
+        with _make_envs(
+            policy, range(first, first + slots), 1, {**options, "copy": False}, recording
+        ) as envs:
             observations, info = envs.reset(seed=seed + first)
             actions = policy(observations, info)
             playing = np.ones(slots, bool)
@@ -119,7 +158,12 @@ def _play(policy: TrainedPolicy, options: dict[str, Any], games: int, seed: int)
 
 
 def _level_score(
-    policy: TrainedPolicy, options: dict[str, Any], level: int | str, games: int, seed: int
+    policy: TrainedPolicy,
+    options: dict[str, Any],
+    level: int | str,
+    games: int,
+    seed: int,
+    recording: Recording | None,
 ) -> dict[str, Any]:
     """Of the first player. The spaces keep the size that they had in training."""
     size = resolve_options(policy.env_kwargs).size
@@ -129,7 +173,9 @@ def _level_score(
     for first in range(0, games, _GAMES_AT_ONCE):
         playing = np.ones(min(_GAMES_AT_ONCE, games - first), bool)
         players = find_game(options["game"]).rules.players
-        with closing(gym.make_vec(policy.env_id, len(playing) * players, **options)) as envs:
+        with _make_envs(
+            policy, range(first, first + len(playing)), players, options, recording
+        ) as envs:
             observations, info = envs.reset(seed=seed + first)
             while playing.any():
                 observations, rewards, *ends, info = envs.step(policy(observations, info))

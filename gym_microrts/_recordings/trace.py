@@ -5,13 +5,14 @@ import lzma
 import zipfile
 import zlib
 from pathlib import Path
+from typing import NamedTuple
 
 from gridarena._errors import InputError, unknown_name
 from gridarena._files import decode, read_bytes
 from gym_microrts._map import Map, check_types
 from gym_microrts._map_xml import map_from_xml
 from gym_microrts._match import Match, Order
-from gym_microrts._position import ATTACK, PRODUCE
+from gym_microrts._position import ATTACK, PRODUCE, Position
 from gym_microrts._recordings.compare import MAX_BYTES, checked_order, expect_position
 from gym_microrts._rules import MAX_TICKS, Rules
 from gym_microrts._unit_types import UnitTable, table_from_xml
@@ -20,7 +21,20 @@ from gym_microrts._xml import Element, parse_xml
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 
 
+class Trace(NamedTuple):
+    table: UnitTable
+    start: list[int]
+    """From `Match.save`."""
+    orders: list[list[int]]
+    """Each list is a tick and then one player's orders."""
+    end: Position
+
+
 def replay_zipped_trace(path: Path) -> str:
+    return replay_trace(read_zipped_trace(path))
+
+
+def read_zipped_trace(path: Path) -> Element:
     try:
         with zipfile.ZipFile(io.BytesIO(read_bytes(path, MAX_BYTES))) as archive:
             members = archive.infolist()
@@ -31,15 +45,22 @@ def replay_zipped_trace(path: Path) -> str:
         raise
     except (*ZIP_ERRORS, ValueError) as error:
         raise InputError(f"{path}: this is not a whole zip file: {error}.") from None
-    return replay_trace(parse_xml(decode(content, path), str(path)))
+    return parse_xml(decode(content, path), str(path))
 
 
 def replay_trace(root: Element) -> str:
+    ticks = play_trace(root).end.time
+    return f"trace of {ticks} ticks, {len(root.child('entries').children)} snapshots equal"
+
+
+def play_trace(root: Element) -> Trace:
+    """Fails at the first snapshot that the engine does not reach."""
     table = table_from_xml(root.expect("rts.Trace").child("rts.units.UnitTypeTable"))
     entries = root.child("entries")
     start = _snapshot(entries.child("rts.TraceEntry"))
     check_types(start, table)
     match = Match(Rules(table, (start,)))
+    saved, issued = match.save(), []
     for entry in entries.children:
         match.tick(entry.integer("time", match.time, MAX_TICKS) - match.time)
         snapshot = _snapshot(entry)
@@ -49,7 +70,9 @@ def replay_trace(root: Element) -> str:
         )
         for orders in _orders_by_player(entry.child("actions"), snapshot, table):
             match.issue(orders)
-    return f"trace of {match.time} ticks, {len(entries.children)} snapshots equal"
+            if orders:
+                issued.append([match.time, *(number for order in orders for number in order)])
+    return Trace(table, saved, issued, match.position())
 
 
 def _snapshot(entry: Element) -> Map:

@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
-from gridarena._batch import Array, Batch, read_only
+from gridarena._batch import Array, Batch, Journal, read_only
 from gridarena._errors import InputError
 from gridarena._snapshot import SnapshotFormat
 from gridarena._spaces import MaskedMultiDiscrete, integer_actions
@@ -139,6 +139,9 @@ class TaskBatch(Batch):
 
     def position(self, game: int) -> Position:
         return self._games.position(game)
+
+    def journal(self) -> Journal:
+        return self._games.journal()
 
     def draw(self, game: int) -> NDArray[np.uint8]:
         return self._games.draw(game)

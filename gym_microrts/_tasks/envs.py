@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from gridarena._batch import Array, Batch
 from gridarena._errors import one_of
+from gridarena._recorder import Record
 from gridarena._single_env import SingleEnv
 from gridarena._vector_env import BatchVectorEnv
 from gym_microrts._env import METADATA
@@ -52,8 +53,10 @@ class _TaskAttributes:
 class TaskEnv(_TaskAttributes, SingleEnv):
     metadata = METADATA
 
-    def __init__(self, *, render_mode: str | None = None, **options: Any) -> None:
-        super().__init__(_task_batch(1, 1, options), render_mode)
+    def __init__(
+        self, *, render_mode: str | None = None, record: Record = None, **options: Any
+    ) -> None:
+        super().__init__(_task_batch(1, 1, options), render_mode, record)
 
 
 class TaskVectorEnv(_TaskAttributes, BatchVectorEnv):
@@ -68,6 +71,9 @@ class TaskVectorEnv(_TaskAttributes, BatchVectorEnv):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int | None = None,
         copy: bool = True,
+        record: Record = None,
         **options: Any,
     ) -> None:
-        super().__init__(_task_batch(num_envs, threads, options), render_mode, autoreset_mode, copy)
+        super().__init__(
+            _task_batch(num_envs, threads, options), render_mode, autoreset_mode, copy, record
+        )

@@ -3,10 +3,12 @@
 import gzip
 import json
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from gridarena._replay import open_replay
 from gym_microrts._unit_types import STANDARD
 from scenarios import make_vec
 
@@ -101,6 +103,15 @@ def test_every_kind_of_file_passes(cli, tmp_path, episodes, samples):
     (tmp_path / "f.xml").write_text(table_xml())
     status, output, _ = cli("check", tmp_path, samples / "unit-table.json", "--json")
     assert (status, [row["ok"] for row in json.loads(output)]) == (0, [True] * 7)
+
+
+def test_a_trace_opens_as_a_replay_whether_zipped_or_not(tmp_path):
+    with zipfile.ZipFile(write_trace(tmp_path / "a.zip")) as archive:
+        unzipped = Path(archive.extract("trace", tmp_path))
+    for path in (tmp_path / "a.zip", unzipped):
+        playback = open_replay(path)
+        playback.seek(7)
+        assert (playback.stop, playback.position().units[0].target) == (8, (1, 0))
 
 
 def test_a_trace_fails_at_its_first_difference(cli, tmp_path):

@@ -19,6 +19,8 @@ class Arena {
     final Settings settings;
     final Slot home;
     boolean finished;
+    /** Null unless the game is being recorded. */
+    Journal journal;
 
     /** If not null, it plays in the home slot. */
     private final Bot pilot;
@@ -192,6 +194,9 @@ class Arena {
     }
 
     private void issue(int player, Orders orders) {
+        if (journal != null) {
+            journal.note(game.board, orders);
+        }
         game.issue(orders);
         Slot slot = slotOf(player);
         if (slot != null) {

@@ -3,6 +3,7 @@ package gridarena.microrts.env;
 import gridarena.microrts.bots.Bot;
 import gridarena.microrts.bridge.Watchdog;
 import gridarena.microrts.rules.GameCodec;
+import gridarena.microrts.rules.Legal;
 import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 import java.nio.ByteBuffer;
@@ -133,6 +134,22 @@ public final class Batch {
         Tape out = new Tape();
         GameCodec.describe(arenas[game].game.board, out);
         return out.toArray();
+    }
+
+    /** See {@link Legal#list}. */
+    public synchronized int[] legalActions(int game, int x, int y) {
+        return Legal.list(arenas[game].game.board, x, y);
+    }
+
+    /** Starts a {@link Journal} of a game, from where it stands. */
+    public synchronized void beginJournal(int game) {
+        arenas[game].journal = new Journal(arenas[game].game);
+    }
+
+    public synchronized int[] endJournal(int game) {
+        int[] written = arenas[game].journal.toArray();
+        arenas[game].journal = null;
+        return written;
     }
 
     /** Afterwards no thread touches the buffers. */

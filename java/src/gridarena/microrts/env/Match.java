@@ -6,6 +6,7 @@ import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Game;
 import gridarena.microrts.rules.GameCodec;
+import gridarena.microrts.rules.Legal;
 import gridarena.microrts.rules.MapSource;
 import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Setup;
@@ -33,14 +34,8 @@ public final class Match {
 
     /** A bot's orders for this tick, which are not issued. */
     public int[] ask(int player) {
-        Orders orders = scratch.ask(bots[player], game, player);
-        Board board = game.board;
         Tape out = new Tape();
-        for (int i = 0; i < orders.count; i++) {
-            int cell = board.units.cell[orders.unit[i]];
-            out.put(board.grid.x(cell)).put(board.grid.y(cell));
-            Action.save(orders.action[i], board.grid, out);
-        }
+        Journal.write(game.board, scratch.ask(bots[player], game, player), out);
         return out.toArray();
     }
 
@@ -70,6 +65,22 @@ public final class Match {
 
     public int winner() {
         return game.winner();
+    }
+
+    /** The game, without the bots' memories. */
+    public int[] save() {
+        Tape out = new Tape();
+        GameCodec.save(game, out);
+        return out.toArray();
+    }
+
+    public void load(int[] saved) {
+        GameCodec.load(game, new Tape(saved));
+    }
+
+    /** See {@link Legal#list}. */
+    public int[] legalActions(int x, int y) {
+        return Legal.list(game.board, x, y);
     }
 
     /** See {@link GameCodec#describe}. */

@@ -1,5 +1,7 @@
 package gridarena.microrts.rules;
 
+import java.util.stream.IntStream;
+
 /**
  * Which actions are legal.
  *
@@ -106,6 +108,30 @@ public final class Legal {
                     && board.table.cost(action) <= board.stock[units.owner[unit]];
             default -> type.canAttack() && other >= 0 && isTarget(board, unit, other);
         };
+    }
+
+    /**
+     * Every legal action but waiting of the unit on a cell, which a player must own, as {@link
+     * Action#save} writes them. It allocates, so it is for people and not for steps.
+     */
+    public static int[] list(Board board, int x, int y) {
+        int unit = board.occupant[board.grid.cell(x, y)];
+        IntStream.Builder candidates = IntStream.builder();
+        for (int direction = 0; direction < 4; direction++) {
+            for (int kind = Action.MOVE; kind <= Action.RETURN; kind++) {
+                candidates.add(Action.toward(kind, direction));
+            }
+            for (int product : board.units.type[unit].produces()) {
+                candidates.add(Action.produce(direction, product));
+            }
+        }
+        for (int i = 0; i < board.count; i++) {
+            candidates.add(Action.attack(board.units.cell[board.list[i]]));
+        }
+        Tape out = new Tape();
+        candidates.build().filter(action -> allows(board, unit, action))
+                .forEach(action -> Action.save(action, board.grid, out));
+        return out.toArray();
     }
 
     static boolean canHarvest(Units units, int unit, int pile) {

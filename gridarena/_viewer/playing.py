@@ -1,0 +1,97 @@
+"""The viewer with a live game, which it can restart, and reload when its file is saved."""
+
+import os
+import time
+from collections.abc import Sequence
+
+from gridarena._live import LiveGame, Opener
+from gridarena._viewer.scene import Fact
+from gridarena._viewer.window import Viewer
+
+_POLL_SECONDS = 0.2
+
+
+class PlayViewer(Viewer):
+    game: LiveGame | None
+
+    def __init__(
+        self,
+        opener: Opener,
+        watched: str | None,
+        looks: tuple[str | None, str | None],
+        speed: float,
+        paused: bool,
+    ) -> None:
+        """`looks` are the view and the style to start with, or None for the usual ones."""
+        advice = "Without a display, record games with `gridarena eval --record`, and then write "
+        super().__init__(speed, paused, advice + "them as videos with `gridarena replay --out`.")
+        self._opener, self._watched, self._looks = opener, watched, looks
+        self._stamp, self._polled_at = _stamp(watched), 0.0
+
+    def load(self, level: int | None = None) -> None:
+        """If that fails, the present game stays."""
+        game = self._opener(level)
+        try:
+            scene = game.make_scene()
+            controls = game.make_controls(scene)
+            if self.scene is None:
+                scene.choose(*self._looks)
+                self.shows_masks = controls is None
+                self.paused |= controls is not None and controls.takes_turns
+            else:
+                view, style = self.scene.view, self.scene.style
+                scene.view = view if view in scene.views else scene.view
+                scene.style = style if style in scene.styles else scene.style
+        except BaseException:
+            game.close()
+            raise
+        old, self.game, self.scene, self.controls = self.game, game, scene, controls
+        self.message = None
+        if old is not None:
+            old.close()
+
+    def reload(self) -> None:
+        title = "The file has a mistake. Save it again to reload."
+        self.attempt(self.load, self.game and self.game.level, title=title)
+
+    def close(self) -> None:
+        if self.game is not None:
+            self.game.close()
+
+    def press(self, key: str, shift: bool) -> bool:
+        game = self.game
+        if key in ("f5", "backspace") and game is not None:
+            game.restart()
+            self.controls, self.message = game.make_controls(self.scene), None
+        elif key in ("[", "]", "page up", "page down") and game is not None and game.levels:
+            level = ((game.level or 0) + (1 if key in ("]", "page down") else -1)) % game.levels
+            self.attempt(self.load, level, title=f"Level {level} cannot be played")
+        else:
+            return super().press(key, shift)
+        return True
+
+    def help(self) -> list[tuple[str, Sequence[Fact]]]:
+        lines = [*(self.controls.help if self.controls else ()), ("F5 or Backspace", "Start again")]
+        if self.game is not None and self.game.levels > 1:
+            lines.append(("[  ]", "The level before, the next level"))
+        return [("Playing", lines), *super().help()]
+
+    def facts(self) -> list[Fact]:
+        return [("Seed", str(self.game.seed)), *super().facts()] if self.game else []
+
+    def _pass_time(self, seconds: float) -> None:
+        if self._watched and time.monotonic() > self._polled_at + _POLL_SECONDS:
+            self._polled_at, stamp = time.monotonic(), _stamp(self._watched)
+            if stamp != self._stamp:
+                self._stamp = stamp
+                self.reload()
+        super()._pass_time(seconds)
+
+
+def _stamp(path: str | None) -> object:
+    """Changes when the file does. An editor may remove it for a moment as it saves."""
+    try:
+        status = os.stat(path or "")  # noqa: PTH116 (an empty Path is the current folder)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

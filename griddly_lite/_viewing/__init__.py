@@ -1,0 +1,1 @@
+"""Grid games in the viewer: the scene, live games, and a person's orders."""

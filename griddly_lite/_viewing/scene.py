@@ -1,0 +1,220 @@
+"""A grid game on the screen, live or replayed."""
+
+from collections.abc import Callable, Sequence
+
+from gridarena._batch import Array
+from gridarena._paint import (
+    BACKGROUND,
+    BLUE,
+    GREEN,
+    INK,
+    MUTED,
+    ORANGE,
+    PANEL,
+    PINK,
+    RED,
+    YELLOW,
+    Point,
+    pygame,
+    shortened,
+    surface_of,
+    write,
+)
+from gridarena._viewer.scene import GLOBAL_VIEW, Cell, Choice, Fact, Report, Scene
+from griddly_lite._batch import GridBatch
+from griddly_lite._drawing.frames import Frame
+from griddly_lite._position import Position, Thing
+from griddly_lite._viewing.moves import Move, avatar_of, moves_of
+
+Explainer = Callable[[int], tuple[Array, float] | None]
+"""For a seat that a policy plays: its probabilities, shaped like the joint mask, and its value."""
+
+KIND_COLOURS = (INK, PINK, GREEN, RED, YELLOW, BLUE, ORANGE)
+_MOST_NAMED_PLAYERS, _MOST_GLOBALS = 4, 6
+
+
+class GridScene(Scene):
+    """It keeps what it last read, so that a game whose rules have failed stays on the screen."""
+
+    def __init__(
+        self, batch: GridBatch, names: Sequence[str], explain: Explainer = lambda seat: None
+    ) -> None:
+        self._batch, self._names, self._explain = batch, names, explain
+        self.rules = batch.options.game.rules
+        self.views = [GLOBAL_VIEW, *map(str, range(self.rules.players))]
+        styles = batch.picture_observers
+        self.style, self.styles = styles[0], styles if len(styles) > 1 else ()
+        self.frame: Frame | None = None
+        self._state = b""
+        self._shown: object = None
+        self._corner = 0, 0
+        self._catch_up()
+
+    @property
+    def position(self) -> Position:
+        self._catch_up()
+        return self._position
+
+    def is_legal(self, seat: int, move: Move) -> bool:
+        self._catch_up()
+        return bool(self._masks[seat][move.action])
+
+    def things_at(self, cell: Cell | None) -> list[Thing]:
+        """From the top down."""
+        types = list(self.rules.types.values())
+        things = [thing for thing in self.position.on_grid if (thing.x, thing.y) == cell]
+        return sorted(things, key=lambda thing: -types[thing.type].z)
+
+    def name_of(self, thing: Thing) -> str:
+        return list(self.rules.types)[thing.type]
+
+    def choose(self, view: str | None, style: str | None) -> None:
+        super().choose(view, None)
+        if style is not None:
+            self._batch.frame(observer=style)  # It fails for one that makes no pictures.
+            self.style, self.styles = (
+                style,
+                list(dict.fromkeys([*self._batch.picture_observers, style])),
+            )
+
+    def shape(self, longest_side: int) -> tuple[int, int]:
+        panel = _panel_height(longest_side)
+        height, width, _ = self._frame_within((longest_side, longest_side - panel)).pixels.shape
+        return min(longest_side, max(width, longest_side * 2 // 3)), min(
+            longest_side, height + panel
+        )
+
+    def paint(self, surface: pygame.Surface, fraction: float) -> None:
+        width, height = surface.get_size()
+        panel = _panel_height(max(width, height))
+        room = pygame.Rect(0, panel, width, max(1, height - panel))
+        self._catch_up()
+        shown = self._state, room.size, self.view, self.style
+        if shown != self._shown and self._batch.running:
+            self.frame = self._frame_within(room.size)
+            self._picture, self._shown = surface_of(self.frame.pixels), shown
+        surface.fill(BACKGROUND)
+        if self.frame is not None:
+            self._corner = self._picture.get_rect(center=room.center).topleft
+            surface.blit(self._picture, self._corner)
+        self._paint_panel(surface, pygame.Rect(0, 0, width, panel))
+
+    def cell_at(self, point: Point) -> Cell | None:
+        left, top = self._corner
+        return self.frame.cell_at(point[0] - left, point[1] - top) if self.frame else None
+
+    def outline(self, cell: Cell) -> Sequence[Point] | None:
+        corners, (left, top) = self.frame.outline(*cell) if self.frame else None, self._corner
+        return corners and [(x + left, y + top) for x, y in corners]
+
+    def report(self, cell: Cell | None) -> Report | None:
+        position, things = self.position, self.things_at(cell)
+        avatars = [avatar_of(position, seat) for seat in range(self.rules.players)]
+        seats = {id(avatar): seat for seat, avatar in enumerate(avatars)}
+        if not self.rules.avatar:
+            seats = {id(thing): thing.owner - 1 for thing in things if thing.owner}
+        elif not things:
+            viewed = avatars[0 if self.view == GLOBAL_VIEW else int(self.view)]
+            things = [viewed] if viewed else []
+        if not things:
+            return None
+        unit = next((thing for thing in things if id(thing) in seats), things[0])
+        name, own = self.name_of(unit), self.rules.variables_of[self.name_of(unit)]
+        variables = zip(self.rules.variable_names, unit.variables, strict=True)
+        facts = [(str(variable), str(value)) for variable, value in variables if variable in own]
+        title, at = f"{name} at {unit.x}, {unit.y}", (unit.x, unit.y)
+        if id(unit) not in seats:
+            return Report(title, at, facts)
+        seat = seats[id(unit)]
+        return Report(
+            title, at, [("Player", self._names[seat]), *facts], *self._choices(seat, unit)
+        )
+
+    def facts(self) -> Sequence[Fact]:
+        facts, slots = [], self._batch.plan.tables.symbols.global_slots
+        for name, variable in list(self.rules.globals.items())[:_MOST_GLOBALS]:
+            first, count = (1, self.rules.players) if variable.per_player else (0, 1)
+            values = self.position.globals[slots[name] + first :][:count]
+            facts.append((name, ", ".join(map(str, values))))
+        for seat in range(min(self.rules.players, _MOST_NAMED_PLAYERS)):
+            if (explained := self._explain(seat)) is not None:
+                facts.append((f"Value to player {seat}", f"{explained[1]:+.2f}"))
+        return facts
+
+    def summary(self) -> str:
+        return self._outcome() or "score " + ", ".join(map(str, self._scores()))
+
+    def _choices(self, seat: int, unit: Thing) -> tuple[str, list[Choice]]:
+        moves = [move for move in moves_of(self.rules, unit) if self.is_legal(seat, move)]
+        explained = self._explain(seat)
+        chances = [None if explained is None else float(explained[0][m.action]) for m in moves]
+        choices = [
+            Choice(move.label, KIND_COLOURS[move.kind % len(KIND_COLOURS)], move.target, chance)
+            for move, chance in zip(moves, chances, strict=True)
+        ]
+        if explained is None:
+            return "Legal actions:" if choices else "It has no legal action.", choices
+        own = explained[0] if self.rules.avatar else explained[0][unit.x, unit.y]
+        nothing = Choice("Nothing", MUTED, None, float(own[..., 0].sum()))
+        return "What the policy makes of its legal actions:", [*choices, nothing]
+
+    def _catch_up(self) -> None:
+        batch = self._batch
+        if batch.running and (state := batch.state_of(0).tobytes()) != self._state:
+            self._state, self._position = state, batch.position(0)
+            self._masks, self._results = (
+                batch.infos["joint_action_mask"].copy(),
+                batch.infos["result"].tolist(),
+            )
+            self._terminated, self._truncated = bool(batch.terminated[0]), bool(batch.truncated[0])
+
+    def _frame_within(self, size: tuple[int, int]) -> Frame:
+        player = 0 if self.view == GLOBAL_VIEW else 1 + int(self.view)
+        return self._batch.frame(0, self.style, player, size)
+
+    def _scores(self) -> list[int]:
+        return [seat.score + seat.reward for seat in self.position.seats[:_MOST_NAMED_PLAYERS]]
+
+    def _outcome(self) -> str | None:
+        self._catch_up()
+        if not self._terminated:
+            return "Time is up" if self._truncated else None
+        winners = [seat for seat, result in enumerate(self._results) if result > 0]
+        if len(winners) == len(self._results):
+            return "Won"
+        if len(winners) == 1:
+            name = self._names[winners[0]]
+            return f"{name if self._names.count(name) == 1 else f'Player {winners[0]}'} wins"
+        return "Lost" if max(self._results) < 0 else "Game over"
+
+    def _paint_panel(self, surface: pygame.Surface, panel: pygame.Rect) -> None:
+        """The game and the time above; the players and their scores below."""
+        surface.fill(PANEL, panel)
+        area, large, small = (
+            panel.inflate(-panel.height // 2, 0),
+            round(panel.height * 0.3),
+            round(panel.height * 0.25),
+        )
+        upper, lower = panel.height * 0.3, panel.height * 0.72
+        write(
+            surface,
+            shortened(self.rules.name, large, area.width // 2),
+            large,
+            midleft=(area.left, upper),
+        )
+        clock = f"step {self.position.header.tick}"
+        taken = write(surface, clock, small, MUTED, midright=(area.right, upper))
+        if outcome := self._outcome():
+            result = shortened(outcome, large, area.width // 3)
+            write(surface, result, large, YELLOW, midright=(taken.left - large, upper))
+        x, scores = area.left, self._scores()
+        for seat, score in enumerate(scores):
+            colour = self._batch.owner_colours[seat + 1] if len(scores) > 1 else MUTED
+            name = shortened(self._names[seat], small, area.width // len(scores) - 5 * small)
+            x = write(surface, name, small, colour, midleft=(x, lower)).right + small // 2
+            x = write(surface, str(score), small, midleft=(x, lower)).right + 2 * small
+
+
+def _panel_height(longest_side: int) -> int:
+    """From the longer side, so that it is the same in a picture cut down to fit the level."""
+    return min(96, max(36, longest_side // 12))

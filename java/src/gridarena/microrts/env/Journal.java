@@ -1,0 +1,40 @@
+package gridarena.microrts.env;
+
+import gridarena.microrts.rules.Action;
+import gridarena.microrts.rules.Board;
+import gridarena.microrts.rules.Game;
+import gridarena.microrts.rules.GameCodec;
+import gridarena.microrts.rules.Orders;
+import gridarena.microrts.rules.Tape;
+
+/**
+ * What a replay needs: a game as {@link GameCodec#save} writes it, and every list of orders since.
+ * A list is its tick, its length and its orders, in the form that {@link Match#issue} reads.
+ */
+final class Journal {
+    private final Tape tape = new Tape();
+
+    Journal(Game game) {
+        GameCodec.save(game, tape);
+    }
+
+    /** Before they are issued, which may turn some into waits. */
+    void note(Board board, Orders orders) {
+        if (orders.count > 0) {
+            tape.put(board.time).put(orders.count);
+            write(board, orders, tape);
+        }
+    }
+
+    int[] toArray() {
+        return tape.toArray();
+    }
+
+    static void write(Board board, Orders orders, Tape out) {
+        for (int i = 0; i < orders.count; i++) {
+            int cell = board.units.cell[orders.unit[i]];
+            out.put(board.grid.x(cell)).put(board.grid.y(cell));
+            Action.save(orders.action[i], board.grid, out);
+        }
+    }
+}

@@ -1,0 +1,318 @@
+"""The viewer without a window: it gets made-up events, and paints on a surface."""
+
+import numpy as np
+import pytest
+
+import gridarena_agents
+from gridarena._paint import pixels_of, pygame
+from gridarena._play_command import make_viewer
+from gridarena._viewer.window import SIZE
+from griddly_lite._catalogue import bundled
+from gym_microrts._position import ATTACK, WAIT
+from gym_microrts._viewing.study import StudiedPolicy
+from scenarios import drawn, make_vec
+
+
+class Person:
+    def __init__(self, *arguments):
+        pygame.display.init()
+        self.viewer = make_viewer([*map(str, arguments), "--seed", "0"])
+        self.screen = pygame.Surface(SIZE)
+        self.does()
+
+    def does(self, *events, seconds=0):
+        self.viewer.frame(self.screen, events, seconds)
+
+    def types(self, *keys, mod=0):
+        for key in keys:
+            code, sign = pygame.key.key_code(key), key * (len(key) == 1)
+            self.does(pygame.Event(pygame.KEYDOWN, key=code, unicode=sign, mod=mod))
+
+    def place(self, cell):
+        return tuple(np.mean(self.viewer.scene.outline(cell), axis=0).round().astype(int).tolist())
+
+    def points_at(self, cell):
+        self.does(pygame.Event(pygame.MOUSEMOTION, pos=self.place(cell)))
+
+    def clicks(self, cell, button=1, drag_to=None):
+        down = pygame.Event(pygame.MOUSEBUTTONDOWN, pos=self.place(cell), button=button)
+        self.does(
+            down, pygame.Event(pygame.MOUSEBUTTONUP, pos=self.place(drag_to or cell), button=button)
+        )
+
+    def waits(self, steps):
+        for _ in range(steps):
+            if not self.viewer.game.ended:
+                self.viewer.game.step()
+        self.does()
+
+    @property
+    def board(self):
+        return "/".join(str(self.viewer.game.position()).replace(" ", "").splitlines()[1:])
+
+    @property
+    def stock(self):
+        return self.viewer.game.position().stock[0]
+
+
+@pytest.fixture
+def commanding(tmp_path):
+    def start(picture, *lines, players=("human", "passiveAI")):
+        path = tmp_path / "test.map"
+        path.write_text(str(drawn(picture.replace("/", "\n"), *lines)))
+        return Person(path, *players)
+
+    return start
+
+
+def test_units_in_a_box_find_their_way_round_walls_and_gather(commanding):
+    person = commanding("LL#...#b/BH#.#.##/....#...")
+    person.clicks((0, 0), drag_to=(1, 1))
+    person.clicks((6, 2), button=3)
+    person.waits(300)
+    assert person.board.upper().replace("H", "L") == "..#...#B/B.#.#L##/....#LL."
+
+
+def test_a_worker_empties_one_pile_after_another(commanding):
+    person = commanding("$..$#/.W..#/...B#/####b", "piles 2", "stock 0")
+    person.clicks((1, 1))
+    person.clicks((0, 0), button=3)
+    person.waits(600)
+    assert (person.stock, "$" in person.board) == (4, False)
+
+
+def test_training_waits_for_resources_and_new_units_go_to_the_rally_point(commanding):
+    person = commanding("$W..#/.B..#/....#/####b", "stock 0")
+    person.clicks((1, 1))
+    person.clicks((3, 2), button=3)
+    person.types("w", "w")
+    person.waits(100)
+    assert person.board.count("W") == 1
+    person.clicks((1, 0))
+    person.clicks((0, 0), button=3)
+    person.waits(300)
+    assert (person.board.count("W"), person.board.split("/")[2][3]) == (3, "W")
+
+
+def test_a_builder_goes_back_to_harvesting_until_it_is_stopped(commanding):
+    person = commanding("$W..#/.B..#/####b")
+    person.clicks((1, 0))
+    person.clicks((0, 0), button=3)
+    person.types("k")
+    person.clicks((1, 1))  # The Base stands there, so it asks again.
+    person.clicks((3, 1))
+    person.waits(330)
+    assert person.board.split("/")[1] == ".B.K#"
+    person.types("s")
+    person.waits(30)
+    stock = person.stock
+    person.waits(100)
+    assert person.stock == stock > 0
+
+
+@pytest.mark.parametrize(("keys", "button", "met"), [(["a"], 1, "."), ([], 3, "w")])
+def test_an_advance_fights_on_the_way_and_a_move_does_not(keys, button, met, commanding):
+    person = commanding("b#........w.../##...........R")
+    person.types("f", *keys)
+    person.clicks((6, 1), button)
+    person.waits(250)
+    assert person.board == f"b#........{met}.../##....R......."
+
+
+def test_two_people_share_the_screen_and_fog_follows_whoever_commands(commanding):
+    person = commanding("L........l", players=("human", "human", "--fog"))
+    assert person.viewer.scene.report((9, 0)) is None
+    person.clicks((0, 0))
+    person.clicks((1, 0), button=3)
+    person.types("tab")
+    assert person.viewer.scene.report((0, 0)) is None
+    person.clicks((9, 0))
+    person.clicks((7, 0), button=3)
+    person.waits(30)
+    assert person.board == ".L.....l.."
+
+
+def test_the_clock_pauses_steps_and_changes_speed():
+    person = Person("basesWorkers8x8", "passiveAI", "passiveAI")
+    times = []
+    for keys in (["-"] * 3, ["space"], ["."], ["space", "+"], ["f1"], ["escape", "f5"]):
+        person.types(*keys)
+        for _ in range(8):
+            person.does(seconds=1 / 15)
+        times.append(person.viewer.game.time)
+    assert times == [4, 4, 5, 13, 13, 8]
+
+
+def test_the_overlay_has_what_the_mask_has():
+    person = Person("basesWorkers4x4", "randomBiasedAI", "randomBiasedAI")
+    envs, compared = make_vec(2, map="basesWorkers4x4", opponent="self"), set()
+    person.viewer.scene._source.position = lambda: envs._batch.position(0)
+    person.viewer.scene._source.legal_actions = lambda x, y: envs._batch.legal_actions(0, x, y)
+    for _ in range(40):
+        for _ in range(5):
+            *_, info = envs.step(envs.sample_actions())
+        person.does()
+        for _, cell in zip(*np.nonzero(info["action_mask"][:, :, 0]), strict=True):
+            row = info["action_mask"][:, cell].sum(axis=0)
+            counts = [
+                1,
+                *row[6:18].reshape(3, 4).sum(axis=1),
+                row[18:22].sum() * row[22:29].sum(),
+                row[29:].sum(),
+            ]
+            verbs = [
+                one.label.split()[0]
+                for one in person.viewer.scene.report((cell % 4, cell // 4)).choices
+            ]
+            assert [
+                verbs.count(verb)
+                for verb in ("Wait", "Move", "Harvest", "Return", "Produce", "Attack")
+            ] == counts
+            compared.update(verbs)
+    assert len(compared) >= 5
+
+
+def test_the_overlay_marks_cells_until_it_is_switched_off():
+    person = Person("basesWorkers8x8", "passiveAI", "passiveAI", "--paused")
+    x, y = person.place((1, 2))
+    plain = pixels_of(person.screen)[y, x].tolist()
+    person.points_at((1, 1))
+    assert pixels_of(person.screen)[y, x].tolist() != plain
+    person.types("m")
+    assert pixels_of(person.screen)[y, x].tolist() == plain
+
+
+class Certain:
+    """A policy that is sure of whatever the environment's sampler draws."""
+
+    def __init__(self, envs, sizes):
+        self.envs, self.starts, self.env_kwargs = envs, np.cumsum([0, *sizes[:-1]]), {}
+
+    def __call__(self, observations, info):
+        self.actions = self.envs.sample_actions()
+        return self.actions
+
+    def explain(self, observations, info):
+        chances = np.zeros(info["action_mask"].shape)
+        np.put_along_axis(chances, self.actions.reshape(*chances.shape[:2], -1) + self.starts, 1, 2)
+        return chances, np.array([0.25])
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize(("actions", "sizes"), [("grid", [6, 4, 4, 4, 4, 7, 49]), ("units", [35])])
+def test_probabilities_go_to_the_orders_that_the_engine_carries_out(actions, sizes, seat):
+    layout = drawn("$W.r$\nBW.wb\n$R.w$", "stock 30", "unit 1,1 load=1", "unit 3,1 load=1")
+    envs = make_vec(map=layout, actions=actions, seat=seat, strict_masks=True, max_steps=2)
+    batch, kinds = envs._batch, set()
+    policy = StudiedPolicy(Certain(envs, sizes), lambda: (batch.position(0), batch.setting(0)))
+    for _ in range(300):
+        tick = batch.position(0).time
+        chosen = policy(batch.observations, dict(batch.infos))
+        envs.step(chosen)
+        for unit in batch.position(0).units:
+            if unit.owner == seat and unit.issued_at == tick and unit.action > WAIT:
+                asked_at, orders = policy.weighed_orders(unit.id)
+                assert asked_at == tick
+                assert [order[2:] for order, chance in orders if chance] == [
+                    (unit.action, *unit.arguments)
+                ]
+                kinds.add(unit.action)
+    assert kinds == set(range(WAIT + 1, ATTACK + 1))
+
+
+def test_a_run_plays_its_own_map_against_a_person_and_shows_its_mind(samples):
+    person = Person(samples / "run-v1", "human")
+    person.waits(1)
+    assert person.viewer.game.setting.names == ("run-v1", "human")
+    worker = next(
+        u for u in person.viewer.game.position().units if (u.type, u.owner) == ("Worker", 0)
+    )
+    choices = person.viewer.scene.report((worker.x, worker.y)).choices
+    assert sum(choice.probability for choice in choices) == pytest.approx(1, abs=1e-4)
+
+    policy = gridarena_agents.load(samples / "run-v1")
+    envs = make_vec(**{**policy.env_kwargs, "opponent": "passiveAI", "seat": 0, "max_steps": None})
+    _, values = policy.explain(*envs.reset(seed=0))
+    assert person.viewer.scene.facts() == [("Value to player 0", f"{values[0]:+.2f}")]
+
+
+@pytest.mark.parametrize("name", bundled())
+def test_every_legal_action_of_a_bundled_game_has_a_key(name):
+    person = Person(name, "human", "--paused")
+    controls, scene = person.viewer.controls, person.viewer.scene
+    mask = person.viewer.game._batch.infos["joint_action_mask"][0]
+    legal = {tuple(action) for action in np.argwhere(mask).tolist() if action[-1]}
+    given, orders = set(), person.viewer.game._orders
+    for cell in [None] if scene.rules.avatar else {action[:2] for action in legal}:
+        if cell is not None:
+            controls.click(person.place(cell), False, False)
+        for button in controls.buttons() or [None]:
+            if button is not None:
+                button.press()
+            for arrow in ("left", "up", "right", "down"):
+                given.add(orders.pop(0, None))
+                controls.press(arrow, False)
+            given.add(orders.pop(0, None))
+    assert given >= legal != set()
+
+
+def test_a_click_on_a_marked_cell_acts_on_it():
+    person = Person("skirmish", "human", "idle", "--level", 1, "--paused")
+    person.clicks((1, 1))
+    person.clicks((1, 0))
+    assert ("stock", "3, 2") in person.viewer.scene.facts()
+    person.clicks((1, 2), button=3)
+    assert person.viewer.scene.report((1, 2)).title == "miner at 1, 2"
+    person.types("]")
+    assert person.viewer.title.startswith("Skirmish, level 2 | step 0")
+
+
+def test_a_rule_that_runs_away_stops_the_game_and_not_the_window(tmp_path):
+    path = tmp_path / "loop.yaml"
+    path.write_text(
+        """
+        Environment: {Player: {AvatarObject: a}, Levels: [a .]}
+        Objects: [{Name: a, MapCharacter: a, Observers: {Block2D: {Shape: circle}}}]
+        Actions:
+          - Name: move
+            Behaviours: [{Src: {Object: a, Commands: [exec: {Action: move}]}}]
+        """
+    )
+    person = Person(path)
+    person.types("right", "right", "v")
+    assert "loop.yaml:6" in person.viewer.message.text
+    person.types("f5", "left")
+    assert (person.viewer.message, person.viewer.game.time) == (None, 1)
+
+
+def test_watching_can_begin_with_a_broken_file(tmp_path):
+    path = tmp_path / "game.yaml"
+    path.write_text("Objects: [")
+    person = Person(path, "--watch")
+    person.types("f5", "]", "v", "f1", "right")
+    assert (person.viewer.game, "game.yaml:2" in person.viewer.message.text) == (None, True)
+    path.write_text(bundled()["crates"].read_text())
+    person.viewer.reload()
+    assert (person.viewer.message, person.viewer.game.levels) == (None, 5)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["crate"], "Did you mean 'crates'"),
+        (["basesWorker8x8"], "Did you mean 'basesWorkers8x8'"),
+        (["missing.yaml"], "missing.yaml: cannot be read"),
+        (["basesWorkers8x8", "human", "lightRush"], "Did you mean 'lightRushAI'"),
+        (["basesWorkers8x8", "human", "runs/missing"], "runs/missing"),
+        (["basesWorkers8x8", "human", "human", "human"], "two players"),
+        (["basesWorkers8x8", "--level", "1"], "Leave out --level"),
+        (["crates", "human", "random"], "seats for 1"),
+        (["crates", "--level", "9"], "from 0 to 4"),
+        (["crates", "--watch"], "gridarena new"),
+        (["crates", "--fog"], "--view"),
+        (["crates", "--observer", "Vector"], "makes no pictures"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, expected, cli):
+    status, _, errors = cli("play", *arguments)
+    assert (status, expected in errors) == (2, True), errors
