@@ -27,16 +27,19 @@ class Tally:
         self._invalid_names: tuple[str, ...] = ()
         self._totals = np.zeros((slots, 2 + len(_INVALID_KINDS)))
 
-    def invalid_orders(self, controls: Controls, decision: Decision, info_after: Info) -> Array:
-        """[slots, kinds]. A task's own judgement comes before that of the masks."""
+    def invalid_orders(
+        self, controls: Controls, decision: Decision, decided: Array, info_after: Info
+    ) -> Array:
+        """[slots, kinds]. `decided` marks the decision's slots. A task judges for itself."""
         if "invalid_action" in info_after:
             self._invalid_names = _INVALID_KINDS
             return np.asarray(info_after["invalid_action"][:, np.newaxis] == np.arange(1, 4))
-        if not self._can_err:
-            return np.zeros((len(self._totals), 0))
-        self._invalid_names = ("invalid/orders",)
-        by_actor = controls.invalid(decision.legal, decision.actions, info_after).cpu().numpy()
-        return np.bincount(decision.inputs.states.cpu().numpy(), by_actor)[:, np.newaxis]
+        counts = np.zeros((len(decided), int(self._can_err)))
+        if self._can_err:
+            self._invalid_names = ("invalid/orders",)
+            by_actor = controls.invalid(decision.legal, decision.actions, info_after).cpu().numpy()
+            counts[decided, 0] = np.bincount(decision.inputs.states.cpu().numpy(), by_actor)
+        return counts
 
     def add(self, rewards: Array, ticks: Array, invalid: Array, played: Array) -> None:
         self._totals[:, 0] += rewards

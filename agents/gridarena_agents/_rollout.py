@@ -55,6 +55,7 @@ class Collector:
         config, inputs, episodes = self._config, [], []
         decided: dict[str, list[Tensor]] = defaultdict(list)
         happened: dict[str, list[Array]] = defaultdict(list)
+        every_slot = np.ones_like(self._ended)
         for _ in range(steps):
             network, played = actor(), ~self._ended
             decision = decide(
@@ -74,7 +75,7 @@ class Collector:
                 actions
             )
             ticks = self._info.get("elapsed_ticks", played)
-            invalid = self._tally.invalid_orders(network.controls, decision, self._info)
+            invalid = self._tally.invalid_orders(network.controls, decision, every_slot, self._info)
             penalties = config.invalid_penalty * invalid.sum(axis=1)
             durations = ticks if config.discount_per == "tick" else played
             happened["rewards"].append((rewards - penalties).astype(np.float32))

@@ -14,6 +14,7 @@ from gridarena._files import write_atomically
 from gridarena_agents._config import Training
 
 _VERSION = 1
+_METRICS = "metrics.jsonl"
 _PACKAGES = ("gridarena", "gymnasium", "jpype1", "numba", "numpy", "torch")
 
 
@@ -25,11 +26,19 @@ def require_unused(folder: Path) -> None:
         )
 
 
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
+
+
+def read_metrics(folder: Path) -> list[dict[str, float]]:
+    return [json.loads(line) for line in (folder / _METRICS).read_bytes().splitlines()]
+
+
 class RunFolder:
     """Metrics logged after `steps`, the point at which training starts or resumes, are dropped."""
 
     def __init__(self, folder: Path, config: Training, steps: int) -> None:
-        self._metrics = folder / "metrics.jsonl"
+        self._metrics = folder / _METRICS
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._drop_metrics_after(steps)
@@ -41,7 +50,7 @@ class RunFolder:
             "version": _VERSION,
             "config": asdict(config),
             "command": sys.argv[1:],
-            "versions": {"python": platform.python_version(), **{p: version(p) for p in _PACKAGES}},
+            "versions": versions(),
             "platform": platform.platform(),
         }
         write_atomically(folder / "run.json", json.dumps(description, indent=2).encode() + b"\n")

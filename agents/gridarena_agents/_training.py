@@ -3,7 +3,7 @@
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from gridarena_agents._checkpoint import FILE_NAME, Checkpoint
@@ -19,23 +19,24 @@ def train(
     resumed: Checkpoint | None = None,
     *,
     measure: Callable[[Trainer], dict[str, float]] = lambda trainer: {},
-    interrupted: Callable[[], bool] = lambda: False,
-    quiet: bool = False,
+    stopped: Callable[[], bool] | None = None,
 ) -> Trainer:
     """Train until the budget is spent, or until Ctrl-C or SIGTERM. Either way the run is saved.
 
-    `measure` can add to the metrics of each update.
+    `measure` can add to the metrics of each update. A caller that runs many passes `stopped`, and
+    then handles the signals and shows the progress itself.
     """
     if resumed is None:
         require_unused(folder)
+    quiet = stopped is not None
     with (
         closing(Trainer(config, resumed)) as trainer,
-        _stop_requests() as stop,
+        nullcontext(threading.Event()) if stopped else stop_requests() as stop,
         closing(RunFolder(folder, trainer.config, trainer.progress.steps)) as run,
         closing(ProgressBar(trainer.fraction_done, trainer.progress.seconds, quiet)) as bar,
     ):
         next_save = trainer.progress.seconds
-        while not (trainer.finished or stop.is_set() or interrupted()):
+        while not (trainer.finished or stop.is_set() or (stopped and stopped())):
             if trainer.progress.seconds >= next_save:
                 trainer.checkpoint().save(folder / FILE_NAME)
                 next_save = trainer.progress.seconds + config.save_seconds
@@ -47,7 +48,7 @@ def train(
 
 
 @contextmanager
-def _stop_requests() -> Iterator[threading.Event]:
+def stop_requests() -> Iterator[threading.Event]:
     """The first signal lets the update under way finish. A second one interrupts it."""
     stop = threading.Event()
 

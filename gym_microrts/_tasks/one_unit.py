@@ -90,9 +90,16 @@ class OneUnit(Task):
     def _distance_to_enemy_base(self, games: MicroRTSBatch) -> Array:
         """From the nearest own mobile unit; NaN if either is missing."""
         planes = self._planes(games)
-        slots, bases = (planes[:, :, _ENEMY] & planes[:, :, _BASE]).nonzero()
-        mobile = planes[:, :, _OWN] & planes[:, :, _MOBILE].any(axis=2)
-        distances = np.hypot(self._x - self._x[bases, None], self._y - self._y[bases, None])
-        least = np.full(len(planes), np.inf)
-        np.minimum.at(least, slots, np.where(mobile[slots], distances, np.inf).min(axis=1))
-        return np.where(np.isinf(least), np.nan, least)
+        owned = planes[:, :, _OWN] | planes[:, :, _ENEMY]
+        slots, cells = np.divmod(np.flatnonzero(owned.view(bool)), len(self._x))
+        units = planes[slots, cells]
+        mobile = units[:, _OWN] & units[:, _MOBILE].any(axis=1)
+        bases = np.flatnonzero(units[:, _ENEMY] & units[:, _BASE])
+        # Each base is paired with the units of its own slot, which are adjacent in these arrays.
+        first, last = (np.searchsorted(slots, slots[bases], side) for side in ("left", "right"))
+        base = np.repeat(bases, last - first)
+        unit = np.arange(len(base)) + np.repeat(last - np.cumsum(last - first), last - first)
+        dx, dy = (axis[cells[base]] - axis[cells[unit]] for axis in (self._x, self._y))
+        least = np.full(len(planes), np.nan)
+        np.fmin.at(least, slots[base], np.where(mobile[unit], np.hypot(dx, dy), np.nan))
+        return least

@@ -37,6 +37,7 @@ class _Mining(Task):
         if others or not isinstance(layout, Map):
             raise InputError("This task is played on one fixed map. Give a single name or path.")
         self._map = layout
+        self._max_units = self.options.rules.max_units
 
     def note(self, games: MicroRTSBatch, actions: Array) -> Array:
         return self._gathered(games)
@@ -51,22 +52,26 @@ class _Mining(Task):
         return np.column_stack([stock + (units["load"] * (units["owner"] == 1)).sum(axis=1), stock])
 
     def _units(self, games: MicroRTSBatch) -> dict[str, Array]:
-        table = games.observations[:, : games.options.rules.max_units]
+        table = games.observations[:, : self._max_units]
         return {name: table[:, :, column] for name, column in _COLUMN.items()}
 
-    def _classes(self, games: MicroRTSBatch) -> Array:
+    def _classes(self, games: MicroRTSBatch, margin: int = 0) -> Array:
         """[slots, features, x, y]: hit points, resources, owner, type and action; 0 if empty."""
         units = self._units(games)
         at = slots, _ = units["present"].nonzero()
         values = [units["hp"], units["load"], units["owner"], units["type"] + 1, units["action"]]
-        grid = np.zeros((games.num_slots, _FEATURES, self._map.width, self._map.height), np.intp)
-        grid[slots, :, units["x"][at], units["y"][at]] = np.column_stack([v[at] for v in values])
-        return grid.clip(0, _CLASSES - 1)
+        size = self._map.width + 2 * margin, self._map.height + 2 * margin
+        grid = np.zeros((games.num_slots, _FEATURES, *size), np.uint8)
+        classes = np.column_stack([value[at] for value in values]).clip(0, _CLASSES - 1)
+        grid[slots, :, units["x"][at] + margin, units["y"][at] + margin] = classes
+        return grid
 
     def _order_masks(self, games: MicroRTSBatch) -> Array:
         """The kinds and the directions that are legal for any candidate. Waiting always is."""
-        legal = games.infos["action_mask"][:, :, :18] & self.candidates(games)[:, :, None]
-        rows = legal.max(axis=1)
+        slots, cells = self.candidates(games).nonzero()
+        rows = np.zeros((games.num_slots, 18), bool)
+        unit, entry = games.infos["action_mask"][slots, cells, :18].nonzero()
+        rows[slots[unit], entry] = True
         rows[:, 0] = True
         return np.column_stack([rows[:, :_KINDS], rows[:, 6:].reshape(-1, 3, 4).any(axis=1)])
 
@@ -93,7 +98,7 @@ class Global(_Mining):
 
     def observe(self, games: MicroRTSBatch) -> Array:
         classes = self._classes(games).reshape(games.num_slots, _FEATURES, -1)
-        return np.eye(_CLASSES, dtype=np.uint8)[classes]
+        return np.eye(_CLASSES, dtype=np.uint8).take(classes, axis=0)
 
     def masks(self, games: MicroRTSBatch) -> Array:
         idle = self.candidates(games).reshape(-1, self._map.height, self._map.width)
@@ -116,21 +121,22 @@ class Local(_Mining):
         self._radius = whole_number("window", values.pop("window"), 1, 32)
         super().__init__(num_envs, threads, values)
         self.components = {"action type": _KINDS, "direction": 4}
+        floor = np.ones((self._map.width, self._map.height), np.uint8)
+        for wall in self._map.walls:
+            floor[wall] = 0
+        self._floor = np.pad(floor, self._radius)
 
     def observation_space(self, games: MicroRTSBatch) -> Box:
         return Box(0, 1, (_FEATURES, (2 * self._radius + 1) ** 2, _CLASSES + 1), np.uint8)
 
     def observe(self, games: MicroRTSBatch) -> Array:
         # Class 0 is what lies outside the map, and walls.
-        classes = self._classes(games) + 1
-        for wall in self._map.walls:
-            classes[:, :, wall[0], wall[1]] = 0
-        margin, side = (self._radius, self._radius), 2 * self._radius + 1
-        padded = np.pad(classes, [(0, 0), (0, 0), margin, margin])
-        windows = np.lib.stride_tricks.sliding_window_view(padded, (side, side), axis=(2, 3))  # type: ignore[call-overload, unused-ignore]
+        classes = self._classes(games, self._radius) + self._floor
         y, x = np.divmod(self._cell_in_turn(games), self._map.width)
-        seen = windows[np.arange(len(x)), :, x, y].reshape(len(x), _FEATURES, -1)
-        return np.asarray(np.eye(_CLASSES + 1, dtype=np.uint8)[seen])
+        slots, window = np.arange(len(x))[:, None, None], np.arange(2 * self._radius + 1)
+        seen = classes[slots, :, x[:, None, None] + window[:, None], y[:, None, None] + window]
+        by_feature = seen.reshape(len(x), -1, _FEATURES).swapaxes(1, 2)
+        return np.asarray(np.eye(_CLASSES + 1, dtype=np.uint8).take(by_feature, axis=0))
 
     def candidates(self, games: MicroRTSBatch) -> Array:
         idle = super().candidates(games)

@@ -1,0 +1,96 @@
+"""What a study is made of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeAlias
+
+from gridarena_agents._config import Training
+from gridarena_agents._recipes import load_recipe
+
+Preset: TypeAlias = Literal["quick", "paper"]
+Row: TypeAlias = Mapping[str, float]
+Scores: TypeAlias = dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Fresh games of the main agent alone, at even intervals of its training and at the end."""
+
+    games: int
+    times: int = 10
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    """To the settings, for these games."""
+    method: str | None = None
+    """With a name they are reported as a method of their own; without, in place of training's."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    task: str
+    method: str
+    config: Training
+    trial: Trial | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """Methods by tasks."""
+
+    title: str
+    score: str
+    format: str = ".1f"
+    paper: Mapping[str, Sequence[float | None]] = field(default_factory=dict)
+    """By method, the authors' figure for each of the study's tasks."""
+    best: Sequence[float] = ()
+    """If given, each task's scores are divided by its entry and pooled in a last column."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A panel for each task, and a curve for each method."""
+
+    name: str
+    metric: str
+    label: str
+    against: Literal["steps", "seconds"] = "steps"
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    title: str
+    tasks: Sequence[str]
+    settings: Callable[[Preset], list[Setting]]
+    seeds: Mapping[Preset, int]
+    scores: Callable[[Sequence[Row]], Scores]
+    """Of one run, from the metrics of all its updates or trials. None where one is undefined."""
+    tables: Sequence[Table]
+    plots: Sequence[Plot]
+
+
+# The papers' learners take small steps on few games, which suits a GPU with days to spare. These
+# settings learn the same tasks several times sooner on a core.
+QUICK_PPO: Mapping[str, Any] = {
+    "num_envs": 64,
+    "rollout_steps": 32,
+    "epochs": 2,
+    "minibatch_steps": 256,
+    "learning_rate": 1e-3,
+    "clip": 0.2,
+}
+
+
+def recipe(name: str, **changes: Any) -> Training:
+    return replace(load_recipe(name), **changes)
+
+
+def last(rows: Sequence[Row], metric: str) -> float | None:
+    return rows[-1].get(metric)
+
+
+def share_of_steps_until(rows: Sequence[Row], reached: Callable[[float], bool]) -> float | None:
+    """Until the recent episodes' mean reward first meets the condition."""
+    steps = (
+        row["steps"] for row in rows if "episode_reward" in row and reached(row["episode_reward"])
+    )
+    return next((first / rows[-1]["steps"] for first in steps), None)

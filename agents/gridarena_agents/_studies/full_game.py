@@ -1,0 +1,109 @@
+"""Gym-µRTS (Huang, Ontañón, Bamford and Grela, arXiv 2105.13807)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from gridarena_agents._config import Training
+from gridarena_agents._studies.design import (
+    QUICK_PPO,
+    Plot,
+    Preset,
+    Row,
+    Scores,
+    Setting,
+    Study,
+    Table,
+    Trial,
+    last,
+    recipe,
+)
+
+_GRIDNET, _UAS, _PER_UNIT = "GridNet", "UAS", "per unit"
+_BOTS = ("coacAI", "randomBiasedAI", "lightRushAI", "workerRushAI")
+_OPPONENTS = {
+    "coacAI": ("coacAI",),
+    "diverse": ("coacAI",) * 8 + _BOTS,
+    "half self-play": ("self",) * 4 + _BOTS,
+    "self-play": ("self",),
+}
+# The paper's ladder: masks, opponents and network, then its win rates for GridNet and for UAS.
+_LADDER = {
+    ("none", "coacAI", "small"): (0.0, 0.0),
+    ("naive", "coacAI", "small"): (0.108, 0.0),
+    ("partial", "coacAI", "small"): (0.0, 0.318),
+    ("full", "coacAI", "small"): (0.728, 0.822),
+    ("full", "diverse", "small"): (0.868, 0.825),
+    ("full", "diverse", "impala"): (0.835, 0.907),
+    ("full", "diverse", "encoder-decoder"): (0.888, None),
+    ("full", "half self-play", "encoder-decoder"): (0.719, None),
+    ("full", "self-play", "encoder-decoder"): (0.710, None),
+}
+_NOT_IN_QUICK = {
+    _GRIDNET: ("naive", "half self-play"),
+    _UAS: ("naive", "diverse"),
+}
+_PAPER_BOTS = (
+    *("randomAI", "passiveAI", *_BOTS, "naiveMCTSAI", "mixedBot"),
+    *("rojo", "izanagi", "tiamat", "droplet", "guidedRojoA3N"),
+)
+_TRIALS = {
+    "paper": Trial(100 * len(_PAPER_BOTS), 1, {"opponent": _PAPER_BOTS, "max_steps": 4000}),
+    "quick": Trial(100, 6, {"opponent": ("passiveAI", *_BOTS)}),
+}
+_QUICK: dict[str, Any] = {"map": ("basesWorkers8x8",), "steps": 1_000_000}
+
+
+def _name(masks: str, opponents: str, network: str) -> str:
+    return f"{'no' if masks == 'none' else masks} masks, {opponents}, {network}"
+
+
+def _settings(preset: Preset) -> list[Setting]:
+    settings = []
+    for column, (task, name) in enumerate([(_GRIDNET, "gridnet"), (_UAS, "uas")]):
+        for row, win_rates in _LADDER.items():
+            if win_rates[column] is None or (
+                preset == "quick" and set(row) & set(_NOT_IN_QUICK[task])
+            ):
+                continue
+            masks, opponents, network = row
+            config = recipe(name, masks=masks, opponent=_OPPONENTS[opponents], network=network)
+            settings.append(Setting(task, _name(*row), _sized(config, preset), _TRIALS[preset]))
+    ours = recipe(
+        "quickstart" if preset == "quick" else "rush16",
+        opponent=_OPPONENTS["diverse"],
+        seat=0,
+        minutes=None,
+    )
+    return [*settings, Setting(_PER_UNIT, "our default policy, diverse", ours, _TRIALS[preset])]
+
+
+def _sized(config: Training, preset: Preset) -> Training:
+    return config if preset == "paper" else replace(config, **{**QUICK_PPO, **_QUICK})
+
+
+def _scores(rows: Sequence[Row]) -> Scores:
+    return {name: last(rows, name) for name in ("win_rate", "episode_reward", "seconds")}
+
+
+STUDY = Study(
+    "full-game",
+    "The full game",
+    tasks=[_GRIDNET, _UAS, _PER_UNIT],
+    settings=_settings,
+    seeds={"quick": 3, "paper": 4},
+    scores=_scores,
+    tables=[
+        Table(
+            "Win rate over the test bots (the paper's: its best seed on 16×16, over 13 bots)",
+            "win_rate",
+            ".0%",
+            paper={_name(*row): (*win_rates, None) for row, win_rates in _LADDER.items()},
+        ),
+        Table("Seconds of training", "seconds", ".0f"),
+    ],
+    plots=[
+        Plot("steps", "win_rate", "Win rate"),
+        Plot("time", "win_rate", "Win rate", against="seconds"),
+    ],
+)

@@ -1,0 +1,87 @@
+"""Action Guidance (Huang and Ontañón, arXiv 2010.03956)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import gymnasium as gym
+
+import gym_microrts  # noqa: F401 (registers the tasks)
+from gridarena_agents._config import TaskConfig
+from gridarena_agents._studies.design import (
+    QUICK_PPO,
+    Plot,
+    Preset,
+    Row,
+    Scores,
+    Setting,
+    Study,
+    Table,
+    Trial,
+    last,
+)
+
+_QUICK_STEPS = {
+    "LearnToAttack": 500_000,
+    "ProduceCombatUnits": 1_500_000,
+    "DefeatRandomEnemy": 1_500_000,
+}
+# The shift, the adaptation and the end value; the first two as shares of the paper's 10M steps.
+_SCHEDULES = {"long": (0.2, 0.7, 0.0), "short": (0.08, 0.1, 0.0), "mixed": (0.2, 0.2, 0.5)}
+_PAPER = {
+    "sparse": (3.30, 0.00, -0.06),
+    "sparse, PLO": (0.00, 0.00, -0.06),
+    "shaped": (9.99, 9.57, 0.08),
+    "guidance, long": (11.00, 8.31, 0.11),
+    "guidance, long, PLO": (11.00, 6.96, 0.57),
+    "guidance, short": (11.00, 2.95, -0.06),
+    "guidance, short, PLO": (11.00, 9.48, -0.06),
+    "guidance, mixed, PLO": (10.78, 9.36, 0.29),
+}
+_QUICK_METHODS = ("sparse", "shaped", "guidance, long, PLO", "guidance, short, PLO")
+
+
+def _settings(preset: Preset) -> list[Setting]:
+    settings = []
+    for task, quick_steps in _QUICK_STEPS.items():
+        base = TaskConfig(task=task, steps=10_000_000)
+        if preset == "quick":
+            base = replace(base, steps=quick_steps, **QUICK_PPO)
+        sparse, shaped = (
+            gym.spec(f"MicroRTS-{task}{ending}-v0").kwargs["reward_weight"]
+            for ending in ("", "Shaped")
+        )
+        alone = Trial(games=48, changes={"reward_weight": sparse})
+        for method in _PAPER if preset == "paper" else _QUICK_METHODS:
+            kind, *details = method.split(", ")
+            config = replace(base, positive_learning="PLO" in details)
+            if kind == "shaped":
+                config = replace(config, reward_weight=shaped)
+            elif kind == "guidance":
+                shift, adaptation, end = _SCHEDULES[details[0]]
+                config = replace(
+                    config,
+                    guide_reward_weight=shaped,
+                    guide_shift=shift,
+                    guide_adaptation=adaptation,
+                    guide_end=end,
+                )
+            settings.append(Setting(task, method, config, alone))
+    return settings
+
+
+def _scores(rows: Sequence[Row]) -> Scores:
+    return {"return": last(rows, "episode_reward")}
+
+
+STUDY = Study(
+    "guidance",
+    "Action guidance",
+    tasks=list(_QUICK_STEPS),
+    settings=_settings,
+    seeds={"quick": 3, "paper": 10},
+    scores=_scores,
+    tables=[
+        Table("Sparse return of the main agent alone", "return", ".2f", _PAPER, best=(11, 10, 1))
+    ],
+    plots=[Plot("return", "episode_reward", "Sparse return")],
+)

@@ -1,0 +1,97 @@
+"""One setting with one seed: trains it, or goes on with it, and sums it up."""
+
+import re
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from gridarena._errors import InputError
+from gridarena_agents._checkpoint import FILE_NAME, load_checkpoint
+from gridarena_agents._config import Training, config_from
+from gridarena_agents._run import read_metrics, versions
+from gridarena_agents._studies.design import Row, Setting, Study
+from gridarena_agents._studies.results import Result, thinned
+from gridarena_agents._trainer import Trainer
+from gridarena_agents._training import train
+from gridarena_agents._trials import play_episodes
+
+_TRIAL = "trial/"
+
+
+@dataclass(frozen=True)
+class Job:
+    study: Study
+    setting: Setting
+    seed: int
+    device: str = "cpu"
+
+    @property
+    def config(self) -> Training:
+        """One thread: many small runs side by side are faster, and repeat on any core count."""
+        return replace(self.setting.config, seed=self.seed, threads=1, device=self.device)
+
+    @property
+    def name(self) -> str:
+        words = f"{self.setting.task} {self.setting.method} seed {self.seed}".replace("×", "x")
+        return re.sub(r"[^A-Za-z0-9.]+", "-", words)
+
+    def require_same_settings(self, stored: Mapping[str, Any], place: Path) -> None:
+        theirs = asdict(config_from(stored, place)) | {"device": self.device}
+        for name, value in asdict(self.config).items():
+            if theirs.get(name) != value:
+                raise InputError(
+                    f"{place}: {self.name} was run with {name} = {theirs.get(name)!r}, and would "
+                    f"now have {value!r}. Results are never mixed: choose another --out."
+                )
+
+    def run(self, study_folder: Path, stopped: Callable[[], bool]) -> list[Result]:
+        """No results if it was stopped."""
+        folder = study_folder / "runs" / self.name
+        resumed = load_checkpoint(folder) if (folder / FILE_NAME).exists() else None
+        if resumed is not None:
+            self.require_same_settings(resumed.config, folder)
+        elif folder.is_dir():
+            shutil.rmtree(folder)  # Killed before the checkpoint of its untrained network.
+        trainer = train(
+            self.config,
+            folder,
+            resumed,
+            measure=self._trial_if_due,
+            stopped=stopped,
+        )
+        return self._results(read_metrics(folder)) if trainer.finished else []
+
+    def _trial_if_due(self, trainer: Trainer) -> dict[str, float]:
+        trial, config, steps = self.setting.trial, trainer.config, trainer.progress.steps
+        if trial is None or config.steps is None:
+            return {}
+        before = steps - config.slots * config.rollout_steps
+        if steps * trial.times // config.steps == before * trial.times // config.steps:
+            return {}
+        changed = replace(config, num_envs=trial.games, **trial.changes)
+        metrics = play_episodes(trainer.network, changed, seed=(self.seed << 40) + steps)
+        return {_TRIAL + name: value for name, value in metrics.items()}
+
+    def _results(self, rows: list[dict[str, float]]) -> list[Result]:
+        setting, cpu_seconds = self.setting, round(rows[-1]["cpu_seconds"], 1)
+        if setting.trial is None:
+            return [self._result(setting.method, rows, cpu_seconds)]
+        trials = [
+            {name: row[name] for name in ("steps", "seconds")} | tried
+            for row in rows
+            if (tried := {k.removeprefix(_TRIAL): v for k, v in row.items() if _TRIAL in k})
+        ]
+        if setting.trial.method is None:
+            return [self._result(setting.method, trials, cpu_seconds)]
+        return [
+            self._result(setting.method, rows, cpu_seconds),
+            self._result(setting.trial.method, trials, 0.0),
+        ]
+
+    def _result(self, method: str, rows: Sequence[Row], cpu_seconds: float) -> Result:
+        curves = thinned(rows, [plot.metric for plot in self.study.plots])
+        identity = self.setting.task, method, self.seed
+        scores = self.study.scores(rows)
+        return Result(*identity, scores, curves, cpu_seconds, asdict(self.config), versions())

@@ -1,0 +1,119 @@
+"""A Closer Look at Invalid Action Masking (Huang and Ontañón, arXiv 2006.14171)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from gridarena_agents._config import TaskConfig
+from gridarena_agents._studies.design import (
+    QUICK_PPO,
+    Plot,
+    Preset,
+    Row,
+    Scores,
+    Setting,
+    Study,
+    Table,
+    Trial,
+    last,
+    recipe,
+    share_of_steps_until,
+)
+
+_SIDES = (4, 10, 16, 24)
+_PENALTIES = (0, 0.01, 0.1, 1)
+_BEST_PENALTY = 0.01
+_NEAR_PILE = 40
+
+
+def _settings(preset: Preset) -> list[Setting]:
+    settings = []
+    for side in _SIDES:
+        task, name = f"{side}×{side}", f"Mining{side}x{side}"
+        base = recipe("masking", task=name)
+        if preset == "quick":
+            base = TaskConfig(task=name, steps=base.steps, recent_episodes=10, **QUICK_PPO)
+        removed = Trial(10, 20, {"masks": "none"}, method="masking removed")
+        settings.append(Setting(task, "masking", base, removed))
+        settings.append(Setting(task, "naive masking", replace(base, masks="naive")))
+        for penalty in _PENALTIES:
+            # The claim is decided on the two small maps; the large ones get its best penalty.
+            if preset == "paper" or side <= 10 or penalty == _BEST_PENALTY:
+                unmasked = replace(base, masks="none", invalid_penalty=penalty)
+                settings.append(Setting(task, f"penalty {penalty}", unmasked))
+    return settings
+
+
+def _scores(rows: Sequence[Row]) -> Scores:
+    scores = {
+        "return": last(rows, "episode_reward"),
+        "t_solve": share_of_steps_until(rows, lambda reward: reward >= _NEAR_PILE),
+        "t_first": share_of_steps_until(rows, lambda reward: reward > 0),
+        **{f"a_{kind}": last(rows, f"invalid/{kind}") for kind in ("null", "owner", "busy")},
+    }
+    if "last_kl" in rows[-1]:
+        scores["kl"] = fmean(row["last_kl"] for row in rows)
+    return scores
+
+
+STUDY = Study(
+    "masking",
+    "Invalid action masking",
+    tasks=[f"{side}×{side}" for side in _SIDES],
+    settings=_settings,
+    seeds={"quick": 3, "paper": 4},
+    scores=_scores,
+    tables=[
+        Table(
+            "Return of the last 10 episodes",
+            "return",
+            paper={
+                "masking": (40.0, 40.0, 40.0, 40.0),
+                "masking removed": (34.0, 21.4, 17.1, 16.9),
+                "naive masking": (59.4, 40.0, 40.0, 38.5),
+                "penalty 0": (30.3, 0.25, 1.0, 0.5),
+                "penalty 0.01": (40.0, 0.5, 1.0, 0.5),
+                "penalty 0.1": (30.0, 0.0, 0.75, 0.25),
+                "penalty 1": (0.0, 0.0, 0.25, 0.0),
+            },
+            best=[_NEAR_PILE] * len(_SIDES),
+        ),
+        Table(
+            "Share of the steps until the return reaches 40, over the runs that reach it",
+            "t_solve",
+            ".0%",
+            paper={
+                "masking": (0.10, 0.12, 0.13, 0.21),
+                "masking removed": (0.53, 0.77, None, None),
+                "naive masking": (0.13, 0.22, 0.33, 0.42),
+                "penalty 0": (0.18, None, None, None),
+                "penalty 0.01": (0.19, None, None, None),
+                "penalty 0.1": (0.35, None, None, None),
+            },
+        ),
+        Table("Share of the steps until the return is positive", "t_first", ".0%"),
+        Table(
+            "KL divergence on the last minibatch, over all updates",
+            "kl",
+            ".3f",
+            paper={
+                "masking": (0.005, 0.007, 0.008, 0.005),
+                "naive masking": (0.114, 0.325, 0.139, 0.077),
+            },
+        ),
+        Table(
+            "Steps of an episode that choose an empty cell",
+            "a_null",
+            ".0f",
+            paper={"masking removed": (65, 139, 165, 149), "penalty 0": (2, 91, 187, 197)},
+        ),
+        Table(
+            "Steps that choose another owner's unit",
+            "a_owner",
+            ".0f",
+            paper={"masking removed": (18, 10, 0, 1), "penalty 0": (1, 103, 2, 2)},
+        ),
+        Table("Steps that give an order to a busy unit", "a_busy", ".0f"),
+    ],
+    plots=[Plot("return", "episode_reward", "Return")],
+)

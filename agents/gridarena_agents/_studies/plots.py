@@ -1,0 +1,66 @@
+"""Learning curves: the interquartile mean over seeds, with its interval as a band."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+from PIL import Image
+
+from gridarena_agents._studies.design import Plot
+from gridarena_agents._studies.results import Result
+from gridarena_agents._studies.statistics import estimate
+
+# Okabe and Ito's colours, which people with colour blindness can tell apart.
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
+_DASHES = ("-", "--", ":")
+_PANELS_IN_A_ROW = 4
+
+
+def draw(
+    plot: Plot, tasks: Sequence[str], methods: Sequence[str], results: Sequence[Result]
+) -> bytes:
+    """A PNG file."""
+    shown = [task for task in tasks if any(one.task == task for one in results)]
+    rows = -(-len(shown) // _PANELS_IN_A_ROW)
+    columns = -(-len(shown) // rows)
+    figure = Figure((max(8, 3 * columns), 1.2 + 2.6 * rows), layout="constrained")
+    lines = {}
+    for panel, task in enumerate(shown, start=1):
+        axes = figure.add_subplot(rows, columns, panel, title=task)
+        axes.set(xlabel=plot.against, ylabel=plot.label if (panel - 1) % columns == 0 else None)
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(alpha=0.25)
+        for index, method in enumerate(methods):
+            if runs := [one for one in results if (one.task, one.method) == (task, method)]:
+                _draw_curve(axes, plot, runs, index)
+                lines[method] = axes.lines[-1]
+    labels = [method for method in methods if method in lines]
+    handles = [lines[method] for method in labels]
+    figure.legend(handles, labels, loc="outside lower center", ncols=3, frameon=False)
+    whole, small = io.BytesIO(), io.BytesIO()
+    figure.savefig(whole, format="png", dpi=90)
+    Image.open(whole).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(small, "png")
+    return small.getvalue()
+
+
+def _draw_curve(axes: Axes, plot: Plot, runs: Sequence[Result], index: int) -> None:
+    curves = []
+    for run in runs:
+        x = np.array(run.curves[plot.against], float)
+        y = np.array(run.curves.get(plot.metric, x * np.nan), float)
+        if (known := np.isfinite(y)).any():
+            curves.append((x[known], y[known]))
+    colour, dashes = _COLOURS[index % len(_COLOURS)], _DASHES[index // len(_COLOURS) % len(_DASHES)]
+    if not curves:
+        axes.plot([], [], color=colour, linestyle=dashes)
+        return
+    # Runs differ in their seconds, so they are compared over the span that all of them cover.
+    start, end = max(x[0] for x, _ in curves), min(x[-1] for x, _ in curves)
+    points = np.linspace(start, end, max(len(x) for x, _ in curves))
+    band = estimate([np.column_stack([np.interp(points, x, y) for x, y in curves])], 2000)
+    axes.fill_between(points, band.low, band.high, color=colour, alpha=0.15, linewidth=0)
+    axes.plot(points, band.iqm, color=colour, linestyle=dashes)

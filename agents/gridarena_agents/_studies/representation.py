@@ -1,0 +1,70 @@
+"""Comparing Observation and Action Representations (Huang and Ontañón, arXiv 1910.12134)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gridarena_agents._config import TaskConfig
+from gridarena_agents._studies.design import (
+    QUICK_PPO,
+    Plot,
+    Preset,
+    Row,
+    Scores,
+    Setting,
+    Study,
+    Table,
+    Trial,
+    last,
+    recipe,
+)
+
+_SIDES = (4, 6, 8)
+_VIEWS = {"global": None, "local 1": 1, "local 2": 2}
+_EPISODE_STEPS = 2000
+# With these weights the return counts the resources delivered.
+_DELIVERIES = Trial(games=10, times=5, changes={"reward_weight": (0, 1)})
+
+
+def _settings(preset: Preset) -> list[Setting]:
+    a2c, ppo = [], []
+    for side in _SIDES:
+        for view, window in _VIEWS.items():
+            kind, task = view.split()[0], f"{side}×{side}"
+            name = f"{kind.title()}Mining{side}x{side}"
+            unmasked = recipe(kind, task=name, window=window)
+            masked = TaskConfig(task=name, window=window, steps=unmasked.steps)
+            if preset == "paper":
+                # One more step starts the next episode.
+                unmasked = replace(unmasked, num_envs=1, rollout_steps=_EPISODE_STEPS + 1)
+            else:
+                larger = {"num_envs": 128, "minibatch_steps": 1024, "steps": 1_000_000}
+                masked = replace(masked, **{**QUICK_PPO, **larger})
+            a2c.append(Setting(task, f"A2C, {view}", unmasked, _DELIVERIES))
+            ppo.append(Setting(task, f"masked PPO, {view}", masked, _DELIVERIES))
+    return a2c + ppo
+
+
+def _scores(rows: Sequence[Row]) -> Scores:
+    return {"resources": last(rows, "episode_reward")}
+
+
+STUDY = Study(
+    "representation",
+    "Local and global representations",
+    tasks=[f"{side}×{side}" for side in _SIDES],
+    settings=_settings,
+    seeds={"quick": 3, "paper": 3},
+    scores=_scores,
+    tables=[
+        Table(
+            "Resources delivered in an episode",
+            "resources",
+            paper={
+                "A2C, global": (13.1, 0.1, 0.0),
+                "A2C, local 1": (66.9, 3.5, 0.2),
+                "A2C, local 2": (33.3, 4.1, 0.0),
+            },
+        )
+    ],
+    plots=[Plot("resources", "episode_reward", "Resources delivered")],
+)
