@@ -18,7 +18,9 @@ class GridSettings:
     max_steps: int = 200
     """The time limit of an episode."""
     observer: str = "Vector"
-    """An observer of the Vector kind."""
+    """Vector, or one that makes pictures: Block2D, Sprite2D or Isometric."""
+    tile_size: int = 8
+    """For pictures, the side of a cell in pixels."""
 
 
 @dataclass(frozen=True)
@@ -49,4 +51,17 @@ class GridConfig(Training, GridSettings):
         options = {field.name: getattr(self, field.name) for field in fields(GridSettings)}
         if not self.max_level_size:
             del options["max_level_size"]
+        if not self.sees_pictures:
+            del options["tile_size"]
         return options
+
+    @property
+    def sees_pictures(self) -> bool:
+        from griddly_lite._catalogue import find_game
+        from griddly_lite._compiler.views import ObserverOptions
+        from griddly_lite._language.looks import IMAGE_KINDS
+
+        return (
+            ObserverOptions.named(find_game(self.game).rules, self.observer, True).kind
+            in IMAGE_KINDS
+        )

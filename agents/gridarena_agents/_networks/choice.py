@@ -99,9 +99,11 @@ def _for_task(envs: Any, config: TaskConfig) -> tuple[Architecture, Array]:
 
 
 def _for_grid_game(envs: Any, config: GridConfig) -> tuple[Architecture, Array]:
-    space, tile = envs.single_observation_space, 0
-    if len(space.shape) != 3 or space.high.min() != 1:
-        raise InputError(f"Training needs a Vector observer, and {config.observer!r} is not one.")
+    space, tile = envs.single_observation_space, config.tile_size * config.sees_pictures
+    if not tile and (len(space.shape) != 3 or space.high.min() != 1):
+        raise InputError(
+            f"Training needs a Vector observer or pictures, and {config.observer!r} gives neither."
+        )
     *cell, _ = shape = envs.reset()[1]["joint_action_mask"].shape[1:]
     by_cell = len(cell) >= 2 and tuple(side * max(1, tile) for side in cell[:2]) == space.shape[1:]
     kind = _kind(config, "cells", "flat") if by_cell else _kind(config, "flat", "pooled")
