@@ -27,6 +27,24 @@ def test_every_kind_of_game_trains_and_its_policy_plays_valid_actions(tmp_path, 
     assert envs.step(actions)[0].shape == observations.shape
 
 
+@pytest.mark.parametrize(
+    ("game", "flags"),
+    [
+        ("maze", "--observer Sprite2D --tile-size 4"),
+        ("crates", "--observer Block2D --network pooled --curiosity 0.5"),
+        ("skirmish", "--observer Block2D --tile-size 3 --masks none --invalid-penalty 0.1"),
+        ("vault", "--observer Isometric --masks naive"),
+    ],
+)
+def test_pictures_and_masking_regimes_are_flags(tmp_path, cli, game, flags):
+    assert cli("train", game, *flags.split(), "--max-steps=5", "--out", tmp_path, *QUICK)[0] == 0
+    policy = gridarena_agents.load(tmp_path)
+    envs = gym.make_vec(policy.env_id, 2, **policy.env_kwargs)
+    observations, info = envs.reset(seed=0)
+    assert observations.shape[1] == 3
+    assert policy(observations, info) in envs.action_space
+
+
 def test_a_run_from_a_file_outlives_the_file(tmp_path, cli):
     path, run = tmp_path / "mine.yaml", tmp_path / "run"
     cli("new", path)
