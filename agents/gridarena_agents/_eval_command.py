@@ -29,6 +29,8 @@ class Arguments:
     """Where the network runs: cpu, cuda or cuda:N."""
     deterministic: tyro.conf.FlagCreatePairsOff[bool] = False
     """Take the likeliest actions instead of sampling."""
+    without_masks: tyro.conf.FlagCreatePairsOff[bool] = False
+    """Remove the masks that the agent was trained with."""
     record: Path | None = None
     """A folder that gets a replay of each game, with the result in its name."""
     json: tyro.conf.FlagCreatePairsOff[bool] = False
@@ -51,6 +53,7 @@ def main(arguments: list[str]) -> int:
         seed=chosen.seed,
         device=chosen.device,
         deterministic=chosen.deterministic,
+        masked=not chosen.without_masks,
         record=chosen.record,
         **{name: value for name, value in overrides.items() if value is not None},
     )

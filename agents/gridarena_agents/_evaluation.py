@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,15 @@ _RATES = {"wins": "win", "draws": "draw", "losses": "loss"}
 _GAMES_AT_ONCE = 256
 
 
+@dataclass(frozen=True)
+class _Played:
+    """Totals over some games, for their first player."""
+
+    results: Counter[int]
+    reward: float
+    steps: int
+
+
 def evaluate(
     run: Path,
     opponents: Sequence[str] = (),
@@ -36,24 +45,37 @@ def evaluate(
     seed: int = 0,
     device: str = "cpu",
     deterministic: bool = False,
+    masked: bool = True,
     record: Path | None = None,
     **env_options: Any,
 ) -> list[dict[str, Any]]:
     """One score for each opponent: a bot or another run; by default the bots met in training.
 
-    For a grid game there is one score for each level, and the policy plays every seat.
+    For a grid game there is one score for each level, and the policy plays every seat. A task is
+    played in the first seat.
     """
     whole_number("games", games, 1, 1_000_000)
-    policy = load_policy(run, device, deterministic, seed)
+    policy = load_policy(run, device, deterministic, seed, masked)
+    options = {**policy.env_kwargs, **env_options}
+    scores: list[dict[str, Any]] = []
     if policy.env_id == GridConfig.env_id:
         if opponents:
             raise InputError("A grid game has no opponents to choose: the run plays every seat.")
-        options = {**policy.env_kwargs, **env_options}
-        labels = [f"level{one}" if isinstance(one, int) else "level" for one in options["level"]]
-        return [
-            _level_score(policy, options, level, games, seed, _recording(record, label))
-            for level, label in zip(options["level"], labels, strict=True)
-        ]
+        # The spaces keep the size that they had in training.
+        options["max_level_size"] = resolve_options(policy.env_kwargs).size
+        players = find_game(options["game"]).rules.players
+        for level in options["level"]:
+            recording = _recording(record, f"level{level}" if isinstance(level, int) else "level")
+            played = _play(policy, {**options, "level": level}, games, seed, recording, players)
+            scores.append({"level": level, **_score_and_means(played)})
+        return scores
+    if policy.env_id != Config.env_id:
+        usual = gym.spec(policy.env_id).kwargs.get("opponent", "passiveAI")
+        for name in dict.fromkeys(opponents or options.get("opponent") or [usual]):
+            recording = _recording(record, name_of(name))
+            played = _play(policy, {**options, "opponent": name}, games, seed, recording)
+            scores.append({"opponent": name, **_score_and_means(played)})
+        return scores
     if policy.env_kwargs.get("observation") == "units":
         torch.set_num_threads(1)
     if "self" in opponents:
@@ -63,10 +85,8 @@ def evaluate(
         name: load_policy(name, device, deterministic, seed + 1) if _is_path(name) else name
         for name in opponents or met or Config().opponent
     }
-    options = {**policy.env_kwargs, **env_options}
     # Making an environment checks its options, so a mistake shows before any game is played.
     gym.make_vec(policy.env_id, len(rivals), **{**options, "opponent": list(rivals.values())})
-    scores = []
     for name, rival in rivals.items():
         by_seat = [
             _play(
@@ -75,7 +95,7 @@ def evaluate(
                 count,
                 seed + seat * games,
                 _recording(record, f"{name_of(name)}-seat{seat}"),
-            )
+            ).results
             for seat, count in enumerate((games - games // 2, games // 2))
         ]
         seats = [_score(results) for results in by_seat if results]
@@ -89,7 +109,7 @@ def print_scores(scores: Sequence[dict[str, Any]]) -> None:
         return f"{score[outcome]} ({100 * low:.0f}–{100 * high:.0f}%)"
 
     def details(score: dict[str, Any]) -> dict[str, str]:
-        if "level" in score:
+        if "seats" not in score:
             return {key: f"{score['mean_' + key]:.1f}" for key in ("reward", "steps")}
         return {"by seat": " ".join(f"{seat['win_rate']:.0%}" for seat in score["seats"])}
 
@@ -133,59 +153,37 @@ def _play(
     games: int,
     seed: int,
     recording: Recording | None,
-) -> Counter[int]:
-    """Each slot counts its first game only. Counting games as they end would favour short ones."""
+    players: int = 1,
+) -> _Played:
+    """Each game counts its first episode only. Counting all that end would favour short ones."""
     results: Counter[int] = Counter()
+    reward, steps = 0.0, 0
     for first in range(0, games, _GAMES_AT_ONCE):
-        slots = min(_GAMES_AT_ONCE, games - first)
-        with _make_envs(
-            policy, range(first, first + slots), 1, {**options, "copy": False}, recording
-        ) as envs:
+        numbers = range(first, min(first + _GAMES_AT_ONCE, games))
+        with _make_envs(policy, numbers, players, {**options, "copy": False}, recording) as envs:
             observations, info = envs.reset(seed=seed + first)
             actions = policy(observations, info)
-            playing = np.ones(slots, bool)
+            playing = np.ones(envs.num_envs, bool)
+            leads = np.arange(envs.num_envs) % players == 0
             while True:
-                observations, _, terminated, truncated, info = envs.step(actions)
+                observations, rewards, terminated, truncated, info = envs.step(actions)
+                reward += float(rewards[playing & leads].sum())
+                steps += int((playing & leads).sum())
                 ended = playing & (terminated | truncated)
-                results.update(info["result"][ended].tolist())
+                results.update(info["result"][ended & leads].tolist())
                 playing &= ~ended
                 if not playing.any():
                     break
                 actions[:] = 0
-                masks = {"action_mask": info["action_mask"][playing]}
+                masks = {key: one[playing] for key, one in info.items() if "mask" in key}
                 actions[playing] = policy(observations[playing], masks)
-    return results
+    return _Played(results, reward, steps)
 
 
-def _level_score(
-    policy: TrainedPolicy,
-    options: dict[str, Any],
-    level: int | str,
-    games: int,
-    seed: int,
-    recording: Recording | None,
-) -> dict[str, Any]:
-    """Of the first player. The spaces keep the size that they had in training."""
-    size = resolve_options(policy.env_kwargs).size
-    options = {**options, "level": level, "max_level_size": size}
-    results: Counter[int] = Counter()
-    total_reward = total_steps = 0
-    for first in range(0, games, _GAMES_AT_ONCE):
-        playing = np.ones(min(_GAMES_AT_ONCE, games - first), bool)
-        players = find_game(options["game"]).rules.players
-        with _make_envs(
-            policy, range(first, first + len(playing)), players, options, recording
-        ) as envs:
-            observations, info = envs.reset(seed=seed + first)
-            while playing.any():
-                observations, rewards, *ends, info = envs.step(policy(observations, info))
-                total_reward += rewards[::players][playing].sum()
-                total_steps += int(playing.sum())
-                ended = playing & (ends[0] | ends[1])[::players]
-                results.update(info["result"][::players][ended].tolist())
-                playing &= ~ended
-    means = {"mean_reward": float(total_reward) / games, "mean_steps": total_steps / games}
-    return {"level": level, **_score(results), **means}
+def _score_and_means(played: _Played) -> dict[str, Any]:
+    games = played.results.total()
+    means = {"mean_reward": played.reward / games, "mean_steps": played.steps / games}
+    return _score(played.results) | means
 
 
 def _score(results: Counter[int]) -> dict[str, Any]:

@@ -76,7 +76,9 @@ def main(arguments: list[str]) -> int:
         print(f"To go on: gridarena train --resume {path}")
         return 130
     if config.eval_games:
-        print_scores(evaluate(folder, games=config.eval_games))
+        print_scores(
+            evaluate(folder, games=config.eval_games, masked=not config.eval_without_masks)
+        )
     return 0
 
 

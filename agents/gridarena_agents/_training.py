@@ -5,12 +5,16 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gridarena_agents._checkpoint import FILE_NAME, Checkpoint
 from gridarena_agents._config import Training
 from gridarena_agents._progress_bar import ProgressBar
 from gridarena_agents._run import RunFolder, require_unused
 from gridarena_agents._trainer import Trainer
+
+if TYPE_CHECKING:
+    from gridarena_agents._camera import Camera
 
 
 def train(
@@ -29,6 +33,7 @@ def train(
     if resumed is None:
         require_unused(folder)
     quiet = stopped is not None
+    camera = None if config.checked().video_seconds is None else _new_camera(config, folder)
     with (
         closing(Trainer(config, resumed)) as trainer,
         nullcontext(threading.Event()) if stopped else stop_requests() as stop,
@@ -40,11 +45,21 @@ def train(
             if trainer.progress.seconds >= next_save:
                 trainer.checkpoint().save(folder / FILE_NAME)
                 next_save = trainer.progress.seconds + config.save_seconds
+            if camera:
+                camera.film_if_due(trainer)
             metrics = trainer.train_once()
             run.log(metrics | measure(trainer))
             bar.update(1.0 if trainer.finished else trainer.fraction_done, metrics)
         trainer.checkpoint().save(folder / FILE_NAME)
+        if camera and trainer.finished:
+            camera.film(trainer)
     return trainer
+
+
+def _new_camera(config: Training, folder: Path) -> "Camera":
+    from gridarena_agents._camera import Camera  # It imports pygame.
+
+    return Camera(folder / "videos", config.video_seconds or 0.0)
 
 
 @contextmanager

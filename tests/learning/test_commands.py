@@ -7,6 +7,7 @@ import time
 from dataclasses import replace
 
 import gymnasium as gym
+import imageio_ffmpeg
 import numpy as np
 import pytest
 import safetensors.torch
@@ -45,6 +46,38 @@ def test_a_run_holds_its_settings_versions_metrics_and_checkpoint(cli, tmp_path)
     board = EventAccumulator(str(run / "tensorboard")).Reload()
     assert [event.step for event in board.Scalars("entropy")] == [32, 64, 96]
     assert load_checkpoint(run).progress.steps == 96
+
+
+def test_training_films_at_intervals_without_changing_the_run(cli, tmp_path):
+    flags = (
+        *TINY,
+        "--steps",
+        64,
+        "--max-steps",
+        20,
+        "--opponent",
+        "self",
+        "lightRushAI",
+        "passiveAI",
+    )
+    assert cli("train", *flags, "--out", "a", "--video-seconds", 0)[0] == 0
+    assert cli("train", *flags, "--out", "b")[0] == 0
+    videos = sorted((tmp_path / "a" / "videos").iterdir())
+    assert [path.name for path in videos] == [f"step-{steps:011}.mp4" for steps in (0, 32, 64)]
+    assert all(imageio_ffmpeg.count_frames_and_secs(path)[0] > 10 for path in videos)
+    assert logged(tmp_path / "a", "policy_loss") == logged(tmp_path / "b", "policy_loss")
+
+
+@pytest.mark.parametrize("task", ["Mining4x4", "LocalMining4x4", "UAS"])
+def test_a_task_trains_and_is_evaluated_with_or_without_masks(cli, task):
+    flags = "--task", task, "--max-steps", 30, "--steps", 32, "--out", "a"
+    assert "passiveAI" in cli("train", *TINY, *flags, "--eval-games", 2)[1]
+    masked, unmasked = (
+        json.loads(cli("eval", "a", "--json", "--games", 64, *more)[1])[0]
+        for more in ([], ["--without-masks"])
+    )
+    assert masked["mean_steps"] <= 30
+    assert masked["mean_reward"] > unmasked["mean_reward"]
 
 
 def test_a_run_is_never_overwritten(cli, tmp_path):

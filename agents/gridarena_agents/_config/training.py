@@ -61,6 +61,8 @@ class Training(ABC):
     """The metrics are means over this many episodes against each opponent."""
     save_seconds: float = 30.0
     """Time between checkpoints."""
+    video_seconds: float | None = None
+    """Film an episode this often, and at the end, into the run's folder. Needs the video extra."""
     eval_games: int = 200
     """Games against each bot, or on each level, when training has ended; 0 for none."""
     eval_without_masks: bool = False
@@ -125,6 +127,6 @@ _REAL_NUMBERS = {
     **dict.fromkeys(["discount", "gae_lambda"], (0.0, 1.0)),
     **dict.fromkeys(["guide_shift", "guide_adaptation", "guide_end"], (0.0, 1.0)),
     **dict.fromkeys(["minutes", "clip", "max_grad_norm"], (1e-6, 1e30)),
-    **dict.fromkeys(["entropy_weight", "value_weight", "save_seconds"], (0.0, 1e30)),
-    **dict.fromkeys(["invalid_penalty", "curiosity"], (0.0, 1e30)),
+    **dict.fromkeys(["entropy_weight", "value_weight"], (0.0, 1e30)),
+    **dict.fromkeys(["invalid_penalty", "curiosity", "save_seconds", "video_seconds"], (0.0, 1e30)),
 }
