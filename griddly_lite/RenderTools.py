@@ -1,19 +1,24 @@
 """The old API's ways to show and save pictures, which are uint8 [height, width, 3]."""
 
+import io
 import os
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from gridarena._batch import Array
-from gridarena._errors import Error
-from gridarena._window import Window, pygame  # type: ignore[attr-defined]
+from gridarena._errors import Error, InputError
+from gridarena._files import write_atomically
 
 __all__ = ["RenderToFile", "RenderWindow", "VideoRecorder"]
 
 
 class RenderWindow:
     def __init__(self, width: int, height: int) -> None:
+        from gridarena._window import Window
+
         self._window = Window("Griddly", 0, (width, height))
 
     def render(self, observation: Array) -> None:
@@ -25,8 +30,13 @@ class RenderWindow:
 
 class RenderToFile:
     def render(self, observation: Array, string_filename: str | os.PathLike[str]) -> None:
-        surface = pygame.surfarray.make_surface(np.swapaxes(observation, 0, 1))
-        pygame.image.save(surface, os.fspath(string_filename))
+        """The suffix chooses the format."""
+        path, content = Path(string_filename), io.BytesIO()
+        kind = Image.registered_extensions().get(path.suffix.lower())
+        if kind not in ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA"):
+            raise InputError(f"{path}: its suffix names no format of pictures. Use .png.")
+        Image.fromarray(np.asarray(observation, np.uint8)).save(content, kind)
+        write_atomically(path, content.getvalue())
 
 
 class VideoRecorder:

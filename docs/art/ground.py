@@ -53,15 +53,18 @@ def _strip(draw):
 
 
 def _wall(colour, pattern, pen, left, top, right, bottom):
-    pen.fill(pen.box(left, top, right, bottom, 13), darker(colour, 0.72))
-    pen.fill(pen.box(left + 3, top + 3, right - 3, bottom - 3, 10), darker(colour, 0.36))
+    # A bend is square, or the floor would show at the corners of a level.
+    is_bend = right - left > 100 and bottom - top > 100
+    outer, inner = (0, 4) if is_bend else (13, 10)
+    pen.fill(pen.box(left, top, right, bottom, outer), darker(colour, 0.72))
+    pen.fill(pen.box(left + 3, top + 3, right - 3, bottom - 3, inner), darker(colour, 0.36))
     if bottom == 100:
         for x in 25, 75:
             pen.fill(pen.box(x - 1, 78, x + 1, 97), darker(colour, 0.5))
-    face = pen.box(left + 3, top + 3, right - 3, bottom - 24, 10)
+    face = pen.box(left + 3, top + 3, right - 3, bottom - 24, inner)
     pen.fill(face, colour)
     pattern(pen, colour, pen.box(left + 8, top + 9, right - 8, bottom - 29, 6))
-    pen.fill(face & ~pen.box(left + 3, top + 7, right - 3, bottom, 10), lighter(colour, 0.35))
+    pen.fill(face & ~pen.box(left + 3, top + 7, right - 3, bottom, inner), lighter(colour, 0.35))
 
 
 def _bricks(pen, colour, within):

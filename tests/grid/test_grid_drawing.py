@@ -10,6 +10,7 @@ from PIL import Image
 from tiny_games import DOWN, LEFT, RIGHT, UP, WALK, game_text, hero_does, make_vec
 
 from griddly_lite import GameFileError, GameFileWarning, GymWrapper
+from griddly_lite.RenderTools import RenderToFile
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*draws plain shapes")
 
@@ -405,3 +406,11 @@ def test_the_old_api_has_griddlys_axes_and_copies():
     assert [np.argwhere(one)[0].tolist() for one in (first, second)] == [[0, 0, 0], [0, 0, 6]]
     assert np.array_equal(env.render("rgb_array", "global"), second.T)
     assert env.get_tile_size() == [4, 6]
+
+
+def test_render_to_file_writes_the_picture_and_refuses_an_unknown_suffix():
+    picture = Scene("Block2D", "A . b").frame().pixels
+    RenderToFile().render(picture, "frame.png")
+    assert np.array_equal(Image.open("frame.png"), picture)
+    with pytest.raises(ValueError, match=r"Use \.png"):
+        RenderToFile().render(picture, "frame.pgn")
