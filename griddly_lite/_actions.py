@@ -8,6 +8,8 @@ from gridarena._errors import InputError
 from griddly_lite._compiler.plan import Plan
 from griddly_lite._options import ENV_ID
 
+_ACTIONS_AT_ONCE = 128
+
 
 class ActionBuffer:
     def __init__(self, plan: Plan, games: int, actions_per_step: int) -> None:
@@ -26,7 +28,7 @@ class ActionBuffer:
         )
         self._part_names = [*cell, *kind, "id"]
         self._length = length
-        self._sizes = np.tile(np.array([parts], np.int64), slots * actions_per_step)
+        self._sizes = np.tile(np.array([parts], np.int64), _ACTIONS_AT_ONCE)
         self.sampled_rows = np.zeros((games, rules.players * length), np.int64)
         self.sampled = read_only(self.sampled_rows.reshape(self._shape))
 
@@ -47,10 +49,10 @@ class ActionBuffer:
             )
         row = np.ascontiguousarray(given, np.int64).reshape(1, -1)
         if not self._are_in_range(row if row.flags.aligned else row.copy(), self._sizes):
-            index = int(np.argmax((row < 0) | (row >= self._sizes)))
+            index = int(np.argmax((row < 0) | (row >= np.resize(self._sizes, row.shape))))
             raise InputError(
                 f"{ENV_ID}: in the action of env {index // self._length}, "
                 f"{self._part_names[index % len(self._part_names)]} is {given.flat[index]}, but "
-                f"must be from 0 to {self._sizes[0, index] - 1}."
+                f"must be from 0 to {self._sizes[0, index % self._sizes.size] - 1}."
             )
         return row.reshape(self.sampled_rows.shape)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,12 +34,12 @@ class Engine:
         self.players = plan.game.rules.players
         try:
             self._allocate(threads)
-        except (MemoryError, ValueError):
+        except (MemoryError, OSError, ValueError):
             raise InputError(
                 f"{games:,} games of {plan.game.file_name} do not fit in memory. Use fewer."
             ) from None
         self._crew = Crew(threads, games)
-        self._orders = np.zeros(games, np.uint8)
+        self._orders, self._all_step = np.zeros(games, np.uint8), False
         self._actions = self._samples = np.zeros((games, 0), np.int64)
         self._level_per_game = not levels
         self._levels = np.zeros((len(levels) or games, 1), np.int32)
@@ -50,7 +51,8 @@ class Engine:
 
     def _allocate(self, threads: int) -> None:
         plan, slots = self.plan, self.games * self.players
-        self._programs, self._worlds = plan.program.rows(threads), plan.world.rows(self.games)
+        self._programs = plan.program.sparse_rows(threads)
+        self._worlds = plan.world.rows(self.games)
         dtype = np.int32 if plan.view.is_table else np.uint8
         self.observations: Array = np.zeros((slots, *plan.view.shape), dtype)
         self.joint_masks = np.zeros((slots, *plan.action_parts), np.int8)
@@ -112,10 +114,22 @@ class Engine:
             self._actions = np.zeros_like(actions)
             self._bind()
         self._actions[:] = actions
-        self._advance(entry.STEP)
+        self._advance()
 
-    def _advance(self, orders: Array | int) -> None:
-        self._orders[:] = orders
+    def step_single(self, actions: list[int]) -> None:
+        """The same for an engine of one game, without the cost of making an array."""
+        if len(actions) != self._actions.size:
+            self.step(np.array([actions], np.int64))
+            return
+        self._actions[0] = actions
+        self._advance()
+
+    def _advance(self, orders: Array | int | None = None) -> None:
+        """Without orders, every game steps."""
+        if orders is not None or not self._all_step:
+            self._all_step = False
+            self._orders[:] = entry.STEP if orders is None else orders
+            self._all_step = orders is None
         failed = self._crew.run(entry.ADVANCE)
         if self.plan.tables.printed:
             self._print()
@@ -152,19 +166,41 @@ class Engine:
         return flat.reshape(view.shape)
 
     def valid_ids(self, x: int, y: int, action: str, game: int = 0) -> list[int]:
-        number = self.plan.tables.symbols.actions[action]
-        ids = np.zeros((1, len(self.plan.tables.fields["actions"][number]["inputs"])), np.int32)
-        count = entry.list_valid_ids(self._programs, self._worlds, game, x, y, number, ids)
-        return [int(one) for one in ids[0, :count]]
+        number, found = self.plan.tables.symbols.actions[action], self._found
+        count = entry.list_valid_ids(self._programs, self._worlds, game, x, y, number, found)
+        ids: list[int] = found[0, :count].tolist()
+        return ids
+
+    def actors(self, player: int) -> list[list[int]]:
+        """x, y and type of each of the player's objects in game 0 that can act."""
+        count = entry.list_actors(self._programs, self._worlds, player, self._found)
+        actors: list[list[int]] = self._found[0, : 3 * count].reshape(count, 3).tolist()
+        return actors
+
+    @cached_property
+    def _found(self) -> NDArray[np.int32]:
+        """Room for the lists that the kernel writes: of actors, of objects and of ids."""
+        world, actions = self.world(0), self.plan.tables.fields["actions"]
+        lengths = [3 * len(world.places), len(world.objects), *(len(a["inputs"]) for a in actions)]
+        return np.empty((1, max(lengths)), np.int32)
+
+    def copy(self) -> "Engine":
+        """The same games, on one thread and without history."""
+        other = Engine(self.plan, self.games, 1)
+        other._levels, other._level_per_game = self._levels.copy(), self._level_per_game
+        other._bind()
+        other._worlds[:] = self._worlds
+        for theirs, ours in zip(other._outputs, self._outputs, strict=True):
+            theirs[:] = ours
+        return other
 
     def save(self, first: int = 0, end: int | None = None) -> NDArray[np.int32]:
         """The games in the format of the kernel's codec."""
         end = self.games if end is None else end
-        numbers = np.empty((1, len(self.world(0).objects)), np.int32)
         while True:
             tape = np.empty((1, self._tape_length), np.int32)
             tape[0, 0] = 1
-            entry.save_games(self._programs, self._worlds, first, end, tape, numbers)
+            entry.save_games(self._programs, self._worlds, first, end, tape, self._found)
             if tape[0, 0] <= self._tape_length:
                 return tape[0, 1 : tape[0, 0]]
             self._tape_length = 2 * int(tape[0, 0])
@@ -186,7 +222,7 @@ class Engine:
         self._advance(entry.REFRESH)
 
     def position(self, game: int = 0) -> Position:
-        return Position.decode(self.save(game, game + 1).tolist(), self.plan.tables.symbols)
+        return Position.decode(self.save(game, game + 1), self.plan.tables.symbols)
 
     def close(self) -> None:
         self._crew.close()

@@ -1,12 +1,17 @@
 """One game's state as Python values. The order of the fields is that of the kernel's codec."""
 
-import itertools
+import math
 from dataclasses import astuple, dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from griddly_lite._compiler.symbols import Symbols
 from griddly_lite._kernel.codes import RANDOM_WORDS
 from griddly_lite._language.rules import Rules
+
+Numbers: TypeAlias = NDArray[np.int32]
 
 
 @dataclass
@@ -60,6 +65,52 @@ class Delayed:
     metadata: list[int]
 
 
+def _columns_of(record: type) -> dict[str, int]:
+    """Where each field is in a row. A list, which comes last, starts there."""
+    return {field.name: number for number, field in enumerate(fields(record))}
+
+
+HEADER, SEAT, THING, DELAYED = map(_columns_of, (Header, Seat, Thing, Delayed))
+
+
+class Sections(NamedTuple):
+    """A position's numbers, cut up but not yet made into records. Tables have a row for each."""
+
+    header: Header
+    random: Numbers
+    globals: Numbers
+    contenders: Numbers
+    seats: Numbers
+    things: Numbers
+    delayed: Numbers
+
+    @classmethod
+    def of(cls, numbers: Numbers, symbols: Symbols) -> "Sections":
+        """Raises a `ValueError` or an `IndexError` if there are too few."""
+        end = 0
+
+        def take(*shape: int) -> Numbers:
+            nonlocal end
+            start, end = end, end + math.prod(shape)
+            return numbers[start:end].reshape(shape)
+
+        players = symbols.rules.players
+        return cls(
+            Header(*take(len(HEADER)).tolist()),
+            take(RANDOM_WORDS),
+            take(len(symbols.initial_globals)),
+            take(len(symbols.types) * (players + 1)),
+            take(players, len(SEAT)),
+            take(take(1).item(), THING["variables"] + len(symbols.variables)),
+            take(take(1).item(), DELAYED["metadata"] + len(symbols.metadata)),
+        )
+
+
+def _records(record: Any, table: Numbers) -> list[Any]:
+    fixed = len(fields(record)) - 1
+    return [record(*row[:fixed], row[fixed:]) for row in table.tolist()]
+
+
 @dataclass
 class Position:
     header: Header
@@ -72,25 +123,16 @@ class Position:
     """In heap order."""
 
     @classmethod
-    def decode(cls, numbers: list[int], symbols: Symbols) -> "Position":
-        stream = iter(numbers)
-
-        def take(count: int) -> list[int]:
-            return list(itertools.islice(stream, count))
-
-        def records(record: Any, tail: int) -> list[Any]:
-            fixed = len(fields(record)) - 1
-            return [record(*take(fixed), take(tail)) for _ in range(next(stream))]
-
-        players = symbols.rules.players
+    def decode(cls, numbers: Numbers, symbols: Symbols) -> "Position":
+        parts = Sections.of(numbers, symbols)
         return cls(
-            Header(*take(len(fields(Header)))),
-            take(RANDOM_WORDS),
-            take(len(symbols.initial_globals)),
-            take(len(symbols.types) * (players + 1)),
-            [Seat(*take(len(fields(Seat)))) for _ in range(players)],
-            records(Thing, len(symbols.variables)),
-            records(Delayed, len(symbols.metadata)),
+            parts.header,
+            parts.random.tolist(),
+            parts.globals.tolist(),
+            parts.contenders.tolist(),
+            [Seat(*row) for row in parts.seats.tolist()],
+            _records(Thing, parts.things),
+            _records(Delayed, parts.delayed),
         )
 
     def encode(self) -> list[int]:
@@ -111,7 +153,7 @@ class Position:
         """The grid as a level string, with the lowest object of a cell first."""
         types = list(rules.types.values())
         cells: dict[tuple[int, int], list[str]] = {}
-        for thing in sorted(self.on_grid, key=lambda one: types[one.type].z):
+        for thing in sorted(self.on_grid, key=lambda one: types[one.type].z % 2**32):
             kind = types[thing.type]
             is_implied = rules.players == 1 and kind.name == rules.avatar
             owner = str(thing.owner) if thing.owner and not is_implied else ""

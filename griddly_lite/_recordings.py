@@ -92,7 +92,7 @@ def _difference(ours: Array, theirs: Array) -> str | None:
 
 
 def _compare_final_state(engine: Engine, theirs: dict[str, Any], name: str) -> None:
-    ours = describe_state(engine.position(), engine.plan.tables.symbols)
+    ours = describe_state(engine.save(), engine.plan.tables.symbols)
     del ours["GlobalVariables"]["_steps"]
     ours["Objects"] = [one for one in ours["Objects"] if one["Location"] != [-1, -1]]
     for key, recorded in theirs.items():

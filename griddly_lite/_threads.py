@@ -12,7 +12,7 @@ import numpy as np
 from griddly_lite._kernel import entry
 from griddly_lite._kernel.sharing import BOARD_WIDTH, CHUNK, END, FIRST, NEXT, PRESENT
 
-_CHUNKS_PER_THREAD = 16
+_CHUNKS_PER_THREAD = 32
 
 
 class Crew:

@@ -67,7 +67,7 @@ def work(
 
     The others do their part of whatever jobs come, and leave when none has for a while.
     """
-    program, idle = struct_in(Program, programs, thread), 0
+    program, idle, done = struct_in(Program, programs, thread), 0, 0
     inputs = levels, level_per_game, orders, actions
     outputs = pictures, tables, joint_masks, component_masks, rewards, outcomes
     if thread == 0:
@@ -75,16 +75,19 @@ def work(
             theirs = struct_in(Program, programs, one)
             theirs.fault = theirs.depth = theirs.event_count = 0
         open_job(board, job)
-    while idle < _PATIENCE if thread else not is_all_done(board):
+    while idle < _PATIENCE if thread else (done > 0 or not is_all_done(board)):
         first, end = claim_games(board, thread)
         idle = idle + 1 if first == NONE else 0
         if first == NONE:
+            if done:  # once a job, as the count is in a cache line that all threads write
+                report_done(board, done)
+            done = 0
             continue
         if row_of(board, 0)[JOB] == SAMPLE:
             _sample(program, worlds, first, end, joint_masks, samples)
         elif not program.fault:
             _advance(program, worlds, first, end, inputs, outputs)
-        report_done(board, end - first)
+        done += end - first
     atomic_store(row_of(board, thread), PRESENT, 0)
     for one in range(0 if thread else programs.shape[0]):
         if struct_in(Program, programs, one).fault:
@@ -143,10 +146,12 @@ def _report(world: World, player: int, outcomes: Array, slot: int) -> None:
 
 @entry_point(f"boolean(Array(int64, 2, 'C', readonly=True), {_LONGS})")
 def are_in_range(actions: Array, sizes: Array) -> bool:
-    """Whether each number is from 0 to below its size. Each array has one row."""
+    """Whether each number is from 0 to below its size. Each array has one row; `sizes` repeats."""
     parts, limits, signs = row_of(actions, 0), row_of(sizes, 0), 0
-    for index in range(len(limits)):  # no early exit, so that it is vectorised
-        signs |= parts[index] | limits[index] - 1 - max(parts[index], 0)
+    for start in range(0, len(parts), len(limits)):
+        run = part_of(parts, start, min(len(limits), len(parts) - start))
+        for index in range(len(run)):  # no early exit, so that it is vectorised
+            signs |= run[index] | limits[index] - 1 - max(run[index], 0)
     return signs >= 0
 
 
@@ -207,16 +212,17 @@ def list_valid_ids(
 
 @entry_point(f"int64({_WORDS}, {_WORDS}, int64, {_WORDS})")
 def list_actors(programs: Array, worlds: Array, player: int, found: Array) -> int:
-    """Write x, y and type for each of the player's objects that can act, and count the numbers."""
+    """Write x, y and type for each of the player's objects that can act, and count them."""
     program, world = struct_in(Program, programs, 0), struct_in(World, worlds, 0)
-    numbers, count = row_of(found, 0), 0
+    count = 0
     for kind in program.choosing_types:
         index = roster_of(world, kind, player).first
         while index:
             thing = world.objects[index]
             if thing.owner == player:
-                numbers[count], numbers[count + 1], numbers[count + 2] = thing.x, thing.y, kind
-                count += 3
+                row = part_of(row_of(found, 0), 3 * count, 3)
+                row[0], row[1], row[2] = thing.x, thing.y, kind
+                count += 1
             index = thing.next
     return count
 

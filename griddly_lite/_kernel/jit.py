@@ -52,6 +52,8 @@ def entry_point(signature: str) -> Callable[[Function], Function]:
 
 def prepare(what: str = "the interpreter") -> None:
     """Load every entry point from the cache, or else compile it and say so."""
+    if not _entries:
+        return
     with _lock, event.install_listener("numba:compile", _Announcer(what)):
         while _entries:
             compiled, signature = _entries[-1]

@@ -5,6 +5,7 @@ can be copied anywhere. This module is what runs with the JIT off; `lowering` te
 same operations, as bare loads and stores through one pointer.
 """
 
+import mmap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
@@ -159,10 +160,21 @@ class Block:
     size: int
 
     def rows(self, count: int) -> NDArray[np.int32]:
+        return self._filled(np.zeros((count, self._row_length), np.int32))
+
+    def sparse_rows(self, count: int) -> NDArray[np.int32]:
+        """For rooms that mostly stay unused. `np.zeros` may clear, or use huge pages for, all."""
+        pages = mmap.mmap(-1, 4 * count * self._row_length, access=mmap.ACCESS_COPY)
+        return self._filled(np.frombuffer(pages, np.int32).reshape(count, -1))
+
+    @property
+    def _row_length(self) -> int:
         # An odd number of cache lines a row keeps the rows from competing for the same cache sets.
-        array = np.zeros((count, (self.size // 16 + 1 | 1) * 16), np.int32)
-        array[:, : len(self.words)] = self.words
-        return array
+        return (self.size // 16 + 1 | 1) * 16
+
+    def _filled(self, rows: NDArray[np.int32]) -> NDArray[np.int32]:
+        rows[:, : len(self.words)] = self.words
+        return rows
 
 
 def pack(layout: type[Struct], values: Mapping[str, Any]) -> Block:

@@ -4,8 +4,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from gymnasium import Space
-from gymnasium.spaces import Box
 
 from gridarena._batch import Array
 from gridarena._errors import InputError
@@ -13,7 +11,7 @@ from griddly_lite._compiler.views import IMAGE_KINDS, View, entity_features
 from griddly_lite._drawing.colours import distinct_colour
 from griddly_lite._drawing.observers import picture_shape, projection_of
 from griddly_lite._kernel.codes import ENTITY_COLUMNS
-from griddly_lite._legacy.spaces import EntitySpace
+from griddly_lite._legacy.spaces import Box, EntitySpace
 
 if TYPE_CHECKING:
     from griddly_lite._drawing.canvas import Canvas
@@ -40,7 +38,7 @@ class Observer:
         projection = projection_of(self._view.options)
         return projection.tile_width, projection.tile_height
 
-    def space(self) -> Space[Any]:
+    def space(self) -> Any:
         if self._view.is_table:
             features = {
                 kind: ["x", "y", "z", *(_FEATURE_NAMES.get(name, name) for name in own)]
@@ -94,7 +92,7 @@ class Observer:
     def _raw(self) -> Array:
         engine = self._process.engine
         if self._is_kept_by_engine:
-            return np.array(engine.observations[self._player - 1])
+            return engine.observations[self._player - 1].copy()  # type: ignore[no-any-return]
         return engine.observe(self._view, self._player)
 
     def _entities(self, table: Array) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """`env.game`: one running game."""
 
+import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -11,11 +12,13 @@ from griddly_lite._compiler.plan import make_plan
 from griddly_lite._compiler.tables import compile_rules
 from griddly_lite._compiler.views import ObserverOptions, compile_view
 from griddly_lite._engine import Engine
+from griddly_lite._kernel.codes import FIRST_TYPE
 from griddly_lite._language.game import Game
 from griddly_lite._language.levels import MAX_CELLS, Level
+from griddly_lite._language.shapes import INT32
 from griddly_lite._legacy.observers import Observer
-from griddly_lite._legacy.state import State, full_state, global_variables, position_from
-from griddly_lite._position import Position
+from griddly_lite._legacy.state import State, full_state, global_variables, numbers_from
+from griddly_lite._position import HEADER, Numbers
 
 Tree = dict[int, Any]
 _DEFAULT_SEED = 5489
@@ -35,6 +38,10 @@ class GameProcess:
         self._game, self._observer_options = game, observers
         self._max_steps, self._limits = max_steps, limits
         self.level = level
+        self._choices = [
+            {self.rules.external_actions[choice] for choice in kind.get("choices", ())}
+            for kind in compile_rules(game).fields["types"]
+        ]
         self._build((level.width, level.height))
         self.engine.seed([_DEFAULT_SEED])
         self.restart(level)
@@ -42,12 +49,13 @@ class GameProcess:
     def _build(self, size: tuple[int, int]) -> None:
         options = self._observer_options
         plan = make_plan(self._game, options[1], size, self._limits, lose_after=self._max_steps)
-        self.engine = Engine(plan, 1, 1)
         self._loaded: Level | None = None
-        self.observers = [
-            Observer(self, compile_view(one, self.symbols, *size), player)
-            for player, one in enumerate(options)
-        ]
+        self._views = [compile_view(one, self.symbols, *size) for one in options]
+        self._adopt(Engine(plan, 1, 1))
+
+    def _adopt(self, engine: Engine) -> None:
+        self.engine = engine
+        self.observers = [Observer(self, view, player) for player, view in enumerate(self._views)]
 
     def _resize(self, size: tuple[int, int]) -> None:
         """The random stream goes on in a new engine."""
@@ -67,22 +75,28 @@ class GameProcess:
         self.level = self._loaded = level
         self.engine.restart()
 
-    def restore(self, position: Position) -> None:
-        size = position.header.width, position.header.height
-        numbers = position.encode()
-        if min(size) < 1 or math.prod(size) > MAX_CELLS or max(map(abs, numbers)) > 2**31:
-            raise InputError("This state has an impossible size or number.")
+    def restore(self, numbers: Numbers) -> None:
+        size = int(numbers[HEADER["width"]]), int(numbers[HEADER["height"]])
+        if min(size) < 1 or math.prod(size) > MAX_CELLS:
+            raise InputError(f"This state has the impossible size {size}. Use another.")
         self._resize(size)
-        self.engine.load(np.array(numbers).astype(np.int32))
+        self.engine.load(numbers)
 
-    def position_from(self, state: State) -> Position:
-        return position_from(state, self.engine.position(), self.symbols)
+    def load_state(self, state: State) -> "GameProcess":
+        """A new game in that state."""
+        numbers = numbers_from(state, self.engine.save(), self.symbols)
+        other = self.clone()
+        other.restore(numbers)
+        return other
 
     def clone(self) -> "GameProcess":
-        options = self._observer_options, self._max_steps, self._limits
-        other = GameProcess(self._game, self.level, *options)
-        other.restore(self.engine.position())
+        other = copy.copy(self)
+        other._adopt(self.engine.copy())
         return other
+
+    def resume(self) -> None:
+        """Let a game that has ended be stepped further."""
+        self.engine.world(0).ending = self.engine.terminated[0] = 0
 
     def seed(self, seed: int) -> None:
         self.engine.seed([whole_number("seed", seed, 0)])
@@ -92,7 +106,7 @@ class GameProcess:
         return self.observers[0].observe()
 
     def get_state(self) -> State:
-        return full_state(self.engine.position(), self.symbols)
+        return full_state(self.engine.save(), self.symbols)
 
     def get_width(self) -> int:
         return self.engine.plan.width
@@ -122,16 +136,13 @@ class GameProcess:
 
     def choices_of(self, channel: int) -> set[str]:
         """The external actions that have this type as a source."""
-        name = list(self.rules.types)[channel]
-        kind = self.engine.plan.tables.fields["types"][self.symbols.types[name]]
-        return {self.rules.external_actions[choice] for choice in kind["choices"]}
+        return self._choices[FIRST_TYPE + channel]
 
     def get_available_actions(self, player: int) -> dict[tuple[int, int], set[str]]:
         """What the player's objects could do, by cell. Conditions are not tested."""
         available: dict[tuple[int, int], set[str]] = {}
-        for thing in self.engine.position().on_grid:
-            if thing.owner == player and (names := self.choices_of(thing.type)):
-                available.setdefault((thing.x, thing.y), set()).update(names)
+        for x, y, kind in self.engine.actors(_int32("player", player)):
+            available[x, y] = self._choices[kind].union(available.get((x, y), ()))
         return available
 
     def get_available_action_ids(
@@ -139,20 +150,27 @@ class GameProcess:
     ) -> dict[str, list[int]]:
         if len(location) != 2:
             raise InputError(f"A location is (x, y), not {brief(location)}.")
-        x, y = (whole_number("A coordinate", one, -(2**31), 2**31) for one in location)
-        for name in (action_names := list(action_names)):
+        x, y = _int32("x", location[0]), _int32("y", location[1])
+        ids = {}
+        for name in action_names:
             if name not in self.rules.actions:
                 raise unknown_name("action", name, self.rules.actions)
-        return {name: self.engine.valid_ids(x, y, name) for name in action_names}
+            ids[name] = self.engine.valid_ids(x, y, name)
+        return ids
 
     def build_valid_action_trees(self) -> list[Tree]:
-        trees: list[Tree] = []
-        for mask in self.engine.joint_masks:
-            trees.append({})
-            leaves = np.argwhere(mask).tolist()
-            # A lone leaf is the "do nothing" that keeps our masks from being empty.
-            for leaf in leaves if len(leaves) > 1 else []:
-                branch = trees[-1]
-                for part in leaf:
-                    branch = branch.setdefault(part, {})
-        return trees
+        trees: list[Tree] = [{} for _ in range(self.rules.players)]
+        masks = self.engine.joint_masks
+        leaves = np.unravel_index(masks.view(bool).ravel().nonzero()[0], masks.shape)
+        players, *parts = (axis.tolist() for axis in leaves)
+        branches = [trees[player] for player in players]
+        for values in parts:
+            branches = [one.setdefault(v, {}) for one, v in zip(branches, values, strict=True)]
+        # A lone leaf is the "do nothing" that keeps our masks from being empty.
+        return [tree if players.count(player) > 1 else {} for player, tree in enumerate(trees)]
+
+
+def _int32(name: str, value: object) -> int:
+    if type(value) is int and value in INT32:
+        return value
+    return whole_number(name, value, INT32[0], INT32[-1])

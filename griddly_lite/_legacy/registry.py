@@ -58,13 +58,13 @@ def _register(name: str, global_observer: object, player_observer: object, **gam
         **game,
     }
     gymnasium.register(env_id, _ENTRY_POINT, kwargs=kwargs, **_NO_WRAPPERS)
-    if (old_gym := _old_gym()) is not None:
-        known = old_gym.envs.registration.EnvSpec.__init__.__code__.co_varnames
+    if (old := old_gym()) is not None:
+        known = old.envs.registration.EnvSpec.__init__.__code__.co_varnames
         options = {key: value for key, value in _NO_WRAPPERS.items() if key in known}
-        old_gym.register(env_id, entry_point=_ENTRY_POINT, kwargs=kwargs, **options)
+        old.register(env_id, entry_point=_ENTRY_POINT, kwargs=kwargs, **options)
 
 
-def _old_gym() -> Any:
+def old_gym() -> Any:
     try:
         module = importlib.import_module("gym")
     except Exception:  # it is not installed, or does not work with this NumPy

@@ -3,14 +3,27 @@
 from typing import Any
 
 import numpy as np
-from gymnasium import Space
-from gymnasium.spaces import Discrete, MultiDiscrete
-from numpy.typing import NDArray
+from gymnasium import Space, spaces
 
 from gridarena._errors import InputError, brief
 from griddly_lite._compiler.plan import MAX_ACTIONS_PER_STEP
 from griddly_lite._language.levels import MAX_CELLS
 from griddly_lite._language.rules import Rules
+from griddly_lite._legacy.registry import old_gym
+
+_NUMPY = (np.ndarray, np.generic)
+
+
+def _for_both_gyms(space: type) -> Any:
+    """Gymnasium's class; made one of old Gym's too if that is there, as its wrappers demand."""
+    if (old := old_gym()) is None:
+        return space
+    bases = space, getattr(old.spaces, space.__name__)
+    return type(space.__name__, bases, {"__module__": __name__})
+
+
+Box, Discrete = _for_both_gyms(spaces.Box), _for_both_gyms(spaces.Discrete)
+MultiDiscrete = _for_both_gyms(spaces.MultiDiscrete)
 
 
 class ActionTypeError(InputError, IndexError):
@@ -42,16 +55,18 @@ class EntitySpace(Space[Any]):
         return isinstance(x, dict) and set(x.get("Entities", [None])) <= set(self.features)
 
 
-def for_players(spaces: list[Any]) -> Any:
-    return spaces[0] if len(spaces) == 1 else SpaceList(spaces)
+def for_players(each: list[Any]) -> Any:
+    return each[0] if len(each) == 1 else SpaceList(each)
 
 
-def action_space(parts: list[int]) -> Space[Any]:
+def action_space(parts: list[int]) -> Any:
     return Discrete(parts[0]) if len(parts) == 1 else MultiDiscrete(parts)
 
 
-def action_row(action: Any, rules: Rules) -> NDArray[np.int64]:
+def action_numbers(action: Any, rules: Rules) -> list[int]:
     """Everybody's actions as the engine takes them. Shorter lists are padded with dropped ids."""
+    if (numbers := _plain_numbers(action, rules)) is not None:
+        return numbers
     if rules.players == 1:
         lists = [_rows(action)]
     elif np.iterable(action) and len(action := list(action)) == rules.players:
@@ -70,7 +85,32 @@ def action_row(action: Any, rules: Rules) -> NDArray[np.int64]:
                 raise ActionTypeError(f"Action types go from 0 to {types - 1}, not {kind}.")
             cell = [] if rules.avatar else [min(max(x, -1), MAX_CELLS), min(max(y, -1), MAX_CELLS)]
             numbers += [*cell, kind, row[-1]] if types > 1 else [*cell, row[-1]]
-    return np.array([numbers], np.int64)
+    return numbers
+
+
+def _plain_numbers(action: Any, rules: Rules) -> list[int] | None:
+    """A short cut for the usual case: one action each, in the form of the action space."""
+    types = len(rules.external_actions)
+    parts = 1 + (types > 1) + (0 if rules.avatar else 2)
+    each = [action] if rules.players == 1 else _plain(action)
+    if type(each) is not list or len(each) != rules.players:
+        return None
+    numbers = []
+    for one in each:
+        row = [one] if type(one := _plain(one)) is int else one
+        if type(row) is not list or len(row) != parts:
+            return None
+        for number in row:
+            if type(number) is not int or not 0 <= number < MAX_CELLS:
+                return None
+        if types > 1 and row[-2] >= types:
+            return None
+        numbers += row
+    return numbers
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, _NUMPY) else value
 
 
 def _rows(action: Any) -> list[list[int]]:

@@ -2,72 +2,105 @@
 
 import base64
 import hashlib
-import json
+import itertools
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridarena._errors import InputError, unknown_name
 from griddly_lite._compiler.symbols import Symbols
 from griddly_lite._language.levels import FACINGS
+from griddly_lite._language.shapes import INT32
 from griddly_lite._language.spec import PSEUDO_TYPES
-from griddly_lite._position import Delayed, Position, Seat, Thing
+from griddly_lite._position import HEADER, THING, Delayed, Numbers, Position, Seat, Sections, Thing
 
 State = dict[str, Any]
 
 _EXACT, _EXACT_FORMAT = "Exact", "1:"
 """The key for what Griddly's dict loses: random state, metadata and the order of ties."""
 _UNIT_VECTORS = ((0, 0), (0, -1), (1, 0), (0, 1), (-1, 0))
+_SHOWN = [THING[name] for name in ("type", "x", "y", "facing", "owner", "tile")]
+_LAST_KEY_FIRST = [THING[name] for name in ("type", "owner", "y", "x")]
+_DELAYED_KEYS = (
+    "Priority",
+    "PlayerId",
+    "SourceObjectIdx",
+    "ActionName",
+    "VectorToDest",
+    "Orientation",
+    "OriginatingPlayerId",
+)
 
 
-def describe_state(position: Position, symbols: Symbols) -> State:
-    rules, header = symbols.rules, position.header
-    names, actions = list(rules.types), list(rules.actions)
-    order = sorted(
-        (number for number, one in enumerate(position.things) if one.serial),
-        key=lambda n: ((one := position.things[n]).x, one.y, one.owner, one.type),
-    )
-    index_of = {number + 1: index for index, number in enumerate(order)}
-    objects = [
-        _object(names[one.type], [one.x, one.y], one.facing, one.owner, one.tile)
-        | {"Variables": _variables(one, names[one.type], symbols)}
-        for one in (position.things[number] for number in order)
-    ]
-    for owner in range(rules.players + 1):
-        objects += [_object(name, [-1, -1], 0, owner, 0) for name in PSEUDO_TYPES]
-    delayed = [
-        {
-            "Priority": one.due,
-            "PlayerId": 0,
-            "SourceObjectIdx": index_of[one.source],
-            "ActionName": actions[one.action],
-            "VectorToDest": [one.dx, one.dy],
-            "Orientation": [one.facing_x, one.facing_y],
-            "OriginatingPlayerId": one.originator,
-        }
-        for one in position.delayed
-        if one.source in index_of
-    ]
-    delayed.sort(key=lambda one: list(one.values()))
-    variables = global_variables(position.globals, symbols)
-    digest = hashlib.sha256(json.dumps([variables, objects, delayed]).encode()).digest()
+def describe_state(numbers: Numbers, symbols: Symbols) -> State:
+    """`numbers` are one game as the engine saves it."""
+    parts, rules = Sections.of(numbers, symbols), symbols.rules
+    on_grid = np.flatnonzero(parts.things[:, THING["serial"]])
+    order = on_grid[np.lexsort(parts.things[on_grid].T[_LAST_KEY_FIRST])]
+    things = parts.things[order]
+    shown, values = things[:, _SHOWN], things[:, THING["variables"] :]
+    delayed = _delayed_actions(parts.delayed, order, symbols)
+    digest = hashlib.sha256(parts.globals.tobytes() + shown.tobytes() + values.tobytes())
+    digest.update(repr(delayed).encode())
+    tick = parts.header.tick
     return {
-        "GameTicks": header.tick,
+        "GameTicks": tick,
         "PlayerCount": rules.players,
-        "Grid": {"Width": header.width, "Height": header.height},
-        "GlobalVariables": {**variables, "_steps": [header.tick]},
-        "Objects": objects,
-        "DelayedActions": delayed,
-        "Hash": int.from_bytes(digest[:8], "little"),
+        "Grid": {"Width": parts.header.width, "Height": parts.header.height},
+        "GlobalVariables": {**global_variables(parts.globals.tolist(), symbols), "_steps": [tick]},
+        "Objects": _objects(shown, values, symbols),
+        "DelayedActions": [dict(zip(_DELAYED_KEYS, one, strict=True)) for one in delayed],
+        "Hash": int.from_bytes(digest.digest()[:8], "little"),
     }
 
 
-def full_state(position: Position, symbols: Symbols) -> State:
-    position = replace(position, header=replace(position.header, episodes=0))
-    exact = base64.b64encode(np.array(position.encode(), "<i4").tobytes()).decode()
-    return {**describe_state(position, symbols), _EXACT: _EXACT_FORMAT + exact}
+def full_state(numbers: Numbers, symbols: Symbols) -> State:
+    exact = numbers.astype("<i4")
+    exact[HEADER["episodes"]] = 0
+    encoded = base64.b64encode(exact.tobytes()).decode()
+    return {**describe_state(numbers, symbols), _EXACT: _EXACT_FORMAT + encoded}
+
+
+def _objects(shown: Numbers, values: Numbers, symbols: Symbols) -> list[State]:
+    rules = symbols.rules
+    names = [*rules.types, *PSEUDO_TYPES]
+    columns = [
+        [(name, symbols.variables[name]) for name in own if not name.startswith("_")]
+        for own in rules.variables_of.values()
+    ] + [[]] * len(PSEUDO_TYPES)
+    pseudo_objects = [
+        (kind, -1, -1, 0, owner, 0, ())
+        for owner in range(rules.players + 1)
+        for kind in range(len(rules.types), len(names))
+    ]
+    rows = itertools.chain(zip(*shown.T.tolist(), values.tolist(), strict=True), pseudo_objects)
+    return [
+        {
+            "Name": names[kind],
+            "Location": [x, y],
+            "Orientation": FACINGS[facing],
+            "PlayerId": owner,
+            "RenderTileId": tile,
+            "Variables": {name: own[at] for name, at in columns[kind]} if columns[kind] else {},
+        }
+        for kind, x, y, facing, owner, tile, own in rows
+    ]
+
+
+def _delayed_actions(table: Numbers, order: NDArray[np.intp], symbols: Symbols) -> list[Any]:
+    """The values of `_DELAYED_KEYS`, sorted. `order` lists the things as "Objects" does."""
+    if not len(table):
+        return []
+    index_of = {number: index for index, number in enumerate((order + 1).tolist())}
+    actions = list(symbols.actions)
+    return sorted(
+        (due, 0, index_of[source], actions[action], [dx, dy], [facing_x, facing_y], originator)
+        for due, action, source, dx, dy, facing_x, facing_y, _, originator, *_ in table.tolist()
+        if source in index_of
+    )
 
 
 def global_variables(values: list[int], symbols: Symbols) -> dict[str, list[int]]:
@@ -78,36 +111,24 @@ def global_variables(values: list[int], symbols: Symbols) -> dict[str, list[int]
     }
 
 
-def _object(name: str, location: list[int], facing: int, owner: int, tile: int) -> State:
-    return {
-        "Name": name,
-        "Location": location,
-        "Orientation": FACINGS[facing],
-        "PlayerId": owner,
-        "RenderTileId": tile,
-        "Variables": {},
-    }
-
-
-def _variables(thing: Thing, kind: str, symbols: Symbols) -> dict[str, int]:
-    names = (name for name in symbols.rules.variables_of[kind] if not name.startswith("_"))
-    return {name: thing.variables[symbols.variables[name]] for name in names}
-
-
-def position_from(state: State, present: Position, symbols: Symbols) -> Position:
+def numbers_from(state: State, present: Numbers, symbols: Symbols) -> Numbers:
     """Exact for a state as `full_state` made it. One that was edited is taken at its word."""
     try:
         if _EXACT in state:
             if not state[_EXACT].startswith(_EXACT_FORMAT):
                 raise InputError("This state has a newer format. Upgrade gridarena.")
             packed = base64.b64decode(state[_EXACT].removeprefix(_EXACT_FORMAT))
-            present = Position.decode(np.frombuffer(packed, "<i4").tolist(), symbols)
-            if all(state[key] == value for key, value in describe_state(present, symbols).items()):
+            present = np.frombuffer(packed, "<i4").astype(np.int32)
+            described = describe_state(present, symbols)
+            if all(state[key] == described[key] for key in described if key != "Hash"):
                 return present
-        return _rebuilt(state, present, symbols)
+        numbers = _rebuilt(state, Position.decode(present, symbols), symbols).encode()
+        if not all(number in INT32 for number in numbers):
+            raise InputError("This state has a number that does not fit in 32 bits. Change it.")
+        return np.array(numbers, np.int32)
     except InputError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError, StopIteration) as error:
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise InputError(
             f"load_state needs a dict from this game's get_state ({error!r})."
         ) from None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
@@ -15,10 +16,9 @@ from griddly_lite._legacy.history import history_of
 from griddly_lite._legacy.loader import GriddlyLoader, LoadedGame
 from griddly_lite._legacy.observers import Observer
 from griddly_lite._legacy.process import GameProcess
-from griddly_lite._legacy.spaces import action_row, action_space, for_players
+from griddly_lite._legacy.spaces import action_numbers, action_space, for_players
 from griddly_lite._legacy.state import State
 from griddly_lite._options import choose_level
-from griddly_lite._position import Position
 from griddly_lite.gd import ObserverType
 
 if TYPE_CHECKING:
@@ -78,16 +78,33 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         self.object_names, self.variable_names = list(rules.types), list(rules.variable_names)
 
         self.level_id: int | str = level or 0
+        self._running = game is not None
         if game is not None:
-            first = game.level
+            self.game = self._new_process(game.level)
+            self.game.restore(game.engine.save())
         else:
             # A game without levels of its own gets one at `reset`.
             first = self._level(level or 0 if self.level_count or level else ".", warn=True)
-        self.game = self._new_process(first)
-        self._running = game is not None
-        if game is not None:
-            self.game.restore(game.engine.position())
-        self._make_spaces()
+            self.game = self._new_process(first)
+        self._fit_spaces()
+
+    # Spaces cost more than all the rest of a clone, so they are made on demand.
+    @cached_property
+    def action_space(self) -> Any:  # type: ignore[override]
+        # The players share one space, or a seed would make them all sample alike.
+        return for_players([action_space(self.action_space_parts)] * self.player_count)
+
+    @cached_property
+    def player_observation_space(self) -> Any:
+        return for_players([one.space() for one in self.game.observers[1:]])
+
+    @cached_property
+    def observation_space(self) -> Any:  # type: ignore[override]
+        return self.player_observation_space
+
+    @cached_property
+    def global_observation_space(self) -> Any:
+        return self.game.observers[0].space()
 
     def reset(
         self,
@@ -110,7 +127,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         self.game.restart(level)
         self._running = True
         if (level.width, level.height) != (self.grid_width, self.grid_height):
-            self._make_spaces()
+            self._fit_spaces()
         if self._history is not None:
             self._history = history_of(self.game.engine.events(), self.game.symbols)
         if global_observations:
@@ -121,9 +138,9 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         engine = self.game.engine
         if not self._running or engine.terminated[0]:
             raise NotRunningError("The game is not running. Call reset() before step().")
-        row = action_row(action, self._rules)
+        numbers = action_numbers(action, self._rules)
         self._running = False
-        engine.step(row)
+        engine.step_single(numbers)
         self._running = True
         done = bool(engine.terminated[0])
         info: dict[str, Any] = {}
@@ -133,8 +150,9 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         if self._history is not None:
             info["History"] = self._history + history_of(engine.events(), self.game.symbols)
             self._history = []
-        rewards = [int(reward) for reward in engine.rewards.tolist()]
-        return self._observe(), rewards if self.player_count > 1 else rewards[0], done, info
+        if self.player_count == 1:
+            return self.game.observers[1].observe(), int(engine.rewards[0]), done, info
+        return self._observe(), list(map(int, engine.rewards.tolist())), done, info
 
     def seed(self, seed: int | None = None) -> None:
         seed = 1234 if seed is None else whole_number("seed", seed, 0)
@@ -159,11 +177,11 @@ class GymWrapper(gymnasium.Env[Any, Any]):
 
     def load_state(self, state: State) -> "GymWrapper":
         """A new environment in that state."""
-        return self._copy_at(self.game.position_from(state))
+        return self._copy_with(self.game.load_state(state))
 
     def clone(self) -> "GymWrapper":
         """A new environment that continues exactly as this one would."""
-        return self._copy_at(self.game.engine.position())
+        return self._copy_with(self.game.clone())
 
     def enable_history(self, enable: bool = True) -> None:
         self.game.engine.program.keeps_history = int(enable)
@@ -181,26 +199,23 @@ class GymWrapper(gymnasium.Env[Any, Any]):
             self._windows.popitem()[1].close()
 
     def __getstate__(self) -> dict[str, Any]:
-        game = self.game.level, self.game.engine.position()
+        game = self.game.level, self.game.engine.save()
         return {**vars(self), "game": game, "_windows": {}, "_observers": self._observer_names()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._rules = self.gdy.game.rules
         self._observers = self._observer_options(state["_observers"][0], state["_observers"][1:])
-        level, position = state["game"]
+        level, numbers = state["game"]
         self.game = self._new_process(level)
-        self.game.restore(position)
+        self.game.restore(numbers)
         self.enable_history(self._history is not None)
 
-    def _copy_at(self, position: Position) -> "GymWrapper":
+    def _copy_with(self, game: GameProcess) -> "GymWrapper":
         other = object.__new__(type(self))
-        state: dict[str, Any] = {**vars(self), "_windows": {}, "_history": None}
-        position.header.ending = 0  # a copy is ready to step, as in Griddly
-        game = self.game.level, position
-        other.__setstate__({**state, "game": game, "_observers": self._observer_names()})
-        other._running = True
-        other._make_spaces()
+        vars(other).update(vars(self), game=game, _windows={}, _history=None, _running=True)
+        game.resume()  # a copy is ready to step, as in Griddly
+        other._fit_spaces()
         return other
 
     def _new_process(self, level: Level) -> GameProcess:
@@ -236,14 +251,11 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         views = [observer.observe() for observer in self.game.observers[1:]]
         return views if self.player_count > 1 else views[0]
 
-    def _make_spaces(self) -> None:
+    def _fit_spaces(self) -> None:
         self.grid_width, self.grid_height = self.game.get_width(), self.game.get_height()
-        parts = [*self.game.engine.plan.action_parts[:-1], self.max_action_ids]
-        self.action_space_parts = parts
-        # The players share one space, or a seed would make them all sample alike.
-        self.action_space = for_players([action_space(parts)] * self.player_count)
-        self.global_observation_space, *own = (one.space() for one in self.game.observers)
-        self.observation_space = self.player_observation_space = for_players(own)
+        self.action_space_parts = [*self.game.engine.plan.action_parts[:-1], self.max_action_ids]
+        for name in ("action", "observation", "player_observation", "global_observation"):
+            vars(self).pop(f"{name}_space", None)
 
 
 def _loaded(

@@ -11,6 +11,7 @@ from griddly_lite import GriddlyLoader, GymWrapper, GymWrapperFactory, gd
 from griddly_lite._originals import GAME_PATHS, RELEASE
 from griddly_lite.RenderTools import RenderToFile
 from griddly_lite.util.wrappers import ValidActionSpaceWrapper
+from processes import run_python
 
 VECTORS = dict.fromkeys(["player_observer_type", "global_observer_type"], gd.ObserverType.VECTOR)
 
@@ -159,6 +160,35 @@ def test_griddlys_games_load_by_their_old_paths_and_ids(installed):
         by_id, by_path = gym.make(f"GDY-{name}-v0", strict=True, **VECTORS), GymWrapper(path)
         assert by_path.game.rules.name.replace(" ", "-") == name
         np.testing.assert_equal(by_id.reset(), by_path.reset())
+
+
+@pytest.mark.slow
+def test_old_gyms_registry_and_wrappers_take_the_env(peers_python, tmp_path):
+    for package in peers_python.parent.parent.glob("lib/*/site-packages/gym*"):
+        if package.name in ("gym", "gym_notices"):
+            (tmp_path / package.name).symlink_to(package)
+    output = run_python(f"""
+        import pickle, sys
+        sys.path.append({str(tmp_path)!r})
+        import gym, gymnasium, griddly_lite
+        griddly_lite.GymWrapperFactory().build_gym_from_yaml("Mine", "archery", "Vector", "Vector")
+        env = gym.wrappers.FlattenObservation(gym.make("GDY-Mine-v0"))
+        print(env.reset().ndim, env.step(env.action_space.sample())[0] in env.observation_space)
+        space = pickle.loads(pickle.dumps(env.action_space))
+        print(*(isinstance(space, one.spaces.MultiDiscrete) for one in (gym, gymnasium)))
+    """)
+    assert output == "1 True\nTrue True\n"
+
+
+def test_a_clone_shares_nothing_and_steps_on_after_the_end():
+    env = GymWrapper("crates")
+    env.reset(level_string="A c o")
+    twin, start = env.clone(), env.get_state()
+    assert twin.step(RIGHT)[2]
+    assert env.get_state() == start
+    assert twin.clone().step(LEFT)[0].shape == twin.observation_space.shape == (5, 3, 1)
+    assert env.game.get_available_actions(1) == {(0, 0): {"move"}}
+    assert twin.game.get_available_actions(1) == {(1, 0): {"move"}}
 
 
 def test_seeded_players_sample_different_actions_and_a_game_can_be_cloned():

@@ -79,6 +79,7 @@ def test_extreme_numbers_stay_inside_the_arrays(far):
     assert (game.board, game.observation.any()) == ("A b", False)
 
 
+@pytest.mark.filterwarnings("ignore::griddly_lite.GameFileWarning")
 @pytest.mark.parametrize(
     ("command", "message"),
     [
