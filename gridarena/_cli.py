@@ -12,6 +12,7 @@ _COMMANDS = {
     "eval": ("gridarena_agents._eval_command", "Measure a trained agent against bots."),
     "play": ("gridarena._play_command", "Play a game, or watch bots and agents play it."),
     "replay": ("gridarena._replay_command", "Watch a replay, or write it as a video."),
+    "league": ("gridarena_agents._league_command", "Rate bots and agents in a round robin."),
     "study": ("gridarena_agents._study_command", "Rerun a paper's study, with tables and plots."),
     "check": ("gridarena._check_command", "Check games and maps; replay recordings."),
     "new": ("griddly_lite._new_command", "Write a starter grid game."),

@@ -18,6 +18,7 @@ class InputError(Error, ValueError):
 
 _EXTRA_OF_MODULE = {
     **dict.fromkeys(["torch", "safetensors", "scipy", "tensorboard"], "train"),
+    **dict.fromkeys(["choix", "filelock", "matplotlib"], "train"),
     **dict.fromkeys(["stable_baselines3", "sb3_contrib"], "sb3"),
     "imageio_ffmpeg": "video",
 }

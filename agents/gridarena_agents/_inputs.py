@@ -35,7 +35,7 @@ class Inputs:
         states, rows = acting.nonzero()
         features = observations[states, rows] if per_actor else observations.copy()
         arrays = features, masks[states, rows] != 0, rows, acting.sum(axis=1)
-        moved = [torch.from_numpy(array).to(device) for array in arrays]
+        moved = [_on_device(array, device) for array in arrays]
         return cls(moved[0], per_actor, *moved[1:])
 
     @classmethod
@@ -64,3 +64,9 @@ class Inputs:
         spread = np.zeros((len(self.counts), rows, actions.shape[1]), np.int32)
         spread[self.states.cpu().numpy(), self.rows.cpu().numpy()] = actions.cpu().numpy()
         return spread.reshape(len(spread), -1)
+
+
+def _on_device(array: Array, device: torch.device) -> Tensor:
+    """From pinned memory the copies to a GPU queue up, instead of each waiting for the last."""
+    tensor = torch.from_numpy(array)
+    return tensor if device.type == "cpu" else tensor.pin_memory().to(device, non_blocking=True)

@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, cast, get_args
 
 import numpy as np
@@ -89,6 +90,10 @@ class TrainedPolicy:
         return observations, masks, single
 
 
+def load_agent(path: Path) -> Checkpoint:
+    return load_published(path) if path.suffix in (".pt", ".pth") else load_checkpoint(path)
+
+
 def load_policy(
     path: str | os.PathLike[str],
     device: str,
@@ -98,9 +103,8 @@ def load_policy(
 ) -> TrainedPolicy:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"A policy is loaded from the path of a run, not from {path!r}.")
-    file = user_path(path)
     return TrainedPolicy(
-        load_published(file) if file.suffix in (".pt", ".pth") else load_checkpoint(file),
+        load_agent(user_path(path)),
         str(path),
         checked_device(device),
         flag("deterministic", deterministic),

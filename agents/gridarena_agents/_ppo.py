@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from gridarena_agents import _ranks
 from gridarena_agents._config import Training
 from gridarena_agents._inputs import Inputs
 from gridarena_agents._networks import Network
@@ -42,20 +43,25 @@ def advantages(rollout: Rollout, discount: float, gae_lambda: float) -> Tensor:
 def ppo_loss(
     network: Network, batch: Minibatch, config: Training, entropy_weight: float
 ) -> tuple[Tensor, dict[str, Tensor]]:
+    """Over several ranks, the mean of their losses is the loss of all their minibatches as one."""
     distribution, values = network.judge(batch.inputs)
     log_ratio = distribution.log_prob(batch.actions) - batch.log_probs
     entropies = distribution.entropy()
     advantage = batch.advantages
+    share = _ranks.share(len(advantage))
     if config.normalize_advantages:
-        centred = advantage - advantage.mean()
-        advantage = centred / (centred.square().mean().sqrt() + 1e-8)
+        centred = advantage - _ranks.mean(share * advantage.mean())
+        advantage = centred / (_ranks.mean(share * centred.square().mean()).sqrt() + 1e-8)
     states = batch.inputs.states
     if config.ratio_per == "unit":
         # Each unit's ratio is clipped on its own, and shares its state's advantage.
         acted = batch.inputs.masks.any(1)
-        weights, advantage = acted / acted.sum().clamp(min=1), advantage[states]
+        weights, advantage = (
+            acted / _ranks.mean(acted.sum()).clamp(min=1 / _ranks.count()),
+            advantage[states],
+        )
     else:
-        weights = torch.full_like(advantage, 1 / len(advantage))
+        weights = torch.full_like(advantage, share / len(advantage))
         log_ratio = torch.zeros_like(advantage).index_add(0, states, log_ratio)
         entropies = torch.zeros_like(advantage).index_add(0, states, entropies)
 
@@ -67,7 +73,7 @@ def ppo_loss(
     if config.clip_value:
         held_back = batch.values + (values - batch.values).clamp(-config.clip, config.clip)
         errors = torch.maximum(errors, (held_back - batch.value_targets).square())
-    value_loss = 0.5 * errors.mean(0).sum()
+    value_loss = 0.5 * share * errors.mean(0).sum()
     entropy = entropies @ weights
     loss = policy_loss + config.value_weight * value_loss - entropy_weight * entropy
     # Statistics stay tensors: reading one would stall a GPU on every minibatch.
@@ -117,13 +123,17 @@ class Learner:
         self.network.after_update(rollout.inputs)
         means = {key: torch.stack([one[key] for one in history]).mean() for key in history[0]}
         means["last_kl"] = history[-1]["last_kl"]
-        return {**{key: mean.item() for key, mean in means.items()}, "learning_rate": rate}
+        numbers = _ranks.mean(torch.stack(list(means.values()))).tolist()
+        return {**dict(zip(means, numbers, strict=True)), "learning_rate": rate}
 
 
 def minibatches(states: Tensor, config: Training, generator: torch.Generator) -> Iterator[Tensor]:
+    """Every rank makes the same number of them."""
+    fewest = -_ranks.largest(-len(states))
+    parts = max(1, round(fewest / config.minibatch_steps))
     for _ in range(config.epochs):
         shuffled = states[torch.randperm(len(states), generator=generator, device=states.device)]
-        yield from shuffled.tensor_split(max(1, round(len(states) / config.minibatch_steps)))
+        yield from shuffled.tensor_split(parts)
 
 
 def new_optimizer(module: nn.Module, config: Training) -> Optimizer:
@@ -142,6 +152,7 @@ def set_learning_rate(optimizer: Optimizer, config: Training, progress: float) -
 def descend(module: nn.Module, optimizer: Optimizer, loss: Tensor, config: Training) -> None:
     optimizer.zero_grad()
     loss.backward()
+    _ranks.average_gradients(module)
     nn.utils.clip_grad_norm_(module.parameters(), config.max_grad_norm, foreach=True)
     optimizer.step()
 

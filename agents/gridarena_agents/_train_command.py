@@ -66,10 +66,14 @@ def main(arguments: list[str]) -> int:
         # One budget on the command line stands in for both of the recipe's.
         config = replace(config, steps=first.settings.steps, minutes=first.settings.minutes)
 
+    from gridarena_agents import _ranks
     from gridarena_agents._evaluation import evaluate, print_scores
     from gridarena_agents._training import train
 
-    trainer = train(config, folder, resumed)
+    with _ranks.joined(config.device):
+        trainer = train(config, folder, resumed)
+        if _ranks.index():
+            return 0
     progress, path = trainer.progress, shlex.quote(str(folder))
     print(f"Saved {path} after {progress.steps:,} steps in {progress.seconds:.0f} s of training.")
     if not trainer.finished:

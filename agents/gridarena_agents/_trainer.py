@@ -16,6 +16,7 @@ from torch.optim import Optimizer
 import griddly_lite  # noqa: F401 (these two register the environments)
 import gym_microrts  # noqa: F401
 from gridarena._errors import Error, InputError
+from gridarena_agents import _ranks
 from gridarena_agents._checkpoint import Checkpoint, Progress, members, prefixed
 from gridarena_agents._config import Guided, Training
 from gridarena_agents._episodes import Episode, episode_metrics
@@ -33,7 +34,10 @@ class Trainer:
         self.progress = Progress() if resumed is None else resumed.progress
         # A resumed run starts new games, from seeds that it has not used yet.
         seeds = np.random.SeedSequence([config.seed, self.progress.updates]).generate_state(3)
-        network_seed, sampling_seed, self._game_seed = seeds.tolist()
+        network_seed, sampling_seed, game_seed = seeds.tolist()
+        # The ranks start from the same weights, and play different games.
+        sampling_seed += _ranks.index()
+        self._game_seed = game_seed + _ranks.index() * config.slots
         self._generator = torch.Generator(device).manual_seed(sampling_seed)
         torch.set_num_threads(1)
         # Made even if a warm-up comes before them, so that their settings are checked at once.
@@ -50,6 +54,10 @@ class Trainer:
             self._restore(resumed)
         self._begin_stage(self.config.stage(self.progress.steps))
         self._longest_update = 0.0
+        if _ranks.largest(self.progress.steps) != -_ranks.largest(-self.progress.steps):
+            raise InputError(
+                "The ranks have resumed from different checkpoints. Give every node the same one."
+            )
 
     @property
     def fraction_done(self) -> float:
@@ -82,16 +90,17 @@ class Trainer:
                 f"Training diverged in update {self.progress.updates + 1}; the last checkpoint is "
                 "untouched. Lower the learning rate or the reward weights."
             )
-        seconds = time.perf_counter() - start
+        seconds = _ranks.largest(time.perf_counter() - start)
+        steps = rollout.played.numel() * _ranks.count()
 
         self._longest_update = max(self._longest_update, seconds)
         self.progress.updates += 1
-        self.progress.steps += rollout.played.numel()
-        self.progress.ticks += self._collector.ticks - ticks_before
+        self.progress.steps += steps
+        self.progress.ticks += int(_ranks.total(self._collector.ticks - ticks_before))
         self.progress.seconds += seconds
-        self.progress.cpu_seconds += time.process_time() - cpu_start
+        self.progress.cpu_seconds += _ranks.total(time.process_time() - cpu_start)
         speeds = {
-            "steps_per_second": rollout.played.numel() / seconds,
+            "steps_per_second": steps / seconds,
             "share_playing": (played - start) / seconds,
         }
         for episode in episodes:
@@ -153,7 +162,8 @@ class Trainer:
 
 def make_envs(config: Training) -> Any:
     options = config.env_kwargs()
-    return gym.make_vec(config.env_id, config.slots, threads=config.threads, copy=False, **options)
+    threads = config.thread_count if _ranks.count() > 1 else config.threads
+    return gym.make_vec(config.env_id, config.slots, threads=threads, copy=False, **options)
 
 
 def opponents_by_slot(envs: Any, config: Training) -> list[str]:

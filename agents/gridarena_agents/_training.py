@@ -1,14 +1,15 @@
 """A whole run: trains, logs, saves, and stops in good order when asked to."""
 
-import signal
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gridarena_agents import _ranks
 from gridarena_agents._checkpoint import FILE_NAME, Checkpoint
 from gridarena_agents._config import Training
+from gridarena_agents._pool import stop_requests
 from gridarena_agents._progress_bar import ProgressBar
 from gridarena_agents._run import RunFolder, require_unused
 from gridarena_agents._trainer import Trainer
@@ -30,6 +31,8 @@ def train(
     `measure` can add to the metrics of each update. A caller that runs many passes `stopped`, and
     then handles the signals and shows the progress itself.
     """
+    if _ranks.index():
+        return _follow(config, resumed)
     if resumed is None:
         require_unused(folder)
     quiet = stopped is not None
@@ -41,7 +44,7 @@ def train(
         closing(ProgressBar(trainer.fraction_done, trainer.progress.seconds, quiet)) as bar,
     ):
         next_save = trainer.progress.seconds
-        while not (trainer.finished or stop.is_set() or (stopped and stopped())):
+        while _goes_on(trainer, stop.is_set() or (stopped is not None and stopped())):
             if trainer.progress.seconds >= next_save:
                 trainer.checkpoint().save(folder / FILE_NAME)
                 next_save = trainer.progress.seconds + config.save_seconds
@@ -56,27 +59,19 @@ def train(
     return trainer
 
 
+def _follow(config: Training, resumed: Checkpoint | None) -> Trainer:
+    """The loop of the ranks after the first, which write nothing."""
+    with closing(Trainer(config, resumed)) as trainer, stop_requests() as stop:
+        while _goes_on(trainer, stop.is_set()):
+            trainer.train_once()
+    return trainer
+
+
+def _goes_on(trainer: Trainer, asked_to_stop: bool) -> bool:
+    return not (_ranks.largest(asked_to_stop) or trainer.finished)
+
+
 def _new_camera(config: Training, folder: Path) -> "Camera":
     from gridarena_agents._camera import Camera  # It imports pygame.
 
     return Camera(folder / "videos", config.video_seconds or 0.0)
-
-
-@contextmanager
-def stop_requests() -> Iterator[threading.Event]:
-    """The first signal lets the update under way finish. A second one interrupts it."""
-    stop = threading.Event()
-
-    def request(number: int, frame: object) -> None:
-        if stop.is_set():
-            raise KeyboardInterrupt
-        stop.set()
-
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    signals = (signal.SIGINT, signal.SIGTERM) if in_main_thread else ()
-    previous = {number: signal.signal(number, request) for number in signals}
-    try:
-        yield stop
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)

@@ -1,5 +1,6 @@
 """The settings that do not depend on the environment."""
 
+import os
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self, TypeAlias, get_args, get_origin
@@ -22,7 +23,7 @@ class Training(ABC):
     half_precision: bool = False
     """Run the network in bfloat16."""
     threads: int | None = None
-    """Threads for the games and for torch. Default: the cores, up to 8."""
+    """Threads for the games and for torch. Default: the cores (of this rank), up to 8."""
     network: str = "auto"
     """Ours, or a paper's: small, impala, encoder-decoder, shallow, mining, mlp or pooled."""
     width: int = 128
@@ -88,7 +89,8 @@ class Training(ABC):
 
     @property
     def thread_count(self) -> int:
-        return self.threads or min(8, usable_cores())
+        ranks_here = int(os.environ.get("LOCAL_WORLD_SIZE", 1))  # torchrun's
+        return self.threads or max(1, min(8, usable_cores() // ranks_here))
 
     @property
     @abstractmethod

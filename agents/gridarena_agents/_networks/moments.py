@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from gridarena_agents import _ranks
+
 
 class RunningMoments(nn.Module):
     mean: Tensor
@@ -16,12 +18,16 @@ class RunningMoments(nn.Module):
         self.register_buffer("count", torch.tensor(1e-4))
 
     def add(self, samples: Tensor) -> None:
-        """Merges the moments of [samples, *shape] into these (Chan et al. 1979)."""
+        """Merges the moments of [samples, *shape] into these (Chan et al. 1979).
+
+        Every rank must give as many.
+        """
         samples = samples.float()
-        mean = samples.mean(0)
-        variance = (samples - mean).square().mean(0)
-        self.count += len(samples)
-        share, shift = len(samples) / self.count, mean - self.mean
+        mean = _ranks.mean(samples.mean(0))
+        variance = _ranks.mean((samples - mean).square().mean(0))
+        added = len(samples) * _ranks.count()
+        self.count += added
+        share, shift = added / self.count, mean - self.mean
         self.mean += share * shift
         self.variance += share * (variance - self.variance + (1 - share) * shift.square())
 

@@ -46,7 +46,7 @@ class Job:
                     f"now have {value!r}. Results are never mixed: choose another --out."
                 )
 
-    def run(self, study_folder: Path, stopped: Callable[[], bool]) -> list[Result]:
+    def run(self, stopped: Callable[[], bool], study_folder: Path) -> list[Result]:
         """No results if it was stopped."""
         folder = study_folder / "runs" / self.name
         resumed = load_checkpoint(folder) if (folder / FILE_NAME).exists() else None

@@ -1,0 +1,1 @@
+"""A round robin of bots and agents, with ratings."""

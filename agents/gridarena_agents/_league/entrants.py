@@ -1,0 +1,81 @@
+"""Who can enter a league: a bot by name, a run or checkpoint, or a class in a jar."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gridarena._batch import Policy
+from gridarena._errors import InputError, one_of
+from gridarena._files import read_bytes, user_path
+from gym_microrts._bots import BOT_NAMES, BUILT_IN
+from gym_microrts._jar_bot import Bot
+
+if TYPE_CHECKING:
+    from gridarena_agents._checkpoint import Checkpoint
+
+_MAX_FILE_BYTES = 1 << 31
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    source: str
+    """A bot's name, or the absolute path of a checkpoint or a jar."""
+    class_name: str = ""
+    digest: str = ""
+    """Of the file. A run that has trained on is another entrant."""
+
+    @classmethod
+    def named(cls, text: str) -> "Entrant":
+        if text in BOT_NAMES:
+            return cls(text, text)
+        jar, separator, class_name = text.rpartition(".jar:")
+        path = user_path(jar + ".jar" if separator else text)
+        if not separator and path.name == text and not os.path.exists(path):  # noqa: PTH110 (never raises)
+            one_of("bot or run", text, BOT_NAMES)
+        if not separator and path.suffix == ".jar":
+            raise InputError(f"{path}: name the bot's class too, like {path}:my.package.MyBot.")
+        file = path / "checkpoint.safetensors" if os.path.isdir(path) else path  # noqa: PTH112 (never raises)
+        digest = _digest(file)
+        if separator:
+            return cls(class_name.rpartition(".")[2], str(file.resolve()), class_name, digest)
+        return cls(path.as_posix(), str(file.resolve()), digest=digest)
+
+    def require_unchanged(self) -> None:
+        if self.digest and _digest(Path(self.source)) != self.digest:
+            raise InputError(
+                f"{self.source} has changed since {self.name} entered the league. Restore it, or "
+                "start another league with --out."
+            )
+
+    def player(self, seed: int, budget_ms: float) -> str | Bot | Policy:
+        """A bot that throws sits out the game, as in a competition."""
+        if self.class_name:
+            return Bot.from_jar(self.source, self.class_name, budget_ms=budget_ms, on_error="warn")
+        if self.source in BUILT_IN:
+            return self.source
+        if not self.digest:
+            return Bot(self.source, budget_ms=budget_ms, on_error="warn")
+        import torch
+
+        from gridarena_agents._policy import TrainedPolicy
+
+        torch.set_num_threads(1)
+        checkpoint = _checkpoint(self.source, self.digest)
+        if checkpoint.env_id != "MicroRTS-v0":
+            raise InputError(f"{self.name} plays {checkpoint.env_id}. A league plays MicroRTS-v0.")
+        return TrainedPolicy(checkpoint, self.name, torch.device("cpu"), False, True, seed)
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(read_bytes(file, _MAX_FILE_BYTES)).hexdigest()
+
+
+@cache
+def _checkpoint(source: str, digest: str) -> "Checkpoint":
+    from gridarena_agents._policy import load_agent
+
+    return load_agent(Path(source))
