@@ -86,6 +86,7 @@ class _Reader:
         self._rules, self._options = game.rules, options
         self._folders = ImageFolders(_image_folders(game, options))
         self._found: dict[str, Problem] = {}
+        self._strips: dict[tuple[str, int], list[Image.Image]] = {}
         self._bare: list[ObjectType] = []
         self._active = _types_in_rules(game.rules)
 
@@ -166,7 +167,9 @@ class _Reader:
         if len(images) < len(read):
             return spare
         if len(images) == 1 < count:
-            images = _cut(images[0], count)
+            if (given.images[0], count) not in self._strips:
+                self._strips[given.images[0], count] = _cut(images[0], count)
+            images = self._strips[given.images[0], count]
             if len(images) == 1:
                 message = f"the image {quoted(given.images[0])} is no strip of {count} tiles"
                 self._warn(given.images[0].place, message, "Put them side by side, or list them.")
