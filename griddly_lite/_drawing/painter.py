@@ -6,6 +6,7 @@ so that painting it again touches only the pixels of the sprites that came or we
 
 from typing import Any, TypeAlias
 
+import numba
 from numpy.typing import NDArray
 
 from griddly_lite._kernel.board import inside, place_at, turned
@@ -83,6 +84,8 @@ class Stage(Struct):
     wanted: Span[int]  # by row, column, layer
 
 
+# Inlined loops are vectorised, but with bounds checks they take a minute to compile.
+_hot = kernel if numba.config.BOUNDSCHECK else inline
 _WORDS, _BYTES = "int32[:, ::1]", "uint8[:, ::1]"
 
 
@@ -158,7 +161,7 @@ def _sprite_for(stage: Stage, mark: int) -> int:
     return sprite
 
 
-@inline
+@_hot
 def _mark_of(
     program: Program, world: World, player: int, stage: Stage, thing: Object, look: Look
 ) -> int:
@@ -178,13 +181,13 @@ def _mark_of(
     return (image * TURNS + turns) * stage.owners + owner
 
 
-@inline
+@_hot
 def _is_joined(program: Program, world: World, thing: Object, dx: int, dy: int) -> int:
     x, y, layer = thing.x + dx, thing.y + dy, program.types[thing.type].layer
     return int(inside(world, x, y) and place_at(program, world, x, y, layer).type == thing.type)
 
 
-@inline
+@_hot
 def _update(
     stage: Stage, sprites: Array, atlas: Span[int], shown: Span[int], picture: Span[int]
 ) -> None:
@@ -224,7 +227,7 @@ def _aim_at_all(stage: Stage, shown: Span[int]) -> None:
         shown[at] = stage.wanted[at]
 
 
-@inline
+@_hot
 def _aim_at(stage: Stage, sprites: Array, shown: Span[int], column: int, row: int) -> int:
     """Clip to the sprites that come to a cell or leave it. Notes them as shown, and counts them."""
     x, y = _tile_corner(stage, column, row)
@@ -246,7 +249,7 @@ def _aim_at(stage: Stage, sprites: Array, shown: Span[int], column: int, row: in
     return changes
 
 
-@inline
+@_hot
 def _repaint(stage: Stage, sprites: Array, atlas: Span[int], picture: Span[int]) -> None:
     """Flat views go layer by layer. Isometric ones lay the floor, then go from back to front."""
     clip, cells = stage.clip, stage.cells
@@ -272,7 +275,7 @@ def _repaint(stage: Stage, sprites: Array, atlas: Span[int], picture: Span[int])
                         _blend(stage, sprite, x + sprite.left, y + sprite.top, atlas, picture)
 
 
-@inline
+@_hot
 def _blend(
     stage: Stage, sprite: Sprite, left: int, top: int, atlas: Span[int], picture: Span[int]
 ) -> None:
