@@ -13,14 +13,14 @@ from gridarena._errors import Error, InputError, whole_number
 from gridarena._report import print_json
 
 _GAME_SUFFIXES = (".yaml", ".yml")
-_SUFFIXES = {*_GAME_SUFFIXES, ".npz", ".zip", ".gz", ".map", ".xml", ".json"}
+_SUFFIXES = {*_GAME_SUFFIXES, ".npz", ".zip", ".gz", ".map", ".xml", ".json", ".replay"}
 # It lies among Griddly's recordings, and is not one.
 _NOT_SEARCHED_FOR = "statistics.json"
 
 
 @dataclass(frozen=True)
 class Arguments:
-    """Check grid games, µRTS maps and unit tables, and replay recordings of the originals.
+    """Check grid games, µRTS maps, unit tables and replays, and recordings of the originals.
 
     A game (.yaml) fails on any mistake or warning, and all are listed. A recording (.npz, or from
     µRTS also .zip, .xml, .json.gz or .json) fails at its first difference.
@@ -61,6 +61,8 @@ def main(arguments: list[str]) -> int:
 
 def _check(file: Path, chosen: Arguments) -> object:
     suffix = file.suffix.lower()
+    if suffix == ".replay":
+        return importlib.import_module("gridarena._replay").check_replay(file)
     if suffix == ".npz" and _holds_a_game(file):
         return importlib.import_module("griddly_lite._recordings").replay_recording(file)
     is_name = not suffix and not os.path.exists(file)  # noqa: PTH110 (never raises)

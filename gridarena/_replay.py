@@ -8,6 +8,7 @@ import json
 import zlib
 from abc import abstractmethod
 from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -124,6 +125,13 @@ def open_replay(path: Path) -> Playback:
         return play_back("microrts", traces.fields_of_trace(path, content.startswith(_ZIP)), path)
     document = _unpack(content, path)
     return play_back(document["engine"], document, path)
+
+
+def check_replay(path: Path) -> str:
+    with closing(open_replay(path)) as playback:
+        return (
+            f"replay of {playback.stop - playback.start} {playback.unit}s, which ends as recorded"
+        )
 
 
 def play_back(engine: str, values: Mapping[str, Any], path: Path) -> Playback:

@@ -87,17 +87,26 @@ def export(
         pygame.image.save(paint(last), picture := io.BytesIO(), "png")
         write_atomically(path, picture.getvalue())
         return
-    fps, rate = _FPS[suffix], playback.rate * speed
+    rate = playback.rate * speed
     if (seconds := (last - first) / rate) > _MOST_SECONDS:
         raise InputError(
             f"{path}: this video would last {seconds / 3600:.1f} hours, and the limit is one. "
             "Raise --speed, or choose a part with --start and --stop."
         )
 
+    # The tiny addition keeps rounding from showing the step before.
+    write_video(path, lambda second: paint(min(last, first + second * rate + 1e-6)), seconds)
+
+
+def write_video(path: Path, paint: Callable[[float], pygame.Surface], seconds: float) -> None:
+    """`paint` gives the picture of any moment, in seconds. The last one stays for a while."""
+    suffix = path.suffix.lower()
+    fps, (width, height) = _FPS[suffix], paint(0).get_size()
+
     def frames() -> Iterator[bytes]:
         for number in range(math.ceil(seconds * fps)):
-            yield pixels_of(paint(first + number * rate / fps)).tobytes()
-        yield from [pixels_of(paint(last)).tobytes()] * round(_SECONDS_AT_THE_END * fps)
+            yield pixels_of(paint(number / fps)).tobytes()
+        yield from [pixels_of(paint(seconds)).tobytes()] * round(_SECONDS_AT_THE_END * fps)
 
     source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{width}x{height}", "-r", str(fps)]
     try:

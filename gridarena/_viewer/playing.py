@@ -76,6 +76,10 @@ class PlayViewer(Viewer):
             lines.append(("[  ]", "The level before, the next level"))
         return [("Playing", lines), *super().help()]
 
+    def after_the_end(self) -> str:
+        more = self.game is not None and self.game.levels > 1
+        return "F5 starts again" + ", and ] goes to the next level" * more + "."
+
     def facts(self) -> list[Fact]:
         return [("Seed", str(self.game.seed)), *super().facts()] if self.game else []
 

@@ -52,6 +52,8 @@ class Scene(ABC):
     styles: Sequence[str] = ()
     """The ways in which it can be drawn, if there is a choice."""
     style = ""
+    about = ""
+    """What the game is about, in a sentence."""
 
     def choose(self, view: str | None, style: str | None) -> None:
         if view is not None:

@@ -147,6 +147,10 @@ class Viewer:
         """The time in words, and how far along the seek bar that is, if there is one."""
         return f"{self.game.unit} {self.game.time}" if self.game else "", None
 
+    def after_the_end(self) -> str:
+        """What can be done next."""
+        return "Space plays it again."
+
     def mouse_held(self, pressed_at: Point, pointer: Point) -> None:
         """The left button is down, or has just come up."""
 
@@ -255,7 +259,13 @@ class Viewer:
         report: Report | None = scene.report(pointer and scene.cell_at(pointer))
         if report is not None and self.shows_masks:
             paint_choices(stage, scene, report)
+        if scene.about:
+            panel.note(scene.about)
+            panel.rule()
         panel.facts([*self.facts(), *scene.facts()])
+        if self.game is not None and self.game.ended:
+            panel.rule()
+            panel.note(self.after_the_end(), YELLOW)
         if self.controls is not None:
             self.controls.paint(stage, pointer)
             if box := self._dragged_box():

@@ -122,7 +122,7 @@ class GridControls(Controls):
         self._kind = kind
 
     def _steer(self, seat: int, arrow: Cell, shift: bool) -> None:
-        """If the chosen type cannot act that way and another can, the other does."""
+        """A selected unit that cannot act that way by the chosen type does so by another."""
         moves, scene = self._moves(seat), self._scene
         kinds = self._steered_kinds(moves)
         first = (kinds.index(self._kind) if self._kind in kinds else 0) + shift
@@ -135,8 +135,10 @@ class GridControls(Controls):
             if move.kind == kind
             and move.direction == turned(arrow, 0 if move.is_relative else turns)
         ]
+        if not self._rules.avatar:
+            fitting.sort(key=lambda move: not scene.is_legal(seat, move))
         if fitting:
-            self._order(seat, min(fitting, key=lambda move: not scene.is_legal(seat, move)))
+            self._order(seat, fitting[0])
 
     def _order(self, seat: int, move: Move) -> None:
         self._orders[seat] = move.action

@@ -1,5 +1,6 @@
 """A grid game on the screen, live or replayed."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 
 from gridarena._batch import Array
@@ -41,6 +42,7 @@ class GridScene(Scene):
     ) -> None:
         self._batch, self._names, self._explain = batch, names, explain
         self.rules = batch.options.game.rules
+        self.about = textwrap.shorten(str(self.rules.document.environment.description), 200)
         self.views = [GLOBAL_VIEW, *map(str, range(self.rules.players))]
         styles = batch.picture_observers
         self.style, self.styles = styles[0], styles if len(styles) > 1 else ()
@@ -61,9 +63,9 @@ class GridScene(Scene):
 
     def things_at(self, cell: Cell | None) -> list[Thing]:
         """From the top down."""
-        types = list(self.rules.types.values())
+        types, layers = list(self.rules.types.values()), self._batch.plan.tables.symbols.layers
         things = [thing for thing in self.position.on_grid if (thing.x, thing.y) == cell]
-        return sorted(things, key=lambda thing: -types[thing.type].z)
+        return sorted(things, key=lambda thing: -layers[types[thing.type].z])
 
     def name_of(self, thing: Thing) -> str:
         return list(self.rules.types)[thing.type]

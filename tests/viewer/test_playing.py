@@ -1,13 +1,16 @@
 """The viewer without a window: it gets made-up events, and paints on a surface."""
 
+import gymnasium as gym
 import numpy as np
 import pytest
 
 import gridarena_agents
+from gridarena._live import Request
 from gridarena._paint import pixels_of, pygame
 from gridarena._play_command import make_viewer
 from gridarena._viewer.window import SIZE
 from griddly_lite._catalogue import bundled
+from griddly_lite._viewing.live import open_game
 from gym_microrts._position import ATTACK, WAIT
 from gym_microrts._viewing.study import StudiedPolicy
 from scenarios import drawn, make_vec
@@ -254,6 +257,36 @@ def test_every_legal_action_of_a_bundled_game_has_a_key(name):
                 controls.press(arrow, False)
             given.add(orders.pop(0, None))
     assert given >= legal != set()
+
+
+class Leaning:
+    """A policy that goes one way, and remembers what it was shown."""
+
+    env_id = "GridGame-v0"
+
+    def __init__(self, observer, action):
+        self.env_kwargs, self.action = {"game": "coin_rush", "observer": observer}, action
+
+    def __call__(self, observations, info):
+        return np.array([self.action])
+
+    def explain(self, observations, info):
+        self.seen = observations[0].copy()
+        return np.eye(5)[[self.action]], np.array([self.action])
+
+
+def test_policies_that_observe_differently_share_a_grid_game():
+    policies = [Leaning("Vector", 4), Leaning("Entity", 2)]
+    game = open_game(Request(None, policies, seed=5), None)
+    game.step()
+    scene = game.make_scene()
+    assert scene.facts()[-2:] == [("Value to player 0", "+4.00"), ("Value to player 1", "+2.00")]
+    for seat, policy in enumerate(policies):
+        envs = gym.make_vec(policy.env_id, 2, **policy.env_kwargs)
+        envs.reset(seed=5)
+        np.testing.assert_array_equal(policy.seen, envs.step(np.array([4, 2]))[0][seat])
+    game.restart()
+    assert [one.label for one in scene.report(None).choices if one.probability] == ["Down"]
 
 
 def test_a_click_on_a_marked_cell_acts_on_it():

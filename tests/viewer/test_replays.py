@@ -208,7 +208,8 @@ def test_eval_records_the_games_that_it_counts(cli, samples, tmp_path):
     assert playback.setting.names == ("workerRushAI", "run-v1")
 
 
-def test_the_stored_samples_still_play(samples):
+def test_the_stored_samples_still_play(samples, cli):
+    assert "replay of 450 ticks" in cli("check", samples / "microrts-v1.replay")[1]
     assert (
         str(played_back(samples / "microrts-v1.replay").position())
         == (samples / "microrts-v1.replay.txt").read_text()
