@@ -21,9 +21,9 @@ CASES = {
 
 
 def ours(options):
-    game = gridarena.parallel_env("MicroRTS-v0", num_games=1, render_mode="rgb_array", **options)
+    game = gridarena.parallel_env("MicroRTS-v0", render_mode="rgb_array", **options)
     game.reset(seed=0)
-    return frames_per_second(lambda: game.step(game.sample_actions()), lambda: game.render()[0])
+    return frames_per_second(lambda: game.step(game.sample_actions()), game.render)
 
 
 def main():

@@ -107,6 +107,15 @@ def printable(text: str) -> str:
 
 
 def _font(size: int) -> pygame.font.Font:
-    # A font kept across a caller's pygame.quit() would crash, so none is kept.
+    """A kept font has its letters drawn already."""
+    try:
+        _kept_font(size).size("")
+    except pygame.error:  # The caller has quit pygame since, which ends every font.
+        _kept_font.cache_clear()
+    return _kept_font(size)
+
+
+@lru_cache(maxsize=32)
+def _kept_font(size: int) -> pygame.font.Font:
     pygame.font.init()
     return pygame.font.Font(None, round(size * 1.42 * _ZOOM))

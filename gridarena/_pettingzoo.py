@@ -141,7 +141,9 @@ class OneGame(_Players):
         return restored
 
     def render(self) -> Any:
-        return (self.envs.render() or [None])[0]
+        if self.render_mode in (None, "human"):
+            return self.envs.render()
+        return self.envs._render_game(0)
 
     def _has_ended(self) -> bool:
         batch = self.envs._batch

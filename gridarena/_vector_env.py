@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import copy as copied
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -92,8 +93,10 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array]):
             self._update_window()
         if self.render_mode in (None, "human"):
             return None
-        frames = [self._render_game(game) for game in range(self._batch.num_games)]
-        return tuple(copied(frames[game]) for game in self._batch.game_of_slot)
+        frames: list[Array | str] = []
+        for before, game in pairwise([-1, *self._batch.game_of_slot.tolist()]):
+            frames.append(copied(frames[-1]) if game == before else self._render_game(game))
+        return tuple(frames)
 
     def close(self, **kwargs: Any) -> None:
         # A reset reopens the batch, so Gymnasium's note that it was closed before means nothing.

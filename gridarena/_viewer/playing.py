@@ -26,6 +26,7 @@ class PlayViewer(Viewer):
         advice = "Without a display, record games with `gridarena eval --record`, and then write "
         super().__init__(speed, paused, advice + "them as videos with `gridarena replay --out`.")
         self._opener, self._watched, self._looks = opener, watched, looks
+        self._usual_style = ""
         self._stamp, self._polled_at = _stamp(watched), 0.0
 
     def load(self, level: int | None = None) -> None:
@@ -34,19 +35,22 @@ class PlayViewer(Viewer):
         try:
             scene = game.make_scene()
             controls = game.make_controls(scene)
+            usual_style = scene.style
             if self.scene is None:
                 scene.choose(*self._looks)
                 self.shows_masks = controls is None
                 self.paused |= controls is not None and controls.takes_turns
             else:
+                # An observer that nobody chose gives way to the new file's best.
                 view, style = self.scene.view, self.scene.style
+                chosen = style == self._looks[1] or style != self._usual_style
                 scene.view = view if view in scene.views else scene.view
-                scene.style = style if style in scene.styles else scene.style
+                scene.style = style if chosen and style in scene.styles else usual_style
         except BaseException:
             game.close()
             raise
         old, self.game, self.scene, self.controls = self.game, game, scene, controls
-        self.message = None
+        self.message, self._usual_style = None, usual_style
         if old is not None:
             old.close()
 

@@ -1,5 +1,6 @@
 """The parts of the window round the scene: side panel, time bar, help and messages."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TypeAlias
@@ -64,6 +65,8 @@ class SidePanel:
         for button in buttons:
             self._y += 5
             row = self._row(32)
+            if row.bottom > self._area.bottom + _MARGIN:
+                break
             colour = mix(PANEL, RAISED, 1 if button.enabled else 0.4)
             if button.enabled:
                 self.targets.append((row, button.press))
@@ -198,11 +201,8 @@ def _code_lines(text: str, width: int, most: int) -> list[pygame.Surface]:
     path = pygame.font.match_font(_MONOSPACED)
     font = pygame.font.Font(path, 13 if path else 19)
     columns = max(20, width // font.size("n")[0])
-    lines = [
-        line[start : start + columns]
-        for line in text[:20_000].splitlines()
-        for start in range(0, len(line) or 1, columns)
-    ]
+    given = text[:20_000].splitlines()
+    lines = [part for line in given for part in textwrap.wrap(line, columns) or [""]]
     if len(lines) > most:
         lines[most - 1 :] = ["… The terminal has the rest."]
     return [font.render(printable(line), True, INK) for line in lines]

@@ -24,7 +24,7 @@ class GridControls(Controls):
         """The game takes each seat's action out of `orders` as it steps."""
         self._scene, self._seats, self._orders = scene, list(seats), orders
         self._rules = rules = scene.rules
-        self._kind = 0
+        self._kind = rules.external_actions.index("move") if "move" in rules.external_actions else 0
         self._selected: int | None = None
         """A unit's serial number."""
         self.takes_turns = rules.avatar is not None

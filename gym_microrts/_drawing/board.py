@@ -2,7 +2,7 @@
 
 import math
 
-from gridarena._paint import INK, RED, YELLOW, Point, mix, pygame, stroke
+from gridarena._paint import INK, RED, YELLOW, Colour, Point, mix, pygame, stroke
 from gym_microrts._drawing import sprites
 from gym_microrts._drawing.layout import Layout
 from gym_microrts._drawing.sprites import COLOURS, DARK
@@ -12,6 +12,7 @@ from gym_microrts._setting import Setting
 
 # On a large map units outgrow their cells, rather than shrink to specks.
 _SMALLEST_UNIT, _SMALLEST_WITH_NUMBERS = 13, 17
+_FAINT = [mix(FLOOR, colour, 0.45) for colour in COLOURS]
 
 
 def paint_board(
@@ -20,14 +21,10 @@ def paint_board(
     if setting.viewer is not None:
         paint_fog(surface, layout, setting.sight(position))
     painter = _Painter(surface, layout, setting, now)
-    for unit in position.units:
-        painter.intention(unit)
-    for unit in position.units:
-        painter.body(unit)
-    for unit in position.units:
-        painter.effort(unit)
-    for unit in position.units:
-        painter.condition(unit)
+    placed = [(unit, layout.centre(*place_of(unit, now))) for unit in position.units]
+    for layer in (painter.intention, painter.body, painter.effort, painter.condition):
+        for unit, here in placed:
+            layer(unit, here)
 
 
 def place_of(unit: Unit, now: float) -> Point:
@@ -52,32 +49,31 @@ class _Painter:
         self._surface, self._layout, self._table, self._now = surface, layout, setting.table, now
         self._side = max(layout.cell, _SMALLEST_UNIT)
 
-    def intention(self, unit: Unit) -> None:
+    def intention(self, unit: Unit, here: Point) -> None:
         """The cell that a move or a production has claimed."""
-        if unit.target is None or unit.action not in (MOVE, PRODUCE):
+        if unit.action not in (MOVE, PRODUCE) or unit.target is None:
             return
         side, colour, there = self._side, COLOURS[unit.owner], self._layout.centre(*unit.target)
-        faint = mix(FLOOR, colour, 0.45)
+        faint = _FAINT[unit.owner]
         if unit.action == MOVE:
-            stroke(self._surface, faint, self._centre(unit), there, side / 14)
+            self._bar(faint, here, there, side // 14)
             pygame.draw.aacircle(self._surface, faint, there, max(1, side // 11))
             return
-        here = self._centre(unit)
-        stroke(self._surface, faint, here, _between(here, there, 0.58), side / 8)
+        self._bar(faint, here, _between(here, there, 0.58), side // 8)
         product = self._table.types[unit.arguments[1]]
         self._stamp(sprites.ghost_sprite(product, unit.owner, round(side * 0.68)), there)
         steps = round(sprites.RING_STEPS * _progress(unit, self._now))
         self._stamp(sprites.ring_sprite(colour, side, steps), there)
 
-    def body(self, unit: Unit) -> None:
+    def body(self, unit: Unit, here: Point) -> None:
         kind = self._table.by_name[unit.type]
-        self._stamp(sprites.unit_sprite(kind, unit.owner, self._side), self._centre(unit))
+        self._stamp(sprites.unit_sprite(kind, unit.owner, self._side), here)
 
-    def effort(self, unit: Unit) -> None:
+    def effort(self, unit: Unit, here: Point) -> None:
         """A blow or a resource on its way."""
-        if unit.target is None or unit.action not in (ATTACK, HARVEST, RETURN):
+        if unit.action not in (ATTACK, HARVEST, RETURN) or unit.target is None:
             return
-        here, there = self._centre(unit), self._layout.centre(*unit.target)
+        there = self._layout.centre(*unit.target)
         side, done = self._side, _progress(unit, self._now)
         if unit.action == ATTACK:
             tip = _between(here, there, 0.45 + 0.55 * done)
@@ -85,16 +81,16 @@ class _Painter:
                 stroke(self._surface, RED, _between(here, there, 0.15), tip, side / 14)
             self._stamp(sprites.burst_sprite(RED, round(side * 0.55)), tip)
             return
-        hand = self._hand(unit)
+        hand = self._hand(here)
         ends = (there, hand) if unit.action == HARVEST else (hand, there)
         self._stamp(sprites.gem_sprite(round(side * 0.42)), _between(*ends, done))
 
-    def condition(self, unit: Unit) -> None:
+    def condition(self, unit: Unit, here: Point) -> None:
         """Load and hit points."""
         kind, side = self._table.by_name[unit.type], self._side
-        x, y = self._centre(unit)
+        x, y = here
         if unit.load and not kind.is_resource and unit.action != RETURN:
-            self._stamp(sprites.gem_sprite(round(side * 0.42)), self._hand(unit))
+            self._stamp(sprites.gem_sprite(round(side * 0.42)), self._hand(here))
         if (kind.is_resource or unit.load > 1) and side >= _SMALLEST_WITH_NUMBERS:
             badge = sprites.badge_sprite(str(unit.load), min(18, max(9, round(side * 0.28))))
             self._surface.blit(badge, badge.get_rect(midbottom=(x, y + side * 0.5)))
@@ -110,12 +106,12 @@ class _Painter:
                     DARK, (bar.x + bar.width * point // kind.hp, bar.y, 1, bar.height)
                 )
 
-    def _centre(self, unit: Unit) -> Point:
-        return self._layout.centre(*place_of(unit, self._now))
+    def _hand(self, centre: Point) -> Point:
+        return centre[0] + self._side * 0.25, centre[1] + self._side * 0.2
 
-    def _hand(self, unit: Unit) -> Point:
-        x, y = self._centre(unit)
-        return x + self._side * 0.25, y + self._side * 0.2
+    def _bar(self, colour: Colour, start: Point, end: Point, width: int) -> None:
+        """A level or upright line, which needs no smoothing."""
+        pygame.draw.line(self._surface, colour, start, end, max(1, width))
 
     def _stamp(self, sprite: pygame.Surface, centre: Point) -> None:
         half = sprite.get_width() / 2

@@ -318,6 +318,23 @@ def test_a_rule_that_runs_away_stops_the_game_and_not_the_window(tmp_path):
     assert (person.viewer.message, person.viewer.game.time) == (None, 1)
 
 
+def test_a_reload_keeps_an_observer_only_if_it_was_chosen(tmp_path):
+    path, text = tmp_path / "game.yaml", bundled()["crates"].read_text()
+    path.write_text(
+        "Environment: {Levels: [a]}\nObjects: [{Name: a, MapCharacter: a}]\nActions: [{Name: move}]"
+    )
+    person = Person(path, "--watch")
+    styles = [person.viewer.scene.style]
+    path.write_text(text)
+    for keys in ([], ["o"]):
+        person.types(*keys)
+        chosen = person.viewer.scene.style
+        person.viewer.reload()
+        styles.append(person.viewer.scene.style)
+    assert styles == ["Block2D", "Sprite2D", chosen]
+    assert chosen != "Sprite2D"
+
+
 def test_watching_can_begin_with_a_broken_file(tmp_path):
     path = tmp_path / "game.yaml"
     path.write_text("Objects: [")
