@@ -53,6 +53,13 @@ class Job:
     failures: int = 0
     """Searches in a row that found no way nearer, with no one around who might make room."""
 
+    def has_begun(self, maker: Unit) -> bool:
+        """An order to produce can be cancelled by a clash, and is then given again."""
+        if self.product is None or self.ordered_at is None:
+            return False
+        is_over_already = self.product.produce_time <= 1
+        return is_over_already or (maker.action == PRODUCE and maker.issued_at == self.ordered_at)
+
 
 class Commander:
     """A policy for one player. Each unit works through a list of jobs, and defends itself."""
@@ -121,7 +128,7 @@ class Commander:
             jobs, rally = self.jobs[unit.id], self._rally_of_birthplace.pop((unit.x, unit.y), None)
             if unit.id not in self._known and rally is not None:
                 self.send(unit, rally)
-            if unit.action == PRODUCE and jobs and jobs[0].ordered_at == unit.issued_at:
+            if jobs and jobs[0].has_begun(unit):
                 del jobs[0]
             if unit.action == PRODUCE and unit.target and unit.id in self.rally_points:
                 self._rally_of_birthplace[unit.target] = self.rally_points[unit.id]

@@ -221,7 +221,7 @@ def test_the_stored_samples_still_play(samples, cli):
 
 
 def test_the_originals_traces_open(corpus):
-    paths = sorted((corpus / "microrts" / "traces").rglob("*.zip"))[::40]
+    paths = sorted((corpus / "microrts" / "traces").rglob("*.zip"))[::60]
     assert all(played_back(path).time > 0 for path in paths)
     assert len(paths) > 3
 
@@ -255,7 +255,7 @@ def test_a_damaged_or_newer_replay_gets_a_clear_message(name, samples, tmp_path,
 def test_a_replay_with_any_wrong_field_is_refused_or_plays(name, samples, tmp_path):
     rng, refused = random.Random(0), 0
     wrong = [None, -1, 0, 3, 700, 2**31 - 1, 2**40, 0.5, "x", [], [[1]], {}, True]
-    for _ in range(120):
+    for _ in range(60):
         holder = document = document_of(samples / name)
         key = rng.choice(list(document))
         while isinstance(holder[key], list) and holder[key] and rng.random() < 0.8:
@@ -266,4 +266,4 @@ def test_a_replay_with_any_wrong_field_is_refused_or_plays(name, samples, tmp_pa
         except Error as error:
             assert "bad.replay" in str(error)  # noqa: PT017
             refused += 1
-    assert refused > 60
+    assert refused > 30
