@@ -32,7 +32,8 @@ def mix(colour: Colour, other: Colour, share: float) -> Colour:
 @lru_cache(maxsize=2048)
 def label(text: str, size: int, colour: Colour = INK) -> pygame.Surface:
     """One line. `size` is the height of the letters' body in pixels."""
-    large = _font(size).render(printable(text) or " ", True, colour)
+    font, text = _font(size), printable(text)
+    large = font.render(text if font.size(text)[0] else " ", True, colour)
     return pygame.transform.smoothscale(large, [-(-side // _ZOOM) for side in large.get_size()])
 
 

@@ -84,7 +84,12 @@ class Viewer:
         for event in events:
             self.attempt(self._handle, event)
         self.attempt(self._pass_time, seconds)
-        self._paint(screen)
+        whole = self._stage.union(self._bar)
+        if screen.get_rect().contains(whole):
+            self._paint(screen)
+        else:  # A tiling window manager ignores the least size.
+            self._paint(larger := pygame.Surface(whole.size))
+            screen.blit(larger, (0, 0))
 
     def attempt(self, action: Callable[..., object], *arguments: object, title: str = "") -> bool:
         with warnings.catch_warnings(record=True) as caught:
@@ -234,7 +239,7 @@ class Viewer:
         self._fraction = 0.0 if game.ended else fraction
 
     def _paint(self, screen: pygame.Surface) -> None:
-        stage = screen.subsurface(self._stage.clip(screen.get_rect()))
+        stage = screen.subsurface(self._stage)
         stage.fill(BACKGROUND)
         panel = widgets.SidePanel(screen, self._side, self._pointer)
         if self.game is not None and self.scene is not None:

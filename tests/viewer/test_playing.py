@@ -146,6 +146,17 @@ def test_the_clock_pauses_steps_and_changes_speed():
     assert times == [4, 4, 5, 13, 13, 8]
 
 
+def test_a_window_below_the_least_size_shows_a_corner():
+    person = Person("basesWorkers8x8", "--paused")
+    person.types("f1")
+    pictures = []
+    for size in ((560, 400), (90, 40)):
+        person.screen = pygame.Surface(size)
+        person.does()
+        pictures.append(pixels_of(person.screen))
+    np.testing.assert_array_equal(pictures[0][:40, :90], pictures[1])
+
+
 def test_the_overlay_has_what_the_mask_has():
     person = Person("basesWorkers4x4", "randomBiasedAI", "randomBiasedAI")
     envs, compared = make_vec(2, map="basesWorkers4x4", opponent="self"), set()
