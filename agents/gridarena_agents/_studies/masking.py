@@ -22,7 +22,6 @@ from gridarena_agents._studies.design import (
 
 _SIDES = (4, 10, 16, 24)
 _PENALTIES = (0, 0.01, 0.1, 1)
-_BEST_PENALTY = 0.01
 _NEAR_PILE = 40
 
 
@@ -37,8 +36,8 @@ def _settings(preset: Preset) -> list[Setting]:
         settings.append(Setting(task, "masking", base, removed))
         settings.append(Setting(task, "naive masking", replace(base, masks="naive")))
         for penalty in _PENALTIES:
-            # The claim is decided on the two small maps; the large ones get its best penalty.
-            if preset == "paper" or side <= 10 or penalty == _BEST_PENALTY:
+            # The two large penalties already fail on 10×10.
+            if preset == "paper" or side <= 10 or penalty < 0.1:
                 unmasked = replace(base, masks="none", invalid_penalty=penalty)
                 settings.append(Setting(task, f"penalty {penalty}", unmasked))
     return settings
