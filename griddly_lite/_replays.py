@@ -12,11 +12,10 @@ from gridarena._batch import AGENT, Journal
 from gridarena._errors import InputError
 from gridarena._replay import Fields, Playback, digest, integers
 from griddly_lite._batch import GridBatch
-from griddly_lite._catalogue import FOLDER
+from griddly_lite._drawing.looks import portable_text
 from griddly_lite._language.game import read_game
 from griddly_lite._language.problems import GameRuleError
 from griddly_lite._options import options_without_levels
-from griddly_lite._originals import RELEASE
 
 if TYPE_CHECKING:
     from gridarena._viewer.scene import Scene
@@ -29,6 +28,7 @@ class GridJournal(Journal):
 
     def __init__(self, batch: GridBatch) -> None:
         self._batch = batch
+        self._text = portable_text(batch.options.game)
         self._episodes: dict[int, tuple[list[int], list[list[int]]]] = {}
 
     def begin(self, game: int) -> None:
@@ -41,13 +41,10 @@ class GridJournal(Journal):
 
     def end(self, game: int, callers: Sequence[str]) -> dict[str, Any]:
         options, (state, steps) = self._batch.options, self._episodes.pop(game)
-        file = Path(options.game.file_name)
-        # Their images are found anyway, wherever they are installed.
-        is_shipped = file.is_relative_to(FOLDER) or file.is_relative_to(RELEASE.folder)
         return {
             "players": list(callers or [AGENT] * options.game.rules.players),
-            "file": file.name if is_shipped else str(file),
-            "game": options.game.text,
+            "file": Path(options.game.file_name).name,
+            "game": self._text,
             "max_level_size": list(options.size),
             "actions_per_step": options.actions_per_step,
             "max_steps": options.max_steps,

@@ -3,13 +3,16 @@
 import io
 import os
 import warnings
-from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image
 
 from gridarena._errors import InputError
-from gridarena._files import read_bytes
+from gridarena._files import read_bytes, user_path
+from griddly_lite._catalogue import FOLDER
+from griddly_lite._drawing.embedding import embedded_images, key_of
+from griddly_lite._language.game import Game
+from griddly_lite._originals import RELEASE
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP")
 _MAX_BYTES = 16 << 20
@@ -24,8 +27,16 @@ class UnusableImageError(Exception):
 class ImageFolders:
     """Reads each image once, and no more pixels in all than a game can be allowed."""
 
-    def __init__(self, folders: Sequence[Path]) -> None:
-        self._folders = folders
+    def __init__(self, game: Game, image_path: str | None) -> None:
+        # A game that is given as text has the current folder for its own.
+        own = Path(os.path.dirname(game.file_name))  # noqa: PTH120 (a name need not be a valid path)
+        chosen = [own / user_path(image_path)] if image_path and "\0" not in image_path else []
+        self._shipped = [FOLDER, RELEASE.folder / "images"]
+        self._folders = [*chosen, own, *self._shipped]
+        self._image_path = image_path
+        self._embedded = embedded_images(game.text)
+        self.authors_own: dict[str, bytes] = {}
+        """The images that were read from files which other machines will not have, to embed."""
         self._read: dict[str, Image.Image | UnusableImageError] = {}
         self._pixels_left = _MAX_PIXELS_OF_A_GAME
 
@@ -33,7 +44,7 @@ class ImageFolders:
         """As RGBA, from the first folder that has it."""
         if name not in self._read:
             try:
-                self._read[name] = self._decode(self._content(name))
+                self._read[name] = self._load(name)
             except UnusableImageError as error:
                 self._read[name] = error
         found = self._read[name]
@@ -41,12 +52,21 @@ class ImageFolders:
             raise found
         return found
 
-    def _content(self, name: str) -> bytes:
+    def _load(self, name: str) -> Image.Image:
+        key = key_of(self._image_path, name)
+        if key in self._embedded:
+            return self._decode(self._embedded[key])
         # Unlike Path's methods, these never raise.
         paths = (folder / name for folder in self._folders)
         path = next((one for one in paths if os.path.exists(one)), None)  # noqa: PTH110
         if path is None:
             raise UnusableImageError("is not found", "Give its path from the game file's folder.")
+        image = self._decode(content := self._content(path))
+        if not any(path.is_relative_to(folder) for folder in self._shipped):
+            self.authors_own[key] = content
+        return image
+
+    def _content(self, path: Path) -> bytes:
         try:
             # Some files of /proc pass for regular ones, have no size, and block when read.
             if path.stat().st_size:

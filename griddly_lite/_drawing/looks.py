@@ -1,13 +1,10 @@
 """What an image observer draws for each object type, with stand-ins for whatever is missing."""
 
-import os
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from PIL import Image
 
-from gridarena._files import user_path
-from griddly_lite._catalogue import FOLDER
 from griddly_lite._compiler.views import ObserverOptions
 from griddly_lite._drawing.colours import (
     BLACK,
@@ -17,6 +14,7 @@ from griddly_lite._drawing.colours import (
     from_fractions,
     owner_colours,
 )
+from griddly_lite._drawing.embedding import with_images
 from griddly_lite._drawing.images import ImageFolders, UnusableImageError
 from griddly_lite._drawing.observers import picture_observers, projection_of
 from griddly_lite._drawing.projection import Projection
@@ -25,7 +23,6 @@ from griddly_lite._language.looks import Appearance
 from griddly_lite._language.problems import Place, Problem, Word, quoted
 from griddly_lite._language.rules import Rules
 from griddly_lite._language.spec import ObjectType
-from griddly_lite._originals import RELEASE
 
 _IMAGES_OF_MODE = {"WALL_2": 2, "WALL_16": 16}
 _STAND_IN_SHAPES = ("circle", "square", "pentagon", "hexagon")
@@ -73,18 +70,27 @@ class Style:
 
 def image_problems(game: Game) -> list[Problem]:
     """Of every observer that the game has looks for."""
-    problems = []
+    return [problem for reader in _read_everything(game) for problem in reader.problems]
+
+
+def portable_text(game: Game) -> str:
+    """The game's text, with the author's own images in it."""
+    found = (reader.folders.authors_own for reader in _read_everything(game))
+    return with_images(game.text, {key: image for own in found for key, image in own.items()})
+
+
+def _read_everything(game: Game) -> Iterator["_Reader"]:
     for name in picture_observers(game.rules):
         reader = _Reader(game, ObserverOptions.named(game.rules, name))
         reader.style()
-        problems += reader.problems
-    return problems
+        yield reader
 
 
 class _Reader:
     def __init__(self, game: Game, options: ObserverOptions) -> None:
         self._rules, self._options = game.rules, options
-        self._folders = ImageFolders(_image_folders(game, options))
+        resources = options.get("resources")
+        self.folders = ImageFolders(game, resources.image_path if resources else None)
         self._found: dict[str, Problem] = {}
         self._strips: dict[tuple[str, int], list[Image.Image]] = {}
         self._bare: list[ObjectType] = []
@@ -184,7 +190,7 @@ class _Reader:
 
     def _image(self, name: Word) -> Image.Image | None:
         try:
-            return self._folders.read(name)
+            return self.folders.read(name)
         except UnusableImageError as error:
             self._warn(name.place, f"the image {quoted(name)} {error.args[0]}", error.args[1])
             return None
@@ -214,12 +220,3 @@ def _types_in_rules(rules: Rules) -> set[str]:
     behaviours = [one for action in rules.actions.values() for one in action.behaviours]
     named = {name for one in behaviours for name in one.src.types + one.dst.types}
     return named | {rules.avatar or ""}
-
-
-def _image_folders(game: Game, options: ObserverOptions) -> list[Path]:
-    """A game that is given as text has the current folder for its own."""
-    own = Path(os.path.dirname(game.file_name))  # noqa: PTH120 (a name need not be a valid path)
-    resources = options.get("resources")
-    chosen = resources.image_path if resources else None
-    first = [own / user_path(chosen)] if chosen and "\0" not in chosen else []
-    return [*first, own, FOLDER, RELEASE.folder / "images"]

@@ -9,7 +9,10 @@ import pytest
 from PIL import Image
 from tiny_games import DOWN, LEFT, RIGHT, UP, WALK, game_text, hero_does, make_vec
 
+import gridarena_agents
 from griddly_lite import GameFileError, GameFileWarning, GymWrapper
+from griddly_lite._catalogue import find_game
+from griddly_lite._drawing.looks import portable_text
 from griddly_lite.RenderTools import RenderToFile
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*draws plain shapes")
@@ -414,3 +417,29 @@ def test_render_to_file_writes_the_picture_and_refuses_an_unknown_suffix():
     assert np.array_equal(Image.open("frame.png"), picture)
     with pytest.raises(ValueError, match=r"Use \.png"):
         RenderToFile().render(picture, "frame.pgn")
+
+
+@pytest.mark.filterwarnings("error:.*the image")
+def test_runs_and_replays_keep_the_authors_images_and_no_other_file(tmp_path, cli):
+    looks = {"hero": "mine.png", "coin": "art/coin.png"}
+    objects = {
+        name: f"{{Observers: {{Sprite2D: {{Image: {one}}}}}}}" for name, one in looks.items()
+    }
+    (tmp_path / "game").mkdir()
+    (path := tmp_path / "game" / "game.yaml").write_text(game_text(level="A c", objects=objects))
+    (image := tmp_path / "game" / "mine.png").write_text("a secret")
+    assert portable_text(find_game(path)) == path.read_text()
+    Image.new("RGB", (8, 8), BLUE).save(image)
+    flags = "--observer=Sprite2D --steps=8 --num-envs=2 --rollout-steps=4 --max-steps=2 --threads=1"
+    assert cli("train", path, "--out", "run", "--eval-games=0", *flags.split())[0] == 0
+    envs = make_vec(1, game=path, max_steps=1, record="replays")
+    envs.reset()
+    envs.step([0])
+    envs.close()
+    image.unlink()
+
+    options = gridarena_agents.load("run").env_kwargs
+    assert options["game"].count("# gridarena image") == 1
+    assert make_vec(1, **options).reset()[0][0, :, 4, 4].tolist() == [*BLUE]
+    assert cli("replay", next((tmp_path / "replays").iterdir()), "--out", "end.png")[0] == 0
+    assert (np.array(Image.open("end.png").convert("RGB")) == BLUE).all(axis=2).sum() > 100

@@ -43,9 +43,10 @@ class GridConfig(Training, GridSettings):
 
     def self_contained(self) -> Self:
         from griddly_lite._catalogue import find_game
+        from griddly_lite._drawing.looks import portable_text
 
         is_file = os.path.isfile(os.path.expanduser(self.game))  # noqa: PTH111, PTH113 (never raise)
-        return replace(self, game=find_game(self.game).text) if is_file else self
+        return replace(self, game=portable_text(find_game(self.game))) if is_file else self
 
     def env_kwargs(self) -> dict[str, Any]:
         options = {field.name: getattr(self, field.name) for field in fields(GridSettings)}
