@@ -1,59 +1,146 @@
 package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.Action;
+import gridarena.microrts.rules.Grid;
 import gridarena.microrts.rules.UnitType;
 
-/** Sends the nearest worker to put up a building. */
+/** Which building comes next, and the worker who puts it up. */
 final class Construction {
-    /** Null if nothing is to be built. */
+    /** Close to the enemy, a first barracks needs this many workers, or one fewer and some spare stock. */
+    private static final int CLOSE_WORKERS = 3;
+    private static final int CLOSE_SPARE = 3;
+    /** A further barracks needs some spare stock, and so much left to spend for each that there is. */
+    private static final int SPARE_FUNDS = 2;
+    private static final int RESOURCES_PER_BARRACKS = 20;
+    private static final int MAX_BARRACKS = 6;
+    /** It looks for a new mining site once the nearest pile is so far from a depot. */
+    private static final int LONG_HAUL = 8;
+
+    /** The next building, which may be one to save up for; or null. */
+    UnitType project;
+    /** Null until the project can be paid for. */
     Piece builder;
 
     private final Scene scene;
+    private final Roles roles;
+    private final Style style;
     private final Terrain terrain;
+    private final Lanes lanes;
+    private final Economy economy;
+    private final Threats threats;
     private final Walker walker;
+    private final Sites sites;
     private final Field toSite;
-    private UnitType project;
     private int site;
 
-    Construction(Scene scene, Terrain terrain, Walker walker) {
+    Construction(Scene scene, Style style, Terrain terrain, Economy economy, Threats threats, Walker walker) {
         this.scene = scene;
+        this.style = style;
         this.terrain = terrain;
+        this.economy = economy;
+        this.threats = threats;
         this.walker = walker;
-        toSite = new Field(scene.grid, scene.toll);
+        roles = scene.roles;
+        lanes = economy.lanes;
+        sites = new Sites(scene, terrain, lanes);
+        toSite = new Field(scene.grid);
     }
 
-    /** Picks the builder, once the building can be paid for. */
-    void assign(UnitType type, int cell) {
+    void plan() {
+        project = null;
         builder = null;
-        project = type;
-        site = cell;
-        if (type == null || scene.funds < type.cost()) {
+        if (scene.own.made(roles.worker) == 0) {
             return;
         }
+        int depots = scene.own.planned(roles.depot);
+        int barracks = scene.own.planned(roles.barracks);
+        if (roles.depot != null && depots == 0 && scene.funds >= roles.depot.cost()) {
+            choose(roles.depot, sites.forDepot(true));
+        }
+        if (project == null && roles.barracks != null && barracks == 0 && wantsFirstBarracks()) {
+            choose(roles.barracks, sites.forBarracks());
+        }
+        if (project == null && depots > 0 && barracks > 0 && wantsToExpand()) {
+            choose(roles.depot, sites.forDepot(false));
+        }
+        if (project == null && barracks > 0 && wantsMoreBarracks(barracks)) {
+            choose(roles.barracks, sites.forBarracks());
+        }
+        if (project != null && scene.funds >= project.cost()) {
+            chooseBuilder();
+        }
+    }
+
+    /** The builder's next action, or NONE if it can do nothing for the project now. */
+    int work() {
+        int direction = scene.grid.direction(builder.cell, site);
+        if (direction < 0 || toSite.at(builder.cell) < lanes.obstruction(builder.cell)) {
+            return walker.follow(toSite, builder);
+        }
+        boolean possible = !scene.taken[site] && scene.funds >= project.cost();
+        return possible ? Action.produce(direction, project.id()) : Action.NONE;
+    }
+
+    private void choose(UnitType type, int cell) {
+        project = cell == Grid.NOWHERE ? null : type;
+        site = cell;
+    }
+
+    private boolean wantsFirstBarracks() {
+        int cost = roles.barracks.cost();
+        // Cut off from the enemy, even one shooter is better than any number of workers.
+        if (scene.funds + economy.reserves < (terrain.gap == Field.FAR ? cost + 1 : 2 * cost)) {
+            return false;
+        }
+        if (economy.room == 0) {
+            return true;
+        }
+        if (terrain.isClose()) {
+            int needed = CLOSE_WORKERS - (scene.funds >= cost + CLOSE_SPARE ? 1 : 0);
+            return scene.funds >= cost && scene.own.made(roles.worker) >= needed;
+        }
+        return scene.own.planned(roles.worker) >= style.openingWorkers
+                && threats.present < threats.militia + threats.garrison;
+    }
+
+    private boolean wantsToExpand() {
+        Force own = scene.own;
+        return terrain.haul >= LONG_HAUL && threats.present == 0 && own.planned(roles.depot) == own.made(roles.depot)
+                && (scene.funds >= roles.depot.cost() || own.armyCost() > scene.enemy.armyCost());
+    }
+
+    private boolean wantsMoreBarracks(int barracks) {
+        for (int i = 0; i < scene.own.buildings.count; i++) {
+            Piece building = scene.own.buildings.pieces[i];
+            if (building.type == roles.barracks && building.isResting()) {
+                return false;
+            }
+        }
+        int left = scene.funds - roles.barracks.cost();
+        return barracks < MAX_BARRACKS && threats.present <= threats.garrison && left >= SPARE_FUNDS
+                && left + economy.reserves >= RESOURCES_PER_BARRACKS * barracks;
+    }
+
+    /** The worker who can start soonest. It stands still for long, so it keeps off the lanes if it can. */
+    private void chooseBuilder() {
         toSite.begin(terrain.ground);
-        toSite.addGoal(site, 0);
+        for (int direction = 0; direction < 4; direction++) {
+            int side = scene.grid.neighbour(site, direction);
+            if (terrain.isOpen(side) && !scene.isBuildingSite(side)) {
+                toSite.addGoal(side, lanes.obstruction(side));
+            }
+        }
         long soonest = Long.MAX_VALUE;
         for (int i = 0; i < scene.own.mobile.count; i++) {
             Piece piece = scene.own.mobile.pieces[i];
-            int from = piece.is(Action.MOVE) ? scene.destination(piece) : piece.cell;
-            if (piece.type.canProduce(type.id()) && !piece.is(Action.PRODUCE) && toSite.at(from) < Field.FAR) {
-                long ticks = (long) (toSite.at(from) - scene.toll[from]) * piece.type.moveTime() + piece.ticksLeft;
-                if (ticks < soonest) {
+            if (piece.type == roles.worker && !piece.is(Action.PRODUCE)) {
+                int steps = toSite.at(scene.nextCell(piece));
+                long ticks = (long) steps * piece.type.moveTime() + piece.ticksLeft;
+                if (steps < Field.FAR && ticks < soonest) {
                     soonest = ticks;
                     builder = piece;
                 }
             }
         }
-    }
-
-    int work() {
-        if (builder.cell == site) {
-            return walker.wander(builder);
-        }
-        int direction = scene.grid.direction(builder.cell, site);
-        if (direction < 0) {
-            return walker.follow(toSite, builder);
-        }
-        return scene.taken[site] || scene.funds < project.cost() ? Action.NONE : Action.produce(direction, project.id());
     }
 }

@@ -1,22 +1,20 @@
 package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.Action;
+import gridarena.microrts.rules.Units;
+import java.util.Arrays;
 
-/** How many workers gather, which ones, and where. */
+/** Puts a worker on each of the best {@link Lanes}, and walks it up and down. */
 final class Economy {
-    /** A pile is worked if it lies at most this much farther from a depot than the nearest does. */
-    private static final int PILE_SPREAD = 4;
-    /** A pile that is nearer to the enemy counts as this much farther. */
-    private static final int HOSTILE_STEPS = 6;
-    private static final int GATHERERS_PER_DEPOT = 4;
-    /** A longer haul keeps one more gatherer busy for every so many steps. */
-    private static final int STEPS_PER_GATHERER = 3;
-    private static final int MAX_GATHERERS = 12;
     /** A new gatherer must have this much left to gather. */
     private static final int RESOURCES_PER_GATHERER = 8;
-    private static final int LOADED_BONUS = 4;
+    private static final int MAX_PER_DEPOT = 4;
+    /** When workers must help to defend, so many more than one for each depot gather; none more if it is rich. */
+    private static final int EXTRA_WHEN_PRESSED = 2;
+    private static final int RICH_FUNDS = 8;
 
-    /** How many gatherers the piles have room for, and how many are worth training. */
+    final Lanes lanes;
+    /** How many gatherers there is room for, and how many are worth training. */
     int room;
     int wanted;
     /** What is left in the piles that are the bot's to take. */
@@ -24,113 +22,139 @@ final class Economy {
 
     private final Scene scene;
     private final Terrain terrain;
+    private final Threats threats;
     private final Walker walker;
-    private final Field toPiles;
-    private final Field toDepots;
-    private final Group worked;
-    private final int[] handicaps;
-    private boolean knowsPiles;
-    private boolean knowsDepots;
+    private final Piece[] gathererOf = new Piece[Lanes.MAX];
 
-    Economy(Scene scene, Terrain terrain, Walker walker) {
+    Economy(Scene scene, Terrain terrain, Threats threats, Walker walker) {
         this.scene = scene;
         this.terrain = terrain;
+        this.threats = threats;
         this.walker = walker;
-        toPiles = new Field(scene.grid, scene.toll);
-        toDepots = new Field(scene.grid, scene.toll);
-        worked = new Group(scene.piles.pieces.length);
-        handicaps = new int[scene.piles.pieces.length];
+        lanes = new Lanes(scene, terrain);
     }
 
-    void survey() {
-        knowsPiles = knowsDepots = false;
-        int nearest = Field.FAR;
+    void plan() {
+        lanes.update();
         long left = 0;
         for (int i = 0; i < scene.piles.count; i++) {
-            Piece pile = scene.piles.pieces[i];
-            int haul = terrain.fromDepots.beside(pile.cell);
-            boolean hostile = terrain.fromEnemy.beside(pile.cell) < haul;
-            handicaps[i] = haul + (hostile ? HOSTILE_STEPS : 0);
-            nearest = Math.min(nearest, handicaps[i]);
-            left += haul < Field.FAR && !hostile ? pile.load : 0;
+            left += terrain.isOurs[i] ? scene.piles.pieces[i].load : 0;
         }
         reserves = (int) Math.min(Field.FAR, left);
-        worked.count = 0;
-        int spots = 0;
-        for (int i = 0; i < scene.piles.count; i++) {
-            if (handicaps[i] < Field.FAR && handicaps[i] <= nearest + PILE_SPREAD) {
-                handicaps[worked.count] = handicaps[i] - nearest;
-                worked.add(scene.piles.pieces[i]);
-                spots += terrain.openSides(scene.piles.pieces[i].cell);
-            }
-        }
         int depots = 0;
         for (int i = 0; i < scene.own.buildings.count; i++) {
             depots += scene.own.buildings.pieces[i].type.isStockpile() ? 1 : 0;
         }
-        int busy = Math.min(spots, GATHERERS_PER_DEPOT * depots) + (terrain.haul - 1) / STEPS_PER_GATHERER;
-        room = spots == 0 ? 0 : Math.min(MAX_GATHERERS, busy);
+        room = Math.min(lanes.count, MAX_PER_DEPOT * depots);
         wanted = Math.min(room, (reserves + RESOURCES_PER_GATHERER - 1) / RESOURCES_PER_GATHERER);
+        int gatherers = room;
+        if (threats.isPressed()) {
+            gatherers = Math.min(gatherers, depots + (scene.funds >= RICH_FUNDS ? 0 : EXTRA_WHEN_PRESSED));
+        }
+        if (threats.present > threats.garrison) {
+            int uncalled = threats.militia - (threats.present - threats.garrison);
+            gatherers = Math.min(gatherers, Math.max(depots, uncalled));
+        }
+        assign(gatherers);
     }
 
-    /** Marks up to so many workers as gatherers: those with the shortest round trips. */
-    void assign(int count) {
+    /** Staffs up to so many lanes: each with a worker that is on it, or else with the nearest free one. */
+    private void assign(int count) {
+        Arrays.fill(gathererOf, null);
         Group mobile = scene.own.mobile;
-        for (; count > 0; count--) {
-            Piece best = null;
-            int least = Field.FAR - LOADED_BONUS;
-            for (int i = 0; i < mobile.count; i++) {
-                Piece piece = mobile.pieces[i];
-                if (piece.type.canHarvest() && !piece.gathers && !piece.is(Action.PRODUCE)) {
-                    int trip = terrain.fromDepots.at(piece.cell) + terrain.fromPiles.at(piece.cell)
-                            - (piece.load > 0 || piece.is(Action.HARVEST) ? LOADED_BONUS : 0);
-                    if (trip < least) {
-                        least = trip;
-                        best = piece;
-                    }
-                }
+        int staffed = 0;
+        for (int i = 0; i < mobile.count; i++) {
+            Piece piece = mobile.pieces[i];
+            int lane = lanes.laneAt[scene.nextCell(piece)];
+            if (isAvailable(piece) && lane != Lanes.NONE && lane < count && gathererOf[lane] == null) {
+                employ(piece, lane);
+                staffed++;
             }
-            if (best == null) {
-                return;
+        }
+        for (int lane = 0; lane < count && staffed < count; lane++) {
+            Piece nearest = gathererOf[lane] == null ? nearestWorker(lane) : null;
+            if (nearest != null) {
+                employ(nearest, lane);
+                staffed++;
             }
-            best.gathers = true;
         }
     }
 
-    /** The next action of a gatherer, or NONE if it has no route. */
+    boolean isWorked(int cell) {
+        return lanes.contains(cell) && gathererOf[lanes.laneAt[cell]] != null;
+    }
+
+    /** The next action of a worker, or NONE if the economy has nothing for it to do. */
     int work(Piece worker) {
+        boolean loaded = worker.load > 0;
+        if (!worker.gathers()) {
+            boolean delivers = loaded && !threats.isPressed() && terrain.fromDepots.at(worker.cell) < Field.FAR;
+            return delivers ? deliver(worker) : Action.NONE;
+        }
+        boolean onLane = lanes.laneAt[worker.cell] == worker.lane;
+        int action = loaded || onLane || !isWorked(worker.cell) ? handle(worker) : Action.NONE;
+        if (action != Action.NONE) {
+            return action;
+        }
+        int direction = loaded ? lanes.homeward[worker.cell] : lanes.outward[worker.cell];
+        if (onLane && !scene.taken[scene.grid.neighbour(worker.cell, direction)]) {
+            return Action.toward(Action.MOVE, direction);
+        }
+        return loaded ? deliver(worker) : walker.walk(worker, lanes.face[worker.lane]);
+    }
+
+    /** Takes a load to the nearest depot. NONE if there is no route. */
+    private int deliver(Piece worker) {
+        int action = handle(worker);
+        if (action != Action.NONE) {
+            return action;
+        }
+        Field route = walker.newRoute();
+        for (int i = 0; i < scene.own.buildings.count; i++) {
+            if (scene.own.buildings.pieces[i].type.isStockpile()) {
+                route.addGoal(scene.own.buildings.pieces[i].cell, 0);
+            }
+        }
+        return walker.follow(route, worker);
+    }
+
+    /** A harvest or a delivery from where the worker stands, or NONE. */
+    private int handle(Piece worker) {
         boolean loaded = worker.load > 0;
         for (int rank = 0; rank < 4; rank++) {
             int direction = scene.direction(rank);
             Piece other = scene.pieceAt[scene.grid.neighbour(worker.cell, direction)];
-            if (other != null && (loaded ? other.type.isStockpile() && other.owner == worker.owner : other.type.isResource())) {
+            if (other != null && other.unit != Units.NONE
+                    && (loaded ? other.type.isStockpile() && other.owner == worker.owner : other.type.isResource())) {
                 return Action.toward(loaded ? Action.RETURN : Action.HARVEST, direction);
             }
         }
-        return walker.follow(loaded ? toDepots() : toPiles(), worker);
+        return Action.NONE;
     }
 
-    private Field toPiles() {
-        if (!knowsPiles) {
-            knowsPiles = true;
-            toPiles.begin(terrain.ground);
-            for (int i = 0; i < worked.count; i++) {
-                toPiles.addGoal(worked.pieces[i].cell, handicaps[i]);
-            }
-        }
-        return toPiles;
-    }
-
-    private Field toDepots() {
-        if (!knowsDepots) {
-            knowsDepots = true;
-            toDepots.begin(terrain.ground);
-            for (int i = 0; i < scene.own.buildings.count; i++) {
-                if (scene.own.buildings.pieces[i].type.isStockpile()) {
-                    toDepots.addGoal(scene.own.buildings.pieces[i].cell, 0);
+    private Piece nearestWorker(int lane) {
+        Piece nearest = null;
+        int least = Integer.MAX_VALUE;
+        for (int i = 0; i < scene.own.mobile.count; i++) {
+            Piece piece = scene.own.mobile.pieces[i];
+            int cell = scene.nextCell(piece);
+            if (isAvailable(piece) && terrain.region[cell] == terrain.region[lanes.dock[lane]]) {
+                int steps = Math.max(scene.grid.manhattan(cell, lanes.face[lane]), terrain.fromPiles.at(cell) - 1);
+                if (steps < least) {
+                    least = steps;
+                    nearest = piece;
                 }
             }
         }
-        return toDepots;
+        return nearest;
+    }
+
+    private static boolean isAvailable(Piece piece) {
+        return piece.type.canHarvest() && !piece.gathers() && !piece.is(Action.PRODUCE);
+    }
+
+    private void employ(Piece worker, int lane) {
+        gathererOf[lane] = worker;
+        worker.lane = lane;
     }
 }

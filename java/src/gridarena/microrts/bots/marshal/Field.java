@@ -17,6 +17,10 @@ final class Field {
     private int tail;
     private int level;
 
+    Field(Grid grid) {
+        this(grid, new byte[grid.size]);
+    }
+
     /** {@code toll} gives the extra steps that it costs to cross each cell. */
     Field(Grid grid, byte[] toll) {
         this.toll = toll;
@@ -29,6 +33,10 @@ final class Field {
     void begin(int[] ground) {
         System.arraycopy(ground, 0, distance, 0, ground.length);
         head = tail = level = 0;
+    }
+
+    void block(int cell) {
+        distance[cell] = BLOCKED;
     }
 
     /** A goal may be a blocked cell. It counts as {@code handicap} steps farther than it is. */
@@ -45,6 +53,13 @@ final class Field {
             spread();
         }
         return known(cell);
+    }
+
+    boolean isWithin(int cell, int steps) {
+        while (distance[cell] > level && level < steps && head != tail) {
+            spread();
+        }
+        return known(cell) <= steps;
     }
 
     /** After {@code at(c)}: exact for the cells that are nearer than c, and no less than c's otherwise. */

@@ -5,6 +5,7 @@ import gridarena.microrts.rules.UnitType;
 /** A unit in a {@link Skirmish}. Times count from now. */
 final class Fighter {
     static final int NEVER = Integer.MAX_VALUE;
+    static final int NOBODY = -1;
 
     int rangeSquared;
     int damage;
@@ -16,6 +17,7 @@ final class Fighter {
     /** It cannot be struck before it has been made. */
     int bornAt;
     boolean advances;
+    boolean isBuilding;
 
     int cell;
     int x;
@@ -29,7 +31,7 @@ final class Fighter {
     int nextCell;
     int nextX;
     int nextY;
-    /** The place in the skirmish of the fighter that its blow will hit, or -1. */
+    /** The place in the skirmish of the fighter that its blow will hit, or NOBODY. */
     int victim;
 
     void setType(UnitType type) {
@@ -48,6 +50,7 @@ final class Fighter {
         deathValue = other.deathValue;
         bornAt = other.bornAt;
         advances = other.advances;
+        isBuilding = other.isBuilding;
         cell = other.cell;
         x = other.x;
         y = other.y;
@@ -58,6 +61,29 @@ final class Fighter {
         nextX = other.nextX;
         nextY = other.nextY;
         victim = other.victim;
+    }
+
+    /** Starts a blow that ends when this fighter is due. It hits if the target has not left by then. */
+    void aim(Fighter[] all, int target) {
+        if (target != NOBODY && all[target].staysUntil(due)) {
+            victim = target;
+            all[target].incoming += damage;
+        }
+    }
+
+    void arrive() {
+        cell = nextCell;
+        x = nextX;
+        y = nextY;
+    }
+
+    int distanceSquared(Fighter other) {
+        return (other.x - x) * (other.x - x) + (other.y - y) * (other.y - y);
+    }
+
+    /** Whether the other will be in range of this cell when its action ends. */
+    boolean willReach(Fighter other) {
+        return (other.nextX - x) * (other.nextX - x) + (other.nextY - y) * (other.nextY - y) <= rangeSquared;
     }
 
     boolean isMoving() {

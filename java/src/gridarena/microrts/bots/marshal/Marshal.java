@@ -12,20 +12,22 @@ import gridarena.microrts.rules.Tape;
  * The strongest built-in bot. Each idle unit gets a wish from its job, which {@link Tactics} may overrule.
  *
  * <p>Jobs are dealt afresh from the position, so it can also advise in a game that someone else
- * plays. All that it keeps is its random stream and, under fog, its {@link Memory}.
+ * plays. All that it keeps is its random stream, its {@link Style} and, under fog, its {@link Memory}.
  */
 public final class Marshal extends Bot {
-    private static final int MIN_GATHERERS = 1;
-    private static final int CALL_MARGIN = 0;
+    /** A building with nothing to make thinks again after so many ticks. */
+    private static final int REST_TICKS = 5;
 
+    private final Style style = new Style();
     private final Scene scene;
     private final Memory memory;
     private final Terrain terrain;
-    private final Economy economy;
     private final Threats threats;
-    private final Production production;
+    private final Economy economy;
     private final Construction construction;
+    private final Production production;
     private final Army army;
+    private final Targets targets;
     private final Tactics tactics;
     private boolean knowsMap;
 
@@ -33,18 +35,20 @@ public final class Marshal extends Bot {
         scene = new Scene(setup);
         memory = new Memory(setup);
         terrain = new Terrain(scene);
-        Walker walker = new Walker(scene, rng);
-        economy = new Economy(scene, terrain, walker);
+        Walker walker = new Walker(scene, terrain, rng);
         threats = new Threats(scene, terrain);
-        production = new Production(scene, new Roles(setup.table()), terrain, economy, threats, rng);
-        construction = new Construction(scene, terrain, walker);
-        army = new Army(scene, terrain, threats, memory, walker);
+        economy = new Economy(scene, terrain, threats, walker);
+        construction = new Construction(scene, style, terrain, economy, threats, walker);
+        production = new Production(scene, style, terrain, economy, threats);
+        army = new Army(scene, style, terrain, economy.lanes, threats, memory, walker);
+        targets = new Targets(scene);
         tactics = new Tactics(scene, rng);
     }
 
     @Override
     public void start(int seat, long gameSeed, int episode) {
         super.start(seat, gameSeed, episode);
+        style.draw(rng);
         memory.clear();
         knowsMap = false;
     }
@@ -55,27 +59,29 @@ public final class Marshal extends Bot {
             return;
         }
         look(view);
-        plan();
+        threats.survey();
+        economy.plan();
+        construction.plan();
+        army.beginTick();
         for (int i = 0; i < scene.own.buildings.count; i++) {
             Piece building = scene.own.buildings.pieces[i];
             if (building.isIdle()) {
-                int action = tactics.strike(building);
-                action = action != Action.NONE ? action : production.train(building);
-                order(building, action != Action.NONE ? action : Action.waitFor(5), orders);
+                order(building, wishOfBuilding(building), orders);
             }
         }
         Group mobile = scene.own.mobile;
-        // Blows come first, so that the others know which enemies are doomed.
+        // Blows at units come first, so that the others know which enemies are doomed.
         for (int i = 0; i < mobile.count; i++) {
-            int blow = mobile.pieces[i].isIdle() ? tactics.strike(mobile.pieces[i]) : Action.NONE;
-            if (blow != Action.NONE && scene.pieceAt[Action.target(blow)].type.canMove()) {
-                order(mobile.pieces[i], blow, orders);
+            Piece piece = mobile.pieces[i];
+            int blow = piece.isIdle() ? targets.strike(piece, scene.enemy.mobile) : Action.NONE;
+            if (blow != Action.NONE) {
+                order(piece, blow, orders);
             }
         }
         for (int i = 0; i < mobile.count; i++) {
             Piece piece = mobile.pieces[i];
             if (piece.isIdle()) {
-                order(piece, tactics.review(piece, wish(piece), army.attacks && !piece.gathers), orders);
+                order(piece, tactics.review(piece, wishOfUnit(piece)), orders);
             }
         }
     }
@@ -83,12 +89,14 @@ public final class Marshal extends Bot {
     @Override
     public void save(Board board, Tape out) {
         super.save(board, out);
+        style.save(out);
         memory.save(board, out);
     }
 
     @Override
     public void load(Board board, Tape in) {
         super.load(board, in);
+        style.load(in);
         memory.load(board, in);
         knowsMap = false;
     }
@@ -110,38 +118,28 @@ public final class Marshal extends Bot {
         }
         scene.read(view);
         if (scene.foggy) {
-            if (view.time == 0) {
-                memory.guessEnemy(view, player);
-            }
             memory.complete(scene, view);
         }
         terrain.update();
     }
 
-    private void plan() {
-        economy.survey();
-        threats.survey();
-        int called = threats.present == 0 ? 0 : Math.max(0, threats.present + CALL_MARGIN - threats.garrison);
-        economy.assign(Math.min(economy.room, Math.max(MIN_GATHERERS, threats.militia - called)));
-        production.plan();
-        construction.assign(production.project, production.site);
-        boolean trains = false;
-        for (int i = 0; i < scene.own.buildings.count; i++) {
-            trains |= scene.own.buildings.pieces[i].is(Action.PRODUCE);
-        }
-        army.survey(trains || economy.wanted > 0 && scene.own.mobile.count > 0);
+    private int wishOfBuilding(Piece building) {
+        int action = targets.strike(building, scene.enemy.mobile);
+        action = action != Action.NONE ? action : targets.strike(building, scene.enemy.buildings);
+        action = action != Action.NONE ? action : production.train(building, construction.project);
+        return action != Action.NONE ? action : Action.waitFor(REST_TICKS);
     }
 
-    private int wish(Piece piece) {
-        int action = tactics.strike(piece);
+    private int wishOfUnit(Piece piece) {
+        int action = targets.strike(piece, scene.enemy.buildings);
         if (action == Action.NONE && piece == construction.builder) {
             action = construction.work();
         }
-        if (action == Action.NONE && piece.gathers) {
+        if (action == Action.NONE && piece.type.canHarvest()) {
             action = economy.work(piece);
-        }
-        if (action == Action.NONE && scene.foggy && piece.type.canHarvest() && scene.piles.count == 0 && threats.present == 0) {
-            action = army.search(piece);
+            if (action == Action.NONE && scene.foggy && scene.piles.count == 0 && threats.present == 0) {
+                action = army.search(piece);
+            }
         }
         return action != Action.NONE ? action : army.march(piece);
     }

@@ -5,6 +5,7 @@ import gridarena.microrts.rules.CellSet;
 import gridarena.microrts.rules.Grid;
 import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
+import gridarena.microrts.rules.UnitType;
 import gridarena.microrts.rules.Units;
 import java.util.Arrays;
 
@@ -42,11 +43,11 @@ final class Memory {
 
     void clear() {
         end = 0;
-        searchAnew();
+        Arrays.fill(searched.words, 0);
     }
 
-    void searchAnew() {
-        Arrays.fill(searched.words, 0);
+    void forgetSearch(int cell) {
+        searched.words[cell >> 6] &= ~(1L << cell);
     }
 
     boolean hasSearched(int cell) {
@@ -54,7 +55,7 @@ final class Memory {
     }
 
     /** Most maps are fair, so the enemy's buildings are first sought opposite the bot's own. */
-    void guessEnemy(Board view, int player) {
+    private void guessEnemy(Board view, int player) {
         for (int i = 0; i < view.count; i++) {
             int unit = view.list[i];
             int cell = view.units.cell[unit];
@@ -67,13 +68,17 @@ final class Memory {
 
     /** Adds what is remembered to a scene that holds the view, then memorises the view. */
     void complete(Scene scene, Board view) {
+        if (view.time == 0) {
+            guessEnemy(view, scene.player);
+        }
         int kept = 0;
         for (int at = 0; at < end; at += SIZE) {
             int cell = grid.cell(records[at + X], records[at + Y]);
-            boolean movedOn = view.table.get(records[at + TYPE]).canMove()
+            UnitType type = view.table.get(records[at + TYPE]);
+            boolean movedOn = type.canMove()
                     && (view.time - records[at + SEEN_AT] > TRAIL_TICKS || view.withId(records[at + ID]) != Units.NONE);
             if (!view.seen.contains(cell) && !movedOn && scene.pieceAt[cell] == null) {
-                scene.add(view.table.get(records[at + TYPE]), records[at + OWNER], cell, records[at + HP], records[at + LOAD]);
+                scene.add(type, records[at + OWNER], cell, records[at + HP], records[at + LOAD]);
                 System.arraycopy(records, at, records, kept, SIZE);
                 kept += SIZE;
             }

@@ -19,7 +19,12 @@ final class Piece {
     int ticksLeft;
     /** The damage of the bot's attacks under way that will hit it. */
     int incoming;
-    boolean gathers;
+    /** The lane that it works, or {@link Lanes#NONE}. */
+    int lane;
+
+    boolean gathers() {
+        return lane != Lanes.NONE;
+    }
 
     boolean is(int kind) {
         return Action.kind(action) == kind;

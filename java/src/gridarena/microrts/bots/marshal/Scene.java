@@ -23,6 +23,7 @@ final class Scene {
 
     final Grid grid;
     final UnitTable table;
+    final Roles roles;
     final Force own;
     final Force enemy;
     final Group piles;
@@ -41,12 +42,13 @@ final class Scene {
     boolean foggy;
     /** The stock that nothing has claimed. */
     int funds;
-    /** A hash of all that cannot move. */
+    /** A hash of all that cannot move, in order. */
     long layout;
 
     Scene(Setup setup) {
         grid = setup.grid();
         table = setup.table();
+        roles = new Roles(table);
         int capacity = setup.maxUnits() + (setup.fog() ? Memory.capacity(setup) : 0);
         own = new Force(table, capacity);
         enemy = new Force(table, capacity);
@@ -109,7 +111,7 @@ final class Scene {
         piece.load = load;
         piece.action = Action.NONE;
         piece.ticksLeft = piece.incoming = 0;
-        piece.gathers = false;
+        piece.lane = Lanes.NONE;
         pieceAt[cell] = piece;
         taken[cell] = true;
         toll[cell] = TOLL_RESTING;
@@ -119,7 +121,7 @@ final class Scene {
             piles.add(piece);
         }
         if (isFixture(piece)) {
-            layout += Rng.mix((long) cell << 16 | type.id() << 2 | owner + 1);
+            layout = Rng.mix(layout + ((long) cell << 16 | type.id() << 2 | owner + 1));
         }
         return piece;
     }
@@ -164,12 +166,17 @@ final class Scene {
         return toll[cell] == TOLL_PRODUCING;
     }
 
-    boolean contains(int x, int y) {
-        return x >= 0 && y >= 0 && x < width && y < height;
+    int cellOrNowhere(int x, int y) {
+        return x >= 0 && y >= 0 && x < width && y < height ? grid.cell(x, y) : Grid.NOWHERE;
     }
 
     int destination(Piece piece) {
         return grid.neighbour(piece.cell, Action.direction(piece.action));
+    }
+
+    /** Where it will stand when its action ends. */
+    int nextCell(Piece piece) {
+        return piece.is(Action.MOVE) ? destination(piece) : piece.cell;
     }
 
     /** The directions in an order that turns with the seat, so that both seats play alike. */

@@ -7,12 +7,16 @@ import gridarena.microrts.rules.Grid;
 final class Sites {
     /** A barracks stands at most this far from another building, or from the workers if there is none. */
     private static final int HOME_STEPS = 4;
+    /** A building may not put more steps than this between two of its sides. */
+    private static final int DETOUR_STEPS = 10;
     /** The costs of a site for a barracks. */
     private static final int PER_STEP = 4;
-    private static final int ON_LANE = 24;
+    private static final int PER_OBSTRUCTION = 16;
     private static final int BESIDE_FIXTURE = 6;
     private static final int PER_CLOSED_SIDE = 2;
-    private static final int PER_STEP_FORWARD = 6;
+    private static final int PER_STEP_FORWARD = 10;
+    /** A site gains nothing by lying more than so many steps behind the front building. */
+    private static final int REAR_STEPS = 3;
     /** With more than this gap between the players, a barracks need not hide behind the base. */
     private static final int SAFE_GAP = 24;
     /** A depot serves the piles within so many steps, and is not built for those that another serves. */
@@ -23,14 +27,18 @@ final class Sites {
 
     private final Scene scene;
     private final Terrain terrain;
+    private final Lanes lanes;
     private final Grid grid;
     private final Field fromWorkers;
+    private final Field detour;
 
-    Sites(Scene scene, Terrain terrain) {
+    Sites(Scene scene, Terrain terrain, Lanes lanes) {
         this.scene = scene;
         this.terrain = terrain;
+        this.lanes = lanes;
         grid = scene.grid;
-        fromWorkers = new Field(grid, new byte[grid.size]);
+        detour = new Field(grid);
+        fromWorkers = new Field(grid);
     }
 
     /** Near a worker, sheltered, and out of the gatherers' way; or NOWHERE. */
@@ -56,13 +64,14 @@ final class Sites {
     }
 
     /** Two steps from rich piles that no depot serves; or NOWHERE. */
-    int forDepot(int cost, boolean isFirst) {
+    int forDepot(boolean isFirst) {
+        int needed = (isFirst ? 1 : DEPOT_RETURN) * scene.roles.depot.cost();
         int best = Grid.NOWHERE;
         int most = -Field.FAR;
         boolean measured = false;
         for (int i = 0; i < scene.piles.count; i++) {
             Piece pile = scene.piles.pieces[i];
-            if (!isNeglected(pile, isFirst) || riches(pile.cell, isFirst, false) < (isFirst ? 1 : DEPOT_RETURN) * cost) {
+            if (!isNeglected(pile, isFirst) || riches(pile.cell, isFirst, false) < needed) {
                 continue;
             }
             if (!measured) {
@@ -104,16 +113,22 @@ final class Sites {
     }
 
     private int barracksCost(int cell) {
-        int steps = fromWorkers.at(cell);
-        if (steps == Field.FAR) {
+        if (fromWorkers.at(cell) == Field.FAR) {
             return Field.FAR;
         }
-        // A worker on the site must first step off it.
-        int cost = PER_STEP * (steps == 0 ? 2 : steps) + PER_CLOSED_SIDE * (4 - terrain.openSides(cell));
-        cost += terrain.isLane(cell, 1) || terrain.fromPiles.at(cell) == 1 ? ON_LANE : 0;
+        int approach = Field.FAR;
+        int cost = PER_OBSTRUCTION * lanes.obstruction(cell);
+        for (int direction = 0; direction < 4; direction++) {
+            int side = grid.neighbour(cell, direction);
+            cost += isPassable(side) && !lanes.contains(side) ? 0 : PER_CLOSED_SIDE;
+            if (isPassable(side)) {
+                approach = Math.min(approach, fromWorkers.at(side) + lanes.obstruction(side));
+            }
+        }
+        cost += PER_STEP * approach + (terrain.fromPiles.at(cell) == 1 ? BESIDE_FIXTURE : 0);
         cost += terrain.fromHome.at(cell) == 1 ? BESIDE_FIXTURE : 0;
         if (terrain.gap < SAFE_GAP) {
-            cost += PER_STEP_FORWARD * Math.max(-2, terrain.gap - terrain.fromEnemy.at(cell));
+            cost += PER_STEP_FORWARD * Math.max(-REAR_STEPS, terrain.gap - terrain.fromEnemy.at(cell));
         }
         return cost;
     }
@@ -123,15 +138,14 @@ final class Sites {
         for (int i = 0; i < scene.own.mobile.count; i++) {
             Piece piece = scene.own.mobile.pieces[i];
             if (piece.type.canHarvest() && !piece.is(Action.PRODUCE)) {
-                fromWorkers.addGoal(piece.is(Action.MOVE) ? scene.destination(piece) : piece.cell, 0);
+                fromWorkers.addGoal(scene.nextCell(piece), 0);
             }
         }
     }
 
     private int offset(Piece from, int dx, int dy) {
-        int x = from.x + (scene.player == 0 ? dx : -dx);
-        int y = from.y + (scene.player == 0 ? dy : -dy);
-        return scene.contains(x, y) ? grid.cell(x, y) : Grid.NOWHERE;
+        int sign = 1 - 2 * scene.player;
+        return scene.cellOrNowhere(from.x + sign * dx, from.y + sign * dy);
     }
 
     private boolean isVacant(int cell) {
@@ -143,7 +157,7 @@ final class Sites {
         return terrain.isOpen(cell) && !scene.isBuildingSite(cell);
     }
 
-    /** Whether the cell has two open sides or more, and they stay joined through its corners. */
+    /** Whether the cell has two open sides or more, and they stay joined if it is blocked. */
     private boolean leavesWayRound(int cell) {
         int sides = 0;
         int joins = 0;
@@ -155,6 +169,25 @@ final class Sites {
                 joins += isPassable(grid.neighbour(side, next)) && isPassable(grid.neighbour(cell, next)) ? 1 : 0;
             }
         }
-        return sides >= 2 && joins >= sides - 1;
+        return sides >= 2 && (joins >= sides - 1 || hasDetour(cell));
+    }
+
+    private boolean hasDetour(int cell) {
+        detour.begin(terrain.ground);
+        detour.block(cell);
+        boolean started = false;
+        for (int direction = 0; direction < 4; direction++) {
+            int side = grid.neighbour(cell, direction);
+            if (!terrain.isOpen(side)) {
+                continue;
+            }
+            if (!started) {
+                detour.addGoal(side, 0);
+            } else if (!detour.isWithin(side, DETOUR_STEPS)) {
+                return false;
+            }
+            started = true;
+        }
+        return true;
     }
 }

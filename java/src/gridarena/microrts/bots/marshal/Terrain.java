@@ -4,6 +4,9 @@ import gridarena.microrts.rules.Grid;
 
 /** Distances between the things that cannot move. A function of the scene's layout, kept until that changes. */
 final class Terrain {
+    /** With a gap of up to so many steps, workers cross it long before a first soldier can be out. */
+    private static final int CLOSE_GAP = 12;
+
     /** By cell: BLOCKED or FAR, for a {@link Field} to begin on. */
     final int[] ground;
     /** From the bot's buildings, its depots, the piles and the enemy's buildings. */
@@ -11,6 +14,10 @@ final class Terrain {
     final Field fromDepots;
     final Field fromPiles;
     final Field fromEnemy;
+    /** By cell: a number that it shares with the cells that can be walked to from it. */
+    final int[] region;
+    /** By pile: whether a depot of the bot's has a route to it, and the enemy is no nearer. */
+    final boolean[] isOurs;
     /** The walk between the two players' nearest buildings, or FAR. */
     int gap;
     /** The walk from a depot to the nearest pile, or FAR. */
@@ -19,18 +26,21 @@ final class Terrain {
     int version;
 
     private final Scene scene;
+    private final int[] pending;
     private long layout;
     private boolean valid;
 
     Terrain(Scene scene) {
         this.scene = scene;
         Grid grid = scene.grid;
-        byte[] noTolls = new byte[grid.size];
         ground = new int[grid.size];
-        fromHome = new Field(grid, noTolls);
-        fromDepots = new Field(grid, noTolls);
-        fromPiles = new Field(grid, noTolls);
-        fromEnemy = new Field(grid, noTolls);
+        region = new int[grid.size];
+        pending = new int[grid.size];
+        isOurs = new boolean[scene.piles.pieces.length];
+        fromHome = new Field(grid);
+        fromDepots = new Field(grid);
+        fromPiles = new Field(grid);
+        fromEnemy = new Field(grid);
     }
 
     void forget() {
@@ -54,15 +64,24 @@ final class Terrain {
         measure(fromEnemy, scene.enemy.buildings, false);
         gap = nearest(fromEnemy, scene.own.buildings);
         haul = nearest(fromDepots, scene.piles);
+        for (int i = 0; i < scene.piles.count; i++) {
+            int steps = fromDepots.beside(scene.piles.pieces[i].cell);
+            isOurs[i] = steps < Field.FAR && steps <= fromEnemy.beside(scene.piles.pieces[i].cell);
+        }
+        System.arraycopy(ground, 0, region, 0, ground.length);
+        for (int cell = 0; cell < region.length; cell++) {
+            if (region[cell] == Field.FAR) {
+                fillRegion(cell);
+            }
+        }
+    }
+
+    boolean isClose() {
+        return gap <= CLOSE_GAP;
     }
 
     boolean isOpen(int cell) {
         return ground[cell] != Field.BLOCKED;
-    }
-
-    /** Whether gatherers pass here on their shortest trips, give or take some steps. */
-    boolean isLane(int cell, int slack) {
-        return haul < Field.FAR && fromDepots.at(cell) + fromPiles.at(cell) <= haul + slack;
     }
 
     int openSides(int cell) {
@@ -71,6 +90,20 @@ final class Terrain {
             open += isOpen(scene.grid.neighbour(cell, direction)) ? 1 : 0;
         }
         return open;
+    }
+
+    private void fillRegion(int first) {
+        region[first] = pending[0] = first;
+        for (int count = 1; count > 0; ) {
+            int cell = pending[--count];
+            for (int direction = 0; direction < 4; direction++) {
+                int next = scene.grid.neighbour(cell, direction);
+                if (region[next] == Field.FAR) {
+                    region[next] = first;
+                    pending[count++] = next;
+                }
+            }
+        }
     }
 
     private void measure(Field field, Group goals, boolean onlyDepots) {

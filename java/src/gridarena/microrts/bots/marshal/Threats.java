@@ -2,12 +2,12 @@ package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.Action;
 
-/** Weighs the enemies near home against those who could meet them. Strength is counted in cost. */
+/** Weighs the enemies near home against those who could meet them. Strength is counted in workers. */
 final class Threats {
     /** An enemy within so many steps of a building is fought, and one within the second is prepared for. */
     private static final int INTRUDER_STEPS = 6;
-    private static final int WARNING_STEPS = 16;
-    /** In defence a soldier is worth this many times its cost in workers. */
+    private static final int WARNING_STEPS = 12;
+    /** A soldier is worth this many workers for each resource that it costs. */
     private static final int SOLDIER_FACTOR = 2;
 
     final Group intruders;
@@ -33,7 +33,7 @@ final class Threats {
         for (int i = 0; i < scene.enemy.mobile.count; i++) {
             Piece enemy = scene.enemy.mobile.pieces[i];
             int steps = terrain.fromHome.at(enemy.cell);
-            if (steps <= WARNING_STEPS && enemy.type.canAttack()) {
+            if (steps <= WARNING_STEPS && enemy.type.canAttack() && !enemy.is(Action.PRODUCE)) {
                 looming += strength(enemy);
                 if (steps <= INTRUDER_STEPS && steps < terrain.fromEnemy.at(enemy.cell)) {
                     intruders.add(enemy);
@@ -48,6 +48,11 @@ final class Threats {
                 militia += piece.type.canHarvest() ? 1 : 0;
             }
         }
+    }
+
+    /** Whether workers must help, because the soldiers alone are too weak for what looms. */
+    boolean isPressed() {
+        return looming > garrison;
     }
 
     private static int strength(Piece piece) {

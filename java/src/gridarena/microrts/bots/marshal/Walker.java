@@ -8,13 +8,30 @@ final class Walker {
     static final int STAY = Action.waitFor(1);
     /** A unit stuck behind a resting friend steps aside once in so many tries, which undoes jams. */
     private static final int JAM_PATIENCE = 4;
+    /** One with a load gives way more rarely. */
+    private static final int LOADED_PATIENCE = 24;
 
     private final Scene scene;
     private final Rng rng;
+    private final Terrain terrain;
+    private final Field route;
 
-    Walker(Scene scene, Rng rng) {
+    Walker(Scene scene, Terrain terrain, Rng rng) {
         this.scene = scene;
+        this.terrain = terrain;
         this.rng = rng;
+        route = new Field(scene.grid, scene.toll);
+    }
+
+    /** A field with no goals yet, valid until the next call. */
+    Field newRoute() {
+        route.begin(terrain.ground);
+        return route;
+    }
+
+    int walk(Piece piece, int goal) {
+        newRoute().addGoal(goal, 0);
+        return follow(route, piece);
     }
 
     /** A move along a shortest route, STAY while that is blocked, or NONE if there is no route. */
@@ -40,8 +57,9 @@ final class Walker {
             return Action.toward(Action.MOVE, best);
         }
         Piece blocker = scene.pieceAt[next];
-        boolean jammed = blocker != null && blocker.owner == piece.owner && blocker.isResting() && piece.load == 0;
-        return jammed && rng.below(JAM_PATIENCE) == 0 ? wander(piece) : STAY;
+        boolean jammed = blocker != null && blocker.owner == piece.owner && blocker.isResting();
+        int patience = piece.load == 0 ? JAM_PATIENCE : LOADED_PATIENCE;
+        return jammed && rng.below(patience) == 0 ? wander(piece) : STAY;
     }
 
     /** A move to any free neighbour, or STAY. */
