@@ -7,11 +7,11 @@ import java.util.Arrays;
 /** Who takes part in a {@link Skirmish}: one unit, then its nearest allies, then the nearest enemies. */
 final class Cast {
     /** Each side brings up to so many units, and so many buildings, from within so many steps. */
-    private static final int UNITS = 5;
+    static final int UNITS = 5;
     private static final int UNIT_RADIUS = 6;
-    private static final int BUILDINGS = 2;
+    static final int BUILDINGS = 2;
     private static final int BUILDING_RADIUS = 4;
-    static final int CAPACITY = 1 + 2 * (5 + 2);
+    static final int CAPACITY = 1 + 2 * (UNITS + BUILDINGS);
     /** The value of each resource that something costs. A part of it goes with the hit points. */
     private static final int WORKER_VALUE = 100;
     private static final int SOLDIER_VALUE = 120;

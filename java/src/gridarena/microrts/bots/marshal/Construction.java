@@ -7,7 +7,7 @@ import gridarena.microrts.rules.UnitType;
 /** Which building comes next, and the worker who puts it up. */
 final class Construction {
     /** Close to the enemy, a first barracks needs this many workers, or one fewer and some spare stock. */
-    private static final int CLOSE_WORKERS = 3;
+    private static final int CLOSE_WORKERS = 4;
     private static final int CLOSE_SPARE = 3;
     /** A further barracks needs some spare stock, and so much left to spend for each that there is. */
     private static final int SPARE_FUNDS = 2;

@@ -7,6 +7,8 @@ import gridarena.microrts.rules.UnitType;
 final class Production {
     /** Below this many gatherers, a worker comes before a soldier. */
     private static final int MIN_GATHERERS = 2;
+    /** It saves for a soldier from so many ticks before a barracks is free. */
+    private static final int SAVING_TICKS = 40;
     /** Brawlers for every hundred enemies that shooters cannot stop. */
     private static final int BRAWLER_PERCENT = 60;
     /** A side of a building counts as this much farther if a gatherer needs it, or if it is under fire. */
@@ -56,12 +58,28 @@ final class Production {
         if (spare < 0) {
             return false;
         }
+        if (spare < savedForSoldier() && own.planned(roles.worker) > 1) {
+            return false;
+        }
         boolean nothingBetter = own.planned(roles.barracks) == 0 && project == null;
         if (nothingBetter || own.planned(roles.worker) == 0 || isShortOfGatherers() || isShortOfMilitia()) {
             return true;
         }
         int builders = own.planned(roles.barracks) - own.made(roles.barracks);
         return own.planned(roles.worker) < economy.wanted + builders && (project == null || spare >= project.cost());
+    }
+
+    /** The cost of a soldier if a barracks is idle or soon will be, so that workers do not starve it. */
+    private int savedForSoldier() {
+        for (int i = 0; i < scene.all.count; i++) {
+            Piece piece = scene.all.pieces[i];
+            UnitType product = piece.is(Action.PRODUCE) ? scene.table.get(Action.product(piece.action)) : piece.type;
+            boolean trains = piece.type == roles.barracks || product == roles.barracks;
+            if (trains && piece.owner == scene.player && piece.ticksLeft < SAVING_TICKS) {
+                return bestSoldier().cost();
+            }
+        }
+        return 0;
     }
 
     private boolean isShortOfGatherers() {
@@ -125,7 +143,9 @@ final class Production {
             int direction = scene.direction(rank);
             int cell = scene.grid.neighbour(building.cell, direction);
             if (!scene.taken[cell]) {
-                int cost = goal.at(cell) + (economy.isWorked(cell) ? LANE_STEPS : 0)
+                boolean meetsIntruders = product.canHarvest() && goal == terrain.fromEnemy;
+                int steps = Math.min(goal.at(cell), meetsIntruders ? toThreat(cell) : Field.FAR);
+                int cost = steps + (economy.isWorked(cell) ? LANE_STEPS : 0)
                         + (isExposed(cell) ? EXPOSED_STEPS : 0) + (terrain.openSides(cell) == 0 ? Field.FAR : 0);
                 if (cost < least) {
                     least = cost;
@@ -134,6 +154,14 @@ final class Production {
             }
         }
         return best;
+    }
+
+    private int toThreat(int cell) {
+        int least = Field.FAR;
+        for (int i = 0; i < threats.intruders.count; i++) {
+            least = Math.min(least, scene.grid.manhattan(cell, threats.intruders.pieces[i].cell));
+        }
+        return least;
     }
 
     private boolean isExposed(int cell) {

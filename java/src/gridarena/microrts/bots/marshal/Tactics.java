@@ -9,10 +9,11 @@ final class Tactics {
     private static final int NEAR_STEPS = 3;
     /** What it is worth to get on with the job, where a worker is worth 100. */
     private static final int JOB_BONUS = 6;
-    /** One decision in so many is bold, so that no stand-off lasts; and bolder with twice the enemy's army. */
+    /** One decision in so many is bold, so that no stand-off lasts; and bolder with twice the enemy's army and more. */
     private static final int BOLD_ODDS = 8;
     private static final int BOLD_BONUS = 60;
     private static final int DOMINANT_BONUS = 200;
+    private static final int DOMINANT_LEAD = 8;
     /** A fighter that stays thinks again after so many ticks, or as soon as an enemy comes into range. */
     private static final int PAUSE_TICKS = 4;
     /** A step begun this much later may reach an enemy just after it has set off, and strike first. */
@@ -68,7 +69,6 @@ final class Tactics {
         }
         return scene.own.armyCost() > 2 * scene.enemy.armyCost() + DOMINANT_LEAD ? DOMINANT_BONUS : BOLD_BONUS;
     }
-    private static final int DOMINANT_LEAD = 8;
 
     /** The mean gain against a rash enemy and a wary one. */
     private int score(int action, int delay) {
