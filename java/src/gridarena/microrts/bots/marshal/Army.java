@@ -10,6 +10,8 @@ import gridarena.microrts.rules.Grid;
 final class Army {
     /** Enemies other than intruders count as this much farther. */
     private static final int DISTANT_STEPS = 8;
+    /** A unit with nowhere to go waits this far from the buildings. */
+    private static final int ASIDE_STEPS = 4;
 
     private final Scene scene;
     private final Style style;
@@ -42,17 +44,13 @@ final class Army {
 
     int march(Piece piece) {
         int step = walker.follow(toEnemies(), piece);
-        if (step == Action.NONE && piece.type.attackRange() > 1 && piece.type == scene.roles.shooter) {
+        if (step == Action.NONE && piece.type == scene.roles.shooter) {
             step = walker.follow(toFiringCells(piece.type.attackRange()), piece);
         }
         if (step == Action.NONE && scene.foggy) {
             step = search(piece);
         }
-        if (step != Action.NONE) {
-            return step;
-        }
-        boolean inTheWay = terrain.fromHome.at(piece.cell) == 1 || lanes.contains(piece.cell);
-        return inTheWay ? walker.wander(piece) : Walker.STAY;
+        return step != Action.NONE ? step : standAside(piece);
     }
 
     /** Under fog: a step toward the nearest cell not yet seen, or NONE. With none left, the search starts over. */
@@ -71,6 +69,28 @@ final class Army {
             }
         }
         return step;
+    }
+
+    /** With no way to the enemy, it leaves home clear for the gatherers, who may dig one. */
+    private int standAside(Piece piece) {
+        if (isAside(piece.cell)) {
+            return Walker.STAY;
+        }
+        Field route = walker.newRoute();
+        for (int cell = 0; cell < scene.grid.size; cell++) {
+            if (terrain.region[cell] == terrain.region[piece.cell] && !scene.taken[cell] && isAside(cell)) {
+                route.addGoal(cell, 0);
+            }
+        }
+        int step = walker.follow(route, piece);
+        if (step != Action.NONE) {
+            return step;
+        }
+        return terrain.fromHome.at(piece.cell) == 1 || lanes.contains(piece.cell) ? walker.wander(piece) : Walker.STAY;
+    }
+
+    private boolean isAside(int cell) {
+        return terrain.fromHome.at(cell) >= ASIDE_STEPS && !lanes.contains(cell);
     }
 
     private Field toEnemies() {
