@@ -28,7 +28,7 @@ MAPS = {
         *("canyons24x24", "basesWorkers32x32"),
     ),
     "generated": ("random8x8", "random12x12", "random16x16", "random24x24", "random32x32"),
-    # The original's, none of which was played while the bot was written or tuned.
+    # The original's. No game on these was studied, and no constant was chosen on them.
     "held-out": (
         *("basesWorkers8x8H", "basesWorkers8x8K", "basesWorkers8x8Obstacle", "TwoBasesWorkers8x8"),
         *("basesWorkers12x12H", "basesWorkers12x12K", "TwoBasesWorkers12x12", "itsNotSafe"),

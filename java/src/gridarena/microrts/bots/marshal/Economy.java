@@ -1,6 +1,7 @@
 package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.Action;
+import gridarena.microrts.rules.UnitType;
 import gridarena.microrts.rules.Units;
 import java.util.Arrays;
 
@@ -9,8 +10,9 @@ final class Economy {
     /** A new gatherer must have this much left to gather. */
     private static final int RESOURCES_PER_GATHERER = 8;
     private static final int MAX_PER_DEPOT = 4;
-    /** When workers must help to defend, so many more than one for each depot gather; none more if it is rich. */
-    private static final int EXTRA_WHEN_PRESSED = 2;
+    /** When workers must help to defend, gatherers cover this share of what can be spent; less if it is rich. */
+    private static final int PRESSED_PERCENT = 110;
+    private static final int RICH_PERCENT = 70;
     private static final int RICH_FUNDS = 8;
 
     final Lanes lanes;
@@ -49,13 +51,34 @@ final class Economy {
         wanted = Math.min(room, (reserves + RESOURCES_PER_GATHERER - 1) / RESOURCES_PER_GATHERER);
         int gatherers = room;
         if (threats.isPressed()) {
-            gatherers = Math.min(gatherers, depots + (scene.funds >= RICH_FUNDS ? 0 : EXTRA_WHEN_PRESSED));
+            gatherers = Math.min(gatherers, enoughFor(scene.funds >= RICH_FUNDS ? RICH_PERCENT : PRESSED_PERCENT, depots));
         }
         if (threats.present > threats.garrison) {
             int uncalled = threats.militia - (threats.present - threats.garrison);
             gatherers = Math.min(gatherers, Math.max(depots, uncalled));
         }
         assign(gatherers);
+    }
+
+    /** The fewest gatherers whose income covers a share of what the buildings spend when they never rest. */
+    private int enoughFor(int percent, int depots) {
+        Roles roles = scene.roles;
+        if (roles.worker == null) {
+            return 0;
+        }
+        UnitType soldier = roles.shooter != null ? roles.shooter : roles.brawler;
+        double spending = depots * spendingRate(roles.worker)
+                + scene.own.planned(roles.barracks) * spendingRate(soldier);
+        int count = 0;
+        for (double income = 0; count < room && 100 * income < percent * spending; count++) {
+            double trip = roles.worker.harvestTime() + (2.0 * lanes.length[count] - 1) * roles.worker.moveTime();
+            income += roles.worker.harvestAmount() / Math.max(1, trip);
+        }
+        return count;
+    }
+
+    private static double spendingRate(UnitType product) {
+        return product == null ? 0 : (double) Roles.price(product) / Math.max(1, product.produceTime());
     }
 
     /** Staffs up to so many lanes: each with a worker that is on it, or else with the nearest free one. */
