@@ -40,9 +40,8 @@ MAPS = {
 def batch_of(bot, opponent, games, **given):
     """Games that two bots play out in the engine, with one step for up to a thousand ticks."""
     options = resolve_options(games, 1, {"max_steps": MAX_TICKS, "observation": "units", **given})
-    return closing(
-        MicroRTSBatch(replace(options, pilots=(bot,), opponents=(opponent,), skip_ticks=True))
-    )
+    players = {"pilots": (bot,) * games, "opponents": (opponent,) * games}
+    return closing(MicroRTSBatch(replace(options, **players, skip_ticks=True)))
 
 
 def step(batch):
@@ -64,7 +63,7 @@ def score(outcomes):
     points = sum(1 + outcome for outcome in outcomes) / 2
     low = binomtest(int(np.floor(points)), len(outcomes)).proportion_ci(method="wilson").low
     high = binomtest(int(np.ceil(points)), len(outcomes)).proportion_ci(method="wilson").high
-    return f"{100 * points / len(outcomes):.0f} ({100 * low:.0f}–{100 * high:.0f})"
+    return f"{100 * points / len(outcomes):.1f} ({100 * low:.0f}–{100 * high:.0f})"
 
 
 def score_rows(name, opponents, games, fog, budget_ms):

@@ -51,7 +51,7 @@ final class Economy {
         wanted = Math.min(room, (reserves + RESOURCES_PER_GATHERER - 1) / RESOURCES_PER_GATHERER);
         int gatherers = room;
         if (threats.isPressed()) {
-            gatherers = Math.min(gatherers, enoughFor(scene.funds >= RICH_FUNDS ? RICH_PERCENT : PRESSED_PERCENT, depots));
+            gatherers = enoughFor(scene.funds >= RICH_FUNDS ? RICH_PERCENT : PRESSED_PERCENT, depots);
         }
         if (threats.present > threats.garrison) {
             int uncalled = threats.militia - (threats.present - threats.garrison);
