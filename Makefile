@@ -11,7 +11,7 @@ train: $(VENV)/has-train
 	$(BIN)/gridarena train $(RECIPE) $(ARGS)
 
 test: setup
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
