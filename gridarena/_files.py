@@ -1,5 +1,6 @@
 """Reading users' files with clear errors, and writing files so that a crash loses nothing."""
 
+import contextlib
 import json
 import os
 import stat
@@ -54,7 +55,7 @@ def parse_json(text: str, place: object) -> object:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Afterwards the file has its old content or the new one, whatever happens meanwhile."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = path.with_name(f".{path.name[:40]}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
             file.write(content)
@@ -64,4 +65,5 @@ def write_atomically(path: Path, content: bytes) -> None:
     except OSError as error:
         raise Error(f"{path}: cannot be written: {error.strerror}.") from None
     finally:
-        partial.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            partial.unlink()

@@ -32,6 +32,8 @@ def check_video_path(path: Path) -> None:
         raise InputError(f"{path}: the name must end in .mp4, .gif or .png.")
     if not os.path.isdir(path.parent):  # noqa: PTH112 (never raises)
         raise InputError(f"{path}: there is no folder {path.parent}. Make it first.")
+    if os.path.isdir(path):  # noqa: PTH112
+        raise InputError(f"{path} is a folder. Choose another name.")
     if suffix in _FPS:
         _ffmpeg()
 

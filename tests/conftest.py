@@ -20,7 +20,11 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 
 # Tests find nothing installed unless they ask for it with the `installed` fixture.
-REAL_CACHE = os.environ.get("GRIDARENA_CACHE") or platformdirs.user_cache_dir("gridarena")
+# Worker processes inherit the empty cache, so the real one has a variable of its own.
+REAL_CACHE = os.environ.setdefault(
+    "GRIDARENA_REAL_CACHE",
+    os.environ.get("GRIDARENA_CACHE") or platformdirs.user_cache_dir("gridarena"),
+)
 os.environ["GRIDARENA_CACHE"] = str(ROOT / "tests" / "no-such-cache")
 
 
@@ -31,6 +35,8 @@ def installed(monkeypatch):
     def use(release):
         monkeypatch.setenv("GRIDARENA_CACHE", REAL_CACHE)
         if not release.is_installed:
+            if os.environ.get("GRIDARENA_SKIP_NOTHING"):
+                pytest.fail(f"{release.name} is not installed in {REAL_CACHE}")
             pytest.skip(f"needs `gridarena install {release.name}`")
         return release.folder
 

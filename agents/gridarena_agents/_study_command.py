@@ -19,7 +19,7 @@ class Arguments:
     name: tyro.conf.Positional[str]
     """masking, guidance, representation, full-game, gridgames, or all."""
     preset: Preset = "quick"
-    """paper has the authors' grid and budget; quick takes an hour or two on two cores."""
+    """paper has the authors' grid and budget; quick is sized for a few CPU cores."""
     out: Path = Path("studies")
     """Each study gets a folder in this one."""
     seeds: int | None = None
