@@ -14,21 +14,24 @@ class MaskedCategoricals:
     """
 
     def __init__(self, logits: Tensor, mask: Tensor, sizes: Sequence[int]) -> None:
-        # In float32 even under autocast: half precision cannot hold the fill value.
-        filled = torch.where(mask, logits.float(), -1e30)
-        parts = [part.log_softmax(1) for part in filled.split(list(sizes), dim=1)]
+        # Arithmetic on floats is twice as fast as selecting by booleans, on a CPU.
+        legal = mask.view(torch.uint8).float()
+        # In float32 even under autocast: half precision cannot hold the offset.
+        lowered = logits.float().add(legal - 1, alpha=1e30)
         self._sizes = list(sizes)
-        self._log_probs = torch.where(mask, torch.cat(parts, dim=1), 0.0)
-        self._probs = self._log_probs.exp() * mask
+        parts = [part.log_softmax(1) for part in lowered.split(self._sizes, dim=1)]
+        self._log_probs = (torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]) * legal
+        self._probs = self._log_probs.exp() * legal
 
     def sample(self, generator: torch.Generator | None) -> Tensor:
         """[actors, components]."""
+        shape = len(self._sizes), len(self._probs), 1
+        draws = torch.rand(shape, generator=generator, device=self._probs.device)
         chosen = []
-        for probs in self._probs.split(self._sizes, dim=1):
+        for probs, draw in zip(self._probs.split(self._sizes, dim=1), draws, strict=True):
             totals = probs.cumsum(1)
-            draw = torch.rand(len(probs), 1, generator=generator, device=probs.device)
-            chosen.append((totals <= draw * totals[:, -1:]).sum(1) % probs.shape[1])
-        return torch.stack(chosen, dim=1)
+            chosen.append(torch.searchsorted(totals, draw * totals[:, -1:], right=True))
+        return torch.cat(chosen, dim=1) % chosen[0].new_tensor(self._sizes)
 
     @property
     def probabilities(self) -> Tensor:

@@ -16,6 +16,7 @@ from torch.optim import Optimizer
 import griddly_lite  # noqa: F401 (these two register the environments)
 import gym_microrts  # noqa: F401
 from gridarena._errors import Error, InputError
+from gridarena._machine import reuse_freed_memory
 from gridarena_agents import _ranks
 from gridarena_agents._checkpoint import Checkpoint, Progress, members, prefixed
 from gridarena_agents._config import Guided, Training
@@ -40,6 +41,7 @@ class Trainer:
         self._game_seed = game_seed + _ranks.index() * config.slots
         self._generator = torch.Generator(device).manual_seed(sampling_seed)
         torch.set_num_threads(1)
+        reuse_freed_memory()
         # Made even if a warm-up comes before them, so that their settings are checked at once.
         with closing(make_envs(self.config)) as envs, torch.random.fork_rng(devices=[]):
             if isinstance(config, Guided):

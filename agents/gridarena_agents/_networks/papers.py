@@ -23,11 +23,24 @@ class _PlanesNetwork(Network):
         shape = self.architecture
         return sum(shape.choices) * (math.prod(shape.shape[:2]) if shape.controls == "rows" else 1)
 
-    def of_actors(self, logits: Tensor, inputs: Inputs) -> Tensor:
-        by_row = logits.view(-1, sum(self.architecture.choices))
-        if len(by_row) == len(inputs.rows):
-            return by_row
-        return by_row.index_select(0, inputs.states * (len(by_row) // len(logits)) + inputs.rows)
+    def logits(self, layer: nn.Linear, hidden: Tensor, inputs: Inputs) -> Tensor:
+        """The layer's outputs for the actors, of which GridNet has a few among many cells."""
+        choices = sum(self.architecture.choices)
+        cells = layer.out_features // choices
+        if len(inputs.rows) == len(hidden) * cells:
+            every: Tensor = layer(hidden)
+            return every.view(-1, choices)
+        # On a GPU one large product costs less than a small one for each cell.
+        if hidden.is_cuda:
+            every = layer(hidden)
+            return every.view(len(hidden), cells, choices)[inputs.states, inputs.rows]
+        order = inputs.rows.argsort(stable=True)
+        used, counts = inputs.rows[order].unique_consecutive(return_counts=True)
+        weights = layer.weight.view(cells, choices, -1).index_select(0, used)
+        groups = hidden.index_select(0, inputs.states[order]).split(counts.tolist())
+        by_cell = torch.cat(list(map(nn.functional.linear, groups, weights)))
+        biases = layer.bias.view(cells, choices).index_select(0, inputs.rows)
+        return by_cell.index_select(0, order.argsort()) + biases
 
 
 class _SharedTrunk(_PlanesNetwork):
@@ -42,7 +55,7 @@ class _SharedTrunk(_PlanesNetwork):
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         hidden = self.trunk(self.planes(inputs))
-        return self.of_actors(self.actor(hidden), inputs), self.critic(hidden).squeeze(1)
+        return self.logits(self.actor, hidden, inputs), self.critic(hidden).squeeze(1)
 
 
 class Small(_SharedTrunk):
@@ -154,7 +167,10 @@ class Mining(_PlanesNetwork):
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         planes = self.moments.standardized(inputs.features, limit=10).permute(0, 3, 1, 2)
-        return self.of_actors(self.actor(planes), inputs), self.critic(planes).squeeze(1)
+        *trunk, last = self.actor
+        assert isinstance(last, nn.Linear)
+        hidden = nn.Sequential(*trunk)(planes)
+        return self.logits(last, hidden, inputs), self.critic(planes).squeeze(1)
 
     def after_update(self, inputs: Inputs) -> None:
         self.moments.add(inputs.features)

@@ -49,9 +49,9 @@ _PAPER_BOTS = (
 )
 _TRIALS = {
     "paper": Trial(100 * len(_PAPER_BOTS), 1, {"opponent": _PAPER_BOTS, "max_steps": 4000}),
-    "quick": Trial(100, 6, {"opponent": ("passiveAI", *_BOTS)}),
+    "quick": Trial(50, 3, {"opponent": ("passiveAI", *_BOTS), "max_steps": 1000}),
 }
-_QUICK: dict[str, Any] = {"map": ("basesWorkers8x8",), "steps": 1_000_000}
+_QUICK: dict[str, Any] = {"map": ("basesWorkers8x8",), "steps": 300_000}
 
 
 def _name(masks: str, opponents: str, network: str) -> str:

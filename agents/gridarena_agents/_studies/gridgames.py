@@ -57,7 +57,8 @@ def _settings(preset: Preset) -> list[Setting]:
             settings.append(Setting(game, f"level {level}, vector", replace(one, curiosity=0.0)))
             for name, observer in _OBSERVERS.items():
                 seen = replace(one, observer=observer)
-                settings.append(Setting(game, f"level {level}, {name}, RND", seen))
+                if preset == "paper" or name != "blocks":
+                    settings.append(Setting(game, f"level {level}, {name}, RND", seen))
         several = replace(curious, game=_partly_observable(game), level=(0, 2, 4))
         unseen = Trial(200, 20, {"level": (1, 3)}, method="unseen levels 1 and 3, RND")
         settings.append(Setting(game, "levels 0, 2 and 4, RND", several, unseen))
@@ -84,7 +85,7 @@ STUDY = Study(
     "Grid games",
     tasks=_GAMES,
     settings=_settings,
-    seeds={"quick": 4, "paper": 2},
+    seeds={"quick": 3, "paper": 2},
     scores=_scores,
     tables=[
         Table("Win rate at the end", "win_rate", ".0%", best=[1] * len(_GAMES)),

@@ -20,10 +20,15 @@ from gridarena_agents._studies.design import (
     last,
 )
 
-_QUICK_STEPS = {
-    "LearnToAttack": 500_000,
-    "ProduceCombatUnits": 1_500_000,
-    "DefeatRandomEnemy": 1_500_000,
+_THREE = ("sparse", "shaped", "guidance, long, PLO")
+# By task, the steps and the methods. The cheapest task compares the schedules.
+_QUICK = {
+    "LearnToAttack": (
+        400_000,
+        (*_THREE, "guidance, long", "guidance, short, PLO", "guidance, mixed, PLO"),
+    ),
+    "ProduceCombatUnits": (1_000_000, _THREE),
+    "DefeatRandomEnemy": (1_000_000, _THREE),
 }
 # The shift, the adaptation and the end value; the first two as shares of the paper's 10M steps.
 _SCHEDULES = {"long": (0.2, 0.7, 0.0), "short": (0.08, 0.1, 0.0), "mixed": (0.2, 0.2, 0.5)}
@@ -37,12 +42,11 @@ _PAPER = {
     "guidance, short, PLO": (11.00, 9.48, -0.06),
     "guidance, mixed, PLO": (10.78, 9.36, 0.29),
 }
-_QUICK_METHODS = ("sparse", "shaped", "guidance, long, PLO", "guidance, short, PLO")
 
 
 def _settings(preset: Preset) -> list[Setting]:
     settings = []
-    for task, quick_steps in _QUICK_STEPS.items():
+    for task, (quick_steps, quick_methods) in _QUICK.items():
         base = TaskConfig(task=task, steps=10_000_000)
         if preset == "quick":
             base = replace(base, steps=quick_steps, **QUICK_PPO)
@@ -50,8 +54,8 @@ def _settings(preset: Preset) -> list[Setting]:
             gym.spec(f"MicroRTS-{task}{ending}-v0").kwargs["reward_weight"]
             for ending in ("", "Shaped")
         )
-        alone = Trial(games=48, changes={"reward_weight": sparse})
-        for method in _PAPER if preset == "paper" else _QUICK_METHODS:
+        alone = Trial(games=32, times=8, changes={"reward_weight": sparse})
+        for method in _PAPER if preset == "paper" else quick_methods:
             kind, *details = method.split(", ")
             config = replace(base, positive_learning="PLO" in details)
             if kind == "shaped":
@@ -76,7 +80,7 @@ def _scores(rows: Sequence[Row]) -> Scores:
 STUDY = Study(
     "guidance",
     "Action guidance",
-    tasks=list(_QUICK_STEPS),
+    tasks=list(_QUICK),
     settings=_settings,
     seeds={"quick": 3, "paper": 10},
     scores=_scores,

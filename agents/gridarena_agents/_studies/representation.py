@@ -22,7 +22,7 @@ _SIDES = (4, 6, 8)
 _VIEWS = {"global": None, "local 1": 1, "local 2": 2}
 _EPISODE_STEPS = 2000
 # With these weights the return counts the resources delivered.
-_DELIVERIES = Trial(games=10, times=5, changes={"reward_weight": (0, 1)})
+_DELIVERIES = Trial(games=10, times=4, changes={"reward_weight": (0, 1)})
 
 
 def _settings(preset: Preset) -> list[Setting]:
@@ -37,10 +37,12 @@ def _settings(preset: Preset) -> list[Setting]:
                 # One more step starts the next episode.
                 unmasked = replace(unmasked, num_envs=1, rollout_steps=_EPISODE_STEPS + 1)
             else:
-                larger = {"num_envs": 128, "minibatch_steps": 1024, "steps": 1_000_000}
+                larger = {"num_envs": 128, "minibatch_steps": 1024, "steps": 500_000}
                 masked = replace(masked, **{**QUICK_PPO, **larger})
-            a2c.append(Setting(task, f"A2C, {view}", unmasked, _DELIVERIES))
-            ppo.append(Setting(task, f"masked PPO, {view}", masked, _DELIVERIES))
+            if preset == "paper" or window != 2 or side == 4:
+                a2c.append(Setting(task, f"A2C, {view}", unmasked, _DELIVERIES))
+            if preset == "paper" or window != 2:
+                ppo.append(Setting(task, f"masked PPO, {view}", masked, _DELIVERIES))
     return a2c + ppo
 
 
