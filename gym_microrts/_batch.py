@@ -94,6 +94,13 @@ class MicroRTSBatch(Batch):
             engine.java.sample()
         return engine.sides[0].collect_sample(copy)
 
+    def teacher_actions(self, copy: bool) -> Array:
+        if self.options.teacher is None:
+            raise InputError('There is no teacher. Make the environment with teacher="marshal".')
+        engine = self._running_engine()
+        engine.advise()
+        return engine.sides[0].collect_sample(copy)
+
     def get_state(self) -> bytes:
         engine = self._running_engine()
         with java_calls:

@@ -2,7 +2,7 @@
 
 import warnings
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -76,10 +76,23 @@ class Engine:
             self.java.reset(*self._reset_buffers)
 
     def step(self) -> None:
-        """Play the submitted actions. If a bot fails, or a slow step is interrupted, it closes."""
+        """Play the submitted actions."""
+        if self._run_with_bots(self.java.step) == _OUT_OF_RANGE:
+            for side in self.sides:
+                side.check_ranges()
+
+    def advise(self) -> None:
+        self._run_with_bots(self.java.advise)
+
+    def close(self) -> None:
+        self.is_open = False
+        _stop_threads(self.java)
+
+    def _run_with_bots(self, begin: Callable[[], int]) -> int:
+        """If a bot fails, or a slow step is interrupted, it closes."""
         with java_calls:
             try:
-                status = self.java.step()
+                status = begin()
                 if status == _UNDER_WAY:
                     self._wait_for_bots()
             except BaseException as error:
@@ -92,13 +105,7 @@ class Engine:
                     if not finished:
                         self.close()
                 raise
-        if status == _OUT_OF_RANGE:
-            for side in self.sides:
-                side.check_ranges()
-
-    def close(self) -> None:
-        self.is_open = False
-        _stop_threads(self.java)
+        return status
 
     def _wait_for_bots(self) -> None:
         watchdog = self.java.watchdog
@@ -110,7 +117,8 @@ class Engine:
                 )
         while (report := watchdog.takeFailure()) is not None:
             game = int(report.game())
-            players = [self._options.opponents[game], *self._options.pilots[game : game + 1]]
+            options = self._options
+            players = [options.opponents[game], *options.pilots[game : game + 1], options.teacher]
             bots = [one for one in players if isinstance(one, Bot) and one.name == report.bot()]
             if not bots or bots[0].on_error == "raise":
                 raise BotError(
@@ -131,7 +139,7 @@ def _lineups(options: Options, against: list[int]) -> list[Any]:
         pilot = options.pilots[game] if options.pilots else None
         bot = opponent if side == NO_SIDE and not callable(opponent) else None
         if (pilot, bot, side) not in made:
-            factories = [one and java_factory(one) for one in (pilot, bot)]
+            factories = [one and java_factory(one) for one in (pilot, options.teacher, bot)]
             made[pilot, bot, side] = engine_class("env.Lineup")(*factories, side)
         lineups.append(made[pilot, bot, side])
     return lineups

@@ -73,6 +73,12 @@ class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
             )
         super().__init__(MicroRTSBatch(resolve_options(1, 1, options)), render_mode, record)
 
+    def teacher_actions(self) -> Array:
+        """What the `teacher` would order now."""
+        self._running_batch("teacher_actions")
+        action: Array = self._microrts.teacher_actions(copy=True)[0]
+        return action
+
 
 class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv):
     metadata = METADATA
@@ -90,6 +96,11 @@ class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv):
     ) -> None:
         batch = MicroRTSBatch(resolve_options(num_envs, threads, options))
         super().__init__(batch, render_mode, autoreset_mode, copy, record)
+
+    def teacher_actions(self) -> Array:
+        """What the `teacher` would order now, in every slot."""
+        self._running_batch("teacher_actions")
+        return self._microrts.teacher_actions(copy=True)
 
     @staticmethod
     def multiplayer_batch(num_games: int, threads: int | None, options: dict[str, Any]) -> Batch:

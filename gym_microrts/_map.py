@@ -86,6 +86,7 @@ class GeneratedMaps:
 
     width: int
     height: int
+    varied: bool = False
 
     def __post_init__(self) -> None:
         whole_number("The width of a generated map", self.width, 6, MAX_SIDE)
@@ -93,4 +94,9 @@ class GeneratedMaps:
 
     @property
     def name(self) -> str:
-        return f"random{self.width}x{self.height}"
+        return f"{'varied' if self.varied else 'random'}{self.width}x{self.height}"
+
+    @property
+    def type_names(self) -> tuple[str, ...]:
+        """The unit types that the generator takes."""
+        return "Resource", "Base", "Worker", *["Barracks"] * self.varied

@@ -19,6 +19,7 @@ MapLike: TypeAlias = str | os.PathLike[str] | Map
 MapChoice: TypeAlias = Map | GeneratedMaps
 
 _MAX_FILE_BYTES = 64 << 20
+_GENERATOR = re.compile("(random|varied)([0-9]{1,9})x([0-9]{1,9})")
 # The originals call these two layouts by both names, or by the longer one only.
 _ALIASES = {"basesWorkers16x16A": "basesWorkers16x16", "basesWorkers32x32A": "basesWorkers32x32"}
 
@@ -71,7 +72,7 @@ def maps_root() -> Path:
 
 
 def map_names() -> list[str]:
-    return [*_bundled_paths(), *_ALIASES, "random16x16", *_installed_paths()]
+    return [*_bundled_paths(), *_ALIASES, "random16x16", "varied16x16", *_installed_paths()]
 
 
 def catalogue() -> list[dict[str, object]]:
@@ -83,9 +84,10 @@ def catalogue() -> list[dict[str, object]]:
 
 
 def _resolve(entry: MapLike, table: UnitTable) -> MapChoice:
-    if isinstance(entry, str) and (size := re.fullmatch("random([0-9]{1,9})x([0-9]{1,9})", entry)):
-        table.require(["Resource", "Base", "Worker"], "The map generator")
-        return GeneratedMaps(int(size[1]), int(size[2]))
+    if isinstance(entry, str) and (parts := _GENERATOR.fullmatch(entry)):
+        maps = GeneratedMaps(int(parts[2]), int(parts[3]), varied=parts[1] == "varied")
+        table.require(maps.type_names, "The map generator")
+        return maps
     layout = load_map(entry)
     check_types(layout, table)
     return layout

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gridarena._errors import whole_number
+from gridarena._errors import flag, whole_number
 from gym_microrts._bots import BotLike, java_factory
 from gym_microrts._jvm import engine_class, int_array, java_calls
 from gym_microrts._map import GeneratedMaps, Map
@@ -87,9 +87,9 @@ def orders_at(x: int, y: int, actions: ArrayLike) -> list[Order]:
     return [Order(x, y, *action) for action in np.reshape(actions, (-1, 3)).tolist()]
 
 
-def generate_map(width: int, height: int, *, seed: int | None = None) -> Map:
-    """A fair, connected map: the first that `map="random<width>x<height>"` plays with this seed."""
-    maps = GeneratedMaps(width, height)
+def generate_map(width: int, height: int, *, seed: int | None = None, varied: bool = False) -> Map:
+    """A fair, connected map: the first that "randomWxH", or "variedWxH", plays with this seed."""
+    maps = GeneratedMaps(width, height, flag("varied", varied))
     seed = secrets.randbits(63) if seed is None else whole_number("seed", seed, 0)
     return Match(Rules(STANDARD, (maps,)), seed=seed).position().as_map(maps.name)
 

@@ -42,6 +42,7 @@ _DEFAULTS: dict[str, Any] = {
     "skip_ticks": False,
     "frame_skip": 0,
     "render_view": "global",
+    "teacher": None,
 }
 
 
@@ -59,6 +60,7 @@ class Options:
     frame_skip: int = 0
     render_view: int | None = None
     """The player whose fog pictures show."""
+    teacher: BotLike | None = None
     pilots: tuple[BotLike, ...] = ()
     """If given, for each game a bot that plays in the caller's slot."""
     simulation: bool = False
@@ -91,6 +93,8 @@ def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any])
         raise InputError(
             "seat has no effect in self-play, where slots alternate 0, 1. Leave it out."
         )
+    teacher = values["teacher"]
+    teacher = None if teacher is None else checked_bot(plain_player(teacher), rules)
     material_weight = real_number("material_weight", values["material_weight"])
     return Options(
         rules,
@@ -102,6 +106,7 @@ def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any])
         min(len(opponents), _checked_threads(threads, opponents)),
         whole_number("frame_skip", values["frame_skip"], 0, 1000),
         _checked_view(values["render_view"]),
+        teacher,
     )
 
 

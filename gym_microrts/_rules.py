@@ -10,8 +10,9 @@ from gym_microrts._maps import MapChoice, resolve_maps
 from gym_microrts._unit_types import UnitTable, load_unit_table
 
 MAX_TICKS = 1_000_000_000
-# The generator gives each player a Base, two Workers, six piles of 30 and a stock of 5 at most.
-_MOST_GENERATED_UNITS, _MOST_GENERATED_RESOURCES = 18, 370
+# The most units and resources. A plain map gives each player a Base, two Workers, six piles of 30
+# and a stock of 5; a varied one 5 buildings, 9 other units, nine such piles and a stock of 20.
+_MOST_ON_PLAIN_MAPS, _MOST_ON_VARIED_MAPS = (18, 370), (46, 580)
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Rules:
             units = len(layout.units)
             resources = sum(layout.stock) + sum(unit.load for unit in layout.units)
         else:
-            units, resources = _MOST_GENERATED_UNITS, _MOST_GENERATED_RESOURCES
+            units, resources = _MOST_ON_VARIED_MAPS if layout.varied else _MOST_ON_PLAIN_MAPS
         # The last harvest from a pile yields a full load, however little was left.
         resources += units * max(row.harvest_amount for row in types)
         return min(cells, units + resources // min((row.cost for row in products), default=1))
@@ -84,8 +85,8 @@ class Rules:
 def _java_map(layout: MapChoice, table: Any, ids: dict[str, int]) -> Any:
     size = layout.width, layout.height
     if isinstance(layout, GeneratedMaps):
-        types = [table.named(name) for name in ("Resource", "Base", "Worker")]
-        return engine_class("rules.MapGenerator")(*size, *types)
+        generator = "rules.VariedMapGenerator" if layout.varied else "rules.MapGenerator"
+        return engine_class(generator)(*size, *map(table.named, layout.type_names))
     units = [(u.id, ids[u.type], u.owner, u.x, u.y, u.hp, u.load) for u in layout.units]
     arrays = int_array(layout.stock), int_array(list(layout.walls)), int_array(units)
     return engine_class("rules.FixedMap")(*size, *arrays)

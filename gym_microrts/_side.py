@@ -117,7 +117,7 @@ class Side:
             )
 
     def collect_sample(self, copy: bool) -> Array:
-        """Spread what the engine has sampled over an action array that is zero elsewhere."""
+        """Spread what the engine has chosen over an action array that is zero elsewhere."""
         rows = self._acting_rows()
         components = self._row_shape[2]
         if copy:

@@ -69,6 +69,12 @@ class Rows(Controls):
             return (actions[:, 0] != 0) & ~allowed[:, 0]
         return _invalid_orders(allowed, actions)
 
+    def entries_read(self, actions: Tensor) -> Tensor:
+        """Like a mask, with the entries of the components that each order makes use of."""
+        read = torch.zeros_like(actions, dtype=torch.bool)
+        read.scatter_(1, _components_read(actions) * (len(self.choices) > 1), True)
+        return read.repeat_interleave(actions.new_tensor(self.choices), dim=1)
+
 
 class OneOrder(Controls):
     """The papers' tasks: one action of several components, with a flat mask."""
@@ -141,7 +147,10 @@ def _allowed(legal: Tensor, actions: Tensor, choices: Sequence[int]) -> Tensor:
 
 
 def _invalid_orders(allowed: Tensor, orders: Tensor) -> Tensor:
+    return (orders[:, 0] != 0) & ~allowed.gather(1, _components_read(orders)).all(1)
+
+
+def _components_read(orders: Tensor) -> Tensor:
     """Types 1 to 4 read the component of their own number; a produce also 5, and an attack 6."""
     kinds = orders[:, :1]
-    read = torch.cat([kinds * 0, kinds + (kinds == _ATTACK), 5 * (kinds == _PRODUCE)], dim=1)
-    return (kinds[:, 0] != 0) & ~allowed.gather(1, read).all(1)
+    return torch.cat([kinds * 0, kinds + (kinds == _ATTACK), 5 * (kinds == _PRODUCE)], dim=1)

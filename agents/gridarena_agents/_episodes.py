@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridarena._batch import Array
-from gridarena_agents._config import Masks
+from gridarena_agents._config import PAST, SELF, Masks
 from gridarena_agents._controls import Controls, Info
 from gridarena_agents._masking import Decision
 
@@ -63,7 +63,7 @@ def episode_metrics(by_opponent: Mapping[str, Collection[Episode]]) -> dict[str,
         opponent: _means([episode.totals for episode in episodes])
         for opponent, episodes in by_opponent.items()
     }
-    against_bots = [row for opponent, row in means.items() if opponent != "self"]
+    against_bots = [row for opponent, row in means.items() if opponent not in (SELF, PAST)]
     wins = {f"win_rate/{opponent}": row["win_rate"] for opponent, row in means.items()}
     return _means(against_bots or list(means.values())) | wins
 

@@ -65,6 +65,12 @@ class Inputs:
         spread[self.states.cpu().numpy(), self.rows.cpu().numpy()] = actions.cpu().numpy()
         return spread.reshape(len(spread), -1)
 
+    def of_actors(self, actions: Array, components: int) -> Tensor:
+        """The reverse of `to_env`."""
+        by_row = actions.reshape(len(actions), -1, components)
+        chosen = by_row[self.states.cpu().numpy(), self.rows.cpu().numpy()]
+        return _on_device(chosen.astype(np.int64), self.rows.device)
+
 
 def _on_device(array: Array, device: torch.device) -> Tensor:
     """From pinned memory the copies to a GPU queue up, instead of each waiting for the last."""

@@ -1,6 +1,6 @@
 """Proximal policy optimisation (Schulman et al. 2017) with invalid-action masks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -55,11 +55,7 @@ def ppo_loss(
     states = batch.inputs.states
     if config.ratio_per == "unit":
         # Each unit's ratio is clipped on its own, and shares its state's advantage.
-        acted = batch.inputs.masks.any(1)
-        weights, advantage = (
-            acted / _ranks.mean(acted.sum()).clamp(min=1 / _ranks.count()),
-            advantage[states],
-        )
+        weights, advantage = shares_of_actors(batch.inputs), advantage[states]
     else:
         weights = torch.full_like(advantage, share / len(advantage))
         log_ratio = torch.zeros_like(advantage).index_add(0, states, log_ratio)
@@ -88,6 +84,12 @@ def ppo_loss(
         }
 
 
+def shares_of_actors(inputs: Inputs) -> Tensor:
+    """The weights of a mean over the units that act, on all ranks."""
+    acted = inputs.masks.any(1)
+    return acted / _ranks.mean(acted.sum()).clamp(min=1 / _ranks.count())
+
+
 class Learner:
     """A network and its optimiser."""
 
@@ -110,10 +112,9 @@ class Learner:
         rate = set_learning_rate(self.optimizer, config, progress)
         entropy_weight = config.entropy_weight * _falling(progress, config.final_entropy_fraction)
         by_state = [one.flatten(0, 1) for one in (estimates, rollout.values[:-1], value_targets)]
-        played = rollout.played.flatten().nonzero().squeeze(1)
 
         history = []
-        for states in minibatches(played, config, self._generator):
+        for states in minibatches(rollout.played_states(), config, self._generator):
             inputs, actors = rollout.inputs.select(states)
             by_actor = rollout.actions[actors], rollout.log_probs[actors]
             batch = Minibatch(inputs, *by_actor, *(one[states] for one in by_state))
@@ -121,10 +122,14 @@ class Learner:
             descend(self.network, self.optimizer, loss, config)
             history.append(statistics)
         self.network.after_update(rollout.inputs)
-        means = {key: torch.stack([one[key] for one in history]).mean() for key in history[0]}
-        means["last_kl"] = history[-1]["last_kl"]
-        numbers = _ranks.mean(torch.stack(list(means.values()))).tolist()
-        return {**dict(zip(means, numbers, strict=True)), "learning_rate": rate}
+        last_kl = mean_statistics(history[-1:])["last_kl"]
+        return mean_statistics(history) | {"last_kl": last_kl, "learning_rate": rate}
+
+
+def mean_statistics(history: Sequence[Mapping[str, Tensor]]) -> dict[str, float]:
+    """Over the minibatches and the ranks."""
+    means = torch.stack([torch.stack(list(one.values())) for one in history]).mean(0)
+    return dict(zip(history[0], _ranks.mean(means).tolist(), strict=True))
 
 
 def minibatches(states: Tensor, config: Training, generator: torch.Generator) -> Iterator[Tensor]:

@@ -24,7 +24,7 @@ class Rollout:
     inputs: Inputs
     last_inputs: Inputs
     """The states after the last step."""
-    actions: Tensor  # [actors, components]
+    actions: Tensor  # [actors, components]; the teacher's, if it was asked
     log_probs: Tensor  # [actors], under the network that acted
     values: Tensor  # [steps + 1, slots]; the others are [steps, slots]
     rewards: Tensor
@@ -35,6 +35,9 @@ class Rollout:
     played: Tensor
     """False for the step after an ending, which only starts the next episode."""
     reward_parts: Tensor | None = None  # [steps, slots, parts]
+
+    def played_states(self) -> Tensor:
+        return self.played.flatten().nonzero().squeeze(1)
 
 
 class Collector:
@@ -50,8 +53,13 @@ class Collector:
         self.ticks = 0
 
     @torch.no_grad()
-    def collect(self, actor: Callable[[], Network], steps: int) -> tuple[Rollout, list[Episode]]:
-        """`actor` names the network that takes the next step, in every slot."""
+    def collect(
+        self, actor: Callable[[], Network], steps: int, teacher_share: float | None = None
+    ) -> tuple[Rollout, list[Episode]]:
+        """`actor` names the network that takes the next step, in every slot.
+
+        With a `teacher_share`, the teacher labels all slots and plays that share of them.
+        """
         config, inputs, episodes = self._config, [], []
         decided: dict[str, list[Tensor]] = defaultdict(list)
         happened: dict[str, list[Array]] = defaultdict(list)
@@ -71,6 +79,11 @@ class Collector:
             decided["values"].append(decision.values)
 
             actions = network.controls.to_env(decision.inputs, decision.actions, self._info)
+            if teacher_share is not None:
+                advice, taught = self._envs.teacher_actions(), round(teacher_share * len(actions))
+                actions[:taught] = advice[:taught]
+                components = decision.actions.shape[1]
+                decided["actions"][-1] = decision.inputs.of_actors(advice, components)
             self._observations, rewards, terminated, truncated, self._info = self._envs.step(
                 actions
             )

@@ -2,30 +2,25 @@
 
 import math
 import time
-from collections import defaultdict, deque
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import asdict
-from typing import Any
 
-import gymnasium as gym
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.optim import Optimizer
 
-import griddly_lite  # noqa: F401 (these two register the environments)
-import gym_microrts  # noqa: F401
 from gridarena._errors import Error, InputError
 from gridarena._machine import reuse_freed_memory
 from gridarena_agents import _ranks
 from gridarena_agents._checkpoint import Checkpoint, Progress, members, prefixed
 from gridarena_agents._config import Guided, Training
-from gridarena_agents._episodes import Episode, episode_metrics
+from gridarena_agents._games import Games, make_envs
 from gridarena_agents._masking import check_regime
 from gridarena_agents._methods import new_method
 from gridarena_agents._methods.guidance import check_weights
 from gridarena_agents._networks import checked_device, new_network
-from gridarena_agents._rollout import Collector
 
 
 class Trainer:
@@ -36,10 +31,8 @@ class Trainer:
         # A resumed run starts new games, from seeds that it has not used yet.
         seeds = np.random.SeedSequence([config.seed, self.progress.updates]).generate_state(3)
         network_seed, sampling_seed, game_seed = seeds.tolist()
-        # The ranks start from the same weights, and play different games.
-        sampling_seed += _ranks.index()
-        self._game_seed = game_seed + _ranks.index() * config.slots
-        self._generator = torch.Generator(device).manual_seed(sampling_seed)
+        # The ranks start from the same weights, and draw different actions.
+        generator = torch.Generator(device).manual_seed(sampling_seed + _ranks.index())
         torch.set_num_threads(1)
         reuse_freed_memory()
         # Made even if a warm-up comes before them, so that their settings are checked at once.
@@ -48,13 +41,14 @@ class Trainer:
                 check_weights(config, len(envs.reward_weight))
             torch.manual_seed(network_seed)
             self.method = new_method(
-                self.config, lambda: new_network(envs, config).to(device), self._generator
+                self.config, lambda: new_network(envs, config).to(device), generator
             )
         self.network = self.method.main.network
         check_regime(self.network.controls, config.masks)
         if resumed is not None:
             self._restore(resumed)
-        self._begin_stage(self.config.stage(self.progress.steps))
+        self.games = Games(self.config, self.network, self.progress.steps, game_seed, generator)
+        self._restore_helpers({} if resumed is None else resumed.helpers)
         self._longest_update = 0.0
         if _ranks.largest(self.progress.steps) != -_ranks.largest(-self.progress.steps):
             raise InputError(
@@ -74,15 +68,12 @@ class Trainer:
     def train_once(self) -> dict[str, float]:
         """Play one rollout and learn from it. Returns the metrics."""
         config, start, cpu_start = self.config, time.perf_counter(), time.process_time()
-        if (stage := config.stage(self.progress.steps)) != self._stage:
-            self._envs.close()
-            self._begin_stage(stage)
         schedule = self._fraction_of_steps() if config.steps else self._fraction_of_time()
+        self.games.prepare(self.progress.steps, schedule)
         # While games are played, torch's idle threads would only spin on the engine's cores.
         torch.set_num_threads(1 if self.network.per_actor else config.thread_count)
-        ticks_before = self._collector.ticks
-        rollout, episodes = self._collector.collect(
-            lambda: self.method.actor(schedule), config.rollout_steps
+        rollout, ticks = self.games.play(
+            lambda: self.method.actor(schedule), self.method.teacher_share(schedule)
         )
         played = time.perf_counter()
         torch.set_num_threads(config.thread_count)
@@ -98,22 +89,20 @@ class Trainer:
         self._longest_update = max(self._longest_update, seconds)
         self.progress.updates += 1
         self.progress.steps += steps
-        self.progress.ticks += int(_ranks.total(self._collector.ticks - ticks_before))
+        self.progress.ticks += int(_ranks.total(ticks))
         self.progress.seconds += seconds
         self.progress.cpu_seconds += _ranks.total(time.process_time() - cpu_start)
         speeds = {
             "steps_per_second": steps / seconds,
             "share_playing": (played - start) / seconds,
         }
-        for episode in episodes:
-            self._recent[self._opponents[episode.slot]].append(episode)
-        return {**asdict(self.progress), **speeds, **losses, **episode_metrics(self._recent)}
+        return {**asdict(self.progress), **speeds, **losses, **self.games.metrics()}
 
     def checkpoint(self) -> Checkpoint:
         helpers: dict[str, Tensor] = {}
-        for name, (module, optimizer) in self.method.helpers.items():
+        for name, (module, optimizer) in self._helpers().items():
             helpers |= prefixed(f"{name}.network", module.state_dict())
-            helpers |= prefixed(f"{name}.optimizer", _moments(optimizer))
+            helpers |= prefixed(f"{name}.optimizer", _moments(optimizer) if optimizer else {})
         # The policy plays either seat, so the one that it was trained in is not passed on.
         env_kwargs = {
             key: value for key, value in self.config.env_kwargs().items() if key != "seat"
@@ -129,15 +118,7 @@ class Trainer:
         )
 
     def close(self) -> None:
-        self._envs.close()
-
-    def _begin_stage(self, stage: Training) -> None:
-        self._stage, self._envs = stage, make_envs(stage)
-        self._collector = Collector(self._envs, stage, self._game_seed, self._generator)
-        self._opponents = opponents_by_slot(self._envs, stage)
-        self._recent: dict[str, deque[Episode]] = defaultdict(
-            lambda: deque(maxlen=stage.recent_episodes)
-        )
+        self.games.close()
 
     def _fraction_of_steps(self) -> float:
         return self.progress.steps / (self.config.steps or math.inf)
@@ -155,24 +136,18 @@ class Trainer:
         if resumed.config.get("optimizer", "adam") != self.config.optimizer:
             raise InputError("A run cannot change its optimizer. Resume without that flag.")
         _restore_moments(self.method.main.optimizer, resumed.optimizer)
-        for name, (module, optimizer) in self.method.helpers.items():
+
+    def _restore_helpers(self, stored: dict[str, Tensor]) -> None:
+        for name, (module, optimizer) in self._helpers().items():
             # A helper that the run did not have before starts afresh.
-            if weights := members(f"{name}.network", resumed.helpers):
+            if weights := members(f"{name}.network", stored):
                 module.load_state_dict(weights)
-                _restore_moments(optimizer, members(f"{name}.optimizer", resumed.helpers))
+                if optimizer:
+                    _restore_moments(optimizer, members(f"{name}.optimizer", stored))
 
-
-def make_envs(config: Training) -> Any:
-    options = config.env_kwargs()
-    threads = config.thread_count if _ranks.count() > 1 else config.threads
-    return gym.make_vec(config.env_id, config.slots, threads=threads, copy=False, **options)
-
-
-def opponents_by_slot(envs: Any, config: Training) -> list[str]:
-    if hasattr(envs, "opponents"):
-        return list(envs.opponents)
-    names = getattr(config, "opponent", ()) or ("self",)
-    return [names[slot % len(names)] for slot in range(envs.num_envs)]
+    def _helpers(self) -> dict[str, tuple[nn.Module, Optimizer | None]]:
+        pool = self.games.past.networks if self.games.past else []
+        return {**self.method.helpers, **{f"past{n}": (one, None) for n, one in enumerate(pool)}}
 
 
 def _moments(optimizer: Optimizer) -> dict[str, Tensor]:

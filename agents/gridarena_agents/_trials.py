@@ -8,9 +8,9 @@ import torch
 
 from gridarena_agents._config import Training
 from gridarena_agents._episodes import Episode, Tally, episode_metrics
+from gridarena_agents._games import make_envs, opponents_by_slot
 from gridarena_agents._masking import decide
 from gridarena_agents._networks import Network
-from gridarena_agents._trainer import make_envs, opponents_by_slot
 
 
 @torch.no_grad()

@@ -8,9 +8,10 @@ import torch
 
 from gridarena_agents import _ranks
 from gridarena_agents._config import Config, TaskConfig
+from gridarena_agents._games import make_envs
 from gridarena_agents._ppo import Minibatch, descend, ppo_loss
 from gridarena_agents._rollout import Collector
-from gridarena_agents._trainer import Trainer, make_envs
+from gridarena_agents._trainer import Trainer
 
 TINY = {"steps": 10**6, "num_envs": 6, "rollout_steps": 8, "width": 16, "threads": 1}
 WHOLE_GAME = Config(max_grad_norm=1e9, clip_value=True, minibatch_steps=16, **TINY)
@@ -52,7 +53,7 @@ def main(folder):
         findings = {
             "gradients": {per: gradient(states, per) for per in ("unit", "step")},
             "weights": [trained(config) for config in (WHOLE_GAME, WHOLE_GAME, GUIDED)],
-            "actions": trainer._collector.collect(lambda: trainer.network, 8)[0].actions.tolist(),
+            "actions": trainer.games.play(lambda: trainer.network, None)[0].actions.tolist(),
         }
         torch.save(findings, folder / f"{_ranks.index()}.pt")
 

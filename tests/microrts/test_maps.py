@@ -9,7 +9,8 @@ from scipy.ndimage import label
 from gridarena import Error
 from gym_microrts import generate_map, load_map, play_match
 from gym_microrts._maps import catalogue
-from gym_microrts._unit_types import load_unit_table
+from gym_microrts._rules import Rules
+from gym_microrts._unit_types import STANDARD, load_unit_table
 from scenarios import drawn, make_vec, position
 
 XML = """<rts.PhysicalGameState width="3" height="2">
@@ -123,24 +124,48 @@ def test_a_bundled_map_starts_as_drawn_and_survives_being_written(name):
     assert load_map(str(layout)) == layout
 
 
-@given(st.integers(6, 40), st.integers(6, 40), st.integers(0, 2**64))
-def test_a_generated_map_is_fair_and_connected(width, height, seed):
-    layout = generate_map(width, height, seed=seed)
-    units = {(u.type, u.owner, u.x, u.y, u.load) for u in layout.units}
-    turned = {
-        (kind, owner if owner < 0 else 1 - owner, width - 1 - x, height - 1 - y, load)
-        for kind, owner, x, y, load in units
+def is_symmetric(layout, flips_x, flips_y):
+    def image(x, y):
+        return layout.width - 1 - x if flips_x else x, layout.height - 1 - y if flips_y else y
+
+    units = {(u.type, u.owner, (u.x, u.y), u.load) for u in layout.units}
+    images = {
+        (kind, owner if owner < 0 else 1 - owner, image(*cell), load)
+        for kind, owner, cell, load in units
     }
-    assert units == turned
-    assert layout.walls == {(width - 1 - x, height - 1 - y) for x, y in layout.walls}
-    assert {unit.type for unit in layout.units} == {"Resource", "Base", "Worker"}
+    return units == images and layout.walls == {image(*wall) for wall in layout.walls}
+
+
+@given(st.integers(6, 40), st.integers(6, 40), st.integers(0, 2**64), st.booleans())
+def test_a_generated_map_is_fair_and_connected(width, height, seed, varied):
+    layout = generate_map(width, height, seed=seed, varied=varied)
+    symmetries = [(True, True), (True, False), (False, True)] if varied else [(True, True)]
+    assert any(is_symmetric(layout, *flips) for flips in symmetries)
+    types = {unit.type for unit in layout.units}
+    assert types >= {"Resource", "Base", "Worker"}
+    assert varied or len(types) == 3
 
     is_open = np.pad(np.ones((width, height), bool), 1)
-    for x, y in [*layout.walls, *((u.x, u.y) for u in layout.units if u.type != "Worker")]:
+    fixed = [(u.x, u.y) for u in layout.units if u.type in ("Resource", "Base", "Barracks")]
+    for x, y in [*layout.walls, *fixed]:
         is_open[x + 1, y + 1] = False
     assert label(is_open)[1] == 1
     for u in layout.units:
         assert is_open[[u.x, u.x + 2, u.x + 1, u.x + 1], [u.y + 1, u.y + 1, u.y, u.y + 2]].any()
+
+
+def test_varied_maps_differ_in_their_start_and_stay_within_the_engines_capacity():
+    layouts = [generate_map(24, 24, seed=seed, varied=True) for seed in range(300)]
+    assert {unit.type for layout in layouts for unit in layout.units} == set(STANDARD.names)
+    assert {sum(u.type == "Base" for u in layout.units) for layout in layouts} == {2, 4, 6, 8}
+    assert len({layout.stock for layout in layouts}) > 10
+    for flips in [(True, True), (True, False), (False, True)]:
+        assert any(is_symmetric(layout, *flips) for layout in layouts)
+    capacity = Rules.from_options("varied24x24", None, False, 1, None).max_units
+    assert max(Rules(STANDARD, (layout,)).max_units for layout in layouts) <= capacity
+    assert str(position(make_vec(map="varied24x24", seed=7))) == str(
+        position(make_vec(map=layouts[7]))
+    )
 
 
 def test_the_generator_gives_a_new_map_each_episode_beginning_with_the_seeds():

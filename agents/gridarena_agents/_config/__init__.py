@@ -6,10 +6,12 @@ from typing import Any, TypeAlias, get_origin
 
 from gridarena._errors import unknown_name
 from gridarena_agents._config.grid import GridConfig
-from gridarena_agents._config.microrts import Config, Guided, TaskConfig
+from gridarena_agents._config.microrts import PAST, SELF, Config, Guided, TaskConfig
 from gridarena_agents._config.training import Masks, Training
 
 __all__ = [
+    "PAST",
+    "SELF",
     "AnyConfig",
     "Config",
     "GridConfig",

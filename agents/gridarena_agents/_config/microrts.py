@@ -7,6 +7,8 @@ from typing import Any, ClassVar, Literal, Self
 from gridarena._errors import InputError, brief, one_of, real_number, whole_number
 from gridarena_agents._config.training import Training
 
+SELF, PAST = "self", "past"
+
 
 @dataclass(frozen=True)
 class Guided(Training):
@@ -35,9 +37,9 @@ class Guided(Training):
 @dataclass(frozen=True)
 class EnvSettings:
     map: tuple[str, ...] = ("basesWorkers8x8",)
-    """Names or paths of maps, or randomWxH for the generator. Each episode draws one."""
+    """Names or paths of maps, or randomWxH and variedWxH. Each episode draws one."""
     opponent: tuple[str, ...] = ("workerRushAI", "lightRushAI", "randomBiasedAI")
-    """Bots, or "self", dealt round the games."""
+    """Bots, "self", or "past" for a pool of earlier selves; dealt round the games."""
     seat: Literal[0, 1, "random"] = "random"
     """The agent's seat against a bot."""
     max_steps: int = 2000
@@ -70,17 +72,50 @@ class Config(Guided, EnvSettings):
     """Maps to play first. On small ones a random policy finds the enemy, and learns to attack."""
     warmup_steps: int = 400_000
     """Steps on those maps. They count toward the budget."""
+    teacher: str | None = None
+    """A bot to imitate before PPO begins."""
+    cloning_share: float = 0.2
+    """The share of the run that is spent on that."""
+    cloning_rate: float = 2e-3
+    """The learning rate meanwhile."""
+    pool_size: int = 8
+    """How many earlier selves "past" draws from."""
+    pool_steps: int = 1_000_000
+    """The agent replaces the oldest of them after each so many steps."""
+    redeal_steps: int | None = None
+    """After each so many steps, start new games: more against bots whose results are in doubt."""
+    final_reward_weight: tuple[float, ...] = ()
+    """The reward weights move linearly to these."""
+    final_material_weight: float | None = None
+    """The material weight moves linearly to this."""
 
     def stage(self, steps: int) -> Self:
         warming_up = self.warmup_map and steps < self.warmup_steps
         return replace(self, map=self.warmup_map) if warming_up else self
 
+    def redeals_between(self, earlier_steps: int, steps: int) -> bool:
+        period = self.redeal_steps
+        return period is not None and steps // period != earlier_steps // period
+
+    def weights_at(self, progress: float) -> tuple[list[float], float]:
+        """Of the reward parts and of the material balance."""
+        first = *self.reward_weight, self.material_weight
+        *parts, material = (
+            start + progress * (end - start)
+            for start, end in zip(first, self._final_weights(), strict=True)
+        )
+        return parts, material
+
     def checked(self) -> Self:
         super().checked()
         if self.seat != "random":
             whole_number('seat, unless it is "random",', self.seat, 0, 1)
-        for weight in (*self.reward_weight, self.material_weight):
+        for weight in (*self.reward_weight, self.material_weight, *self._final_weights()):
             real_number("Each reward weight", weight)
+        if len(self.final_reward_weight) not in (0, len(self.reward_weight)):
+            raise InputError("final_reward_weight must have as many numbers as reward_weight.")
+        if self.teacher is not None and self.guide_reward_weight:
+            raise InputError("A run has a teacher or a guide, not both. Leave one out.")
         return self
 
     def self_contained(self) -> Self:
@@ -92,9 +127,18 @@ class Config(Guided, EnvSettings):
 
     def env_kwargs(self) -> dict[str, Any]:
         options = {field.name: getattr(self, field.name) for field in fields(EnvSettings)}
-        if set(self.opponent) == {"self"}:
+        if set(self.opponent) == {SELF}:
             del options["seat"]
+        if PAST in self.opponent:
+            # Only a run has a pool.
+            others = tuple(one for one in self.opponent if one != PAST)
+            options["opponent"] = others or EnvSettings.opponent
         return options
+
+    def _final_weights(self) -> tuple[float, ...]:
+        material = self.final_material_weight
+        parts = self.final_reward_weight or self.reward_weight
+        return *parts, self.material_weight if material is None else material
 
 
 @dataclass(frozen=True)

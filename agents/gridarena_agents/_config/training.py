@@ -122,11 +122,13 @@ _WHOLE_NUMBERS: dict[str, tuple[int, int | None]] = {
     "epochs": (1, 1000),
     "recent_episodes": (1, 1_000_000),
     "eval_games": (0, 1_000_000),
-    **dict.fromkeys(["minibatch_steps", "max_steps", "wait_ticks", "warmup_steps"], (1, None)),
+    "pool_size": (1, 100),
+    **dict.fromkeys(["minibatch_steps", "max_steps", "wait_ticks"], (1, None)),
+    **dict.fromkeys(["warmup_steps", "pool_steps", "redeal_steps"], (1, None)),
 }
 _REAL_NUMBERS = {
     **dict.fromkeys(["final_fraction", "final_entropy_fraction", "learning_rate"], (0.0, 1.0)),
-    **dict.fromkeys(["discount", "gae_lambda"], (0.0, 1.0)),
+    **dict.fromkeys(["discount", "gae_lambda", "cloning_share", "cloning_rate"], (0.0, 1.0)),
     **dict.fromkeys(["guide_shift", "guide_adaptation", "guide_end"], (0.0, 1.0)),
     **dict.fromkeys(["minutes", "clip", "max_grad_norm"], (1e-6, 1e30)),
     **dict.fromkeys(["entropy_weight", "value_weight"], (0.0, 1e30)),

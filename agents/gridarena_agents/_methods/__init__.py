@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import torch
 
-from gridarena_agents._config import GridConfig, Guided, Training
+from gridarena_agents._config import Config, GridConfig, Guided, Training
+from gridarena_agents._methods.cloning import Cloning
 from gridarena_agents._methods.curiosity import Curiosity
 from gridarena_agents._methods.guidance import Guidance
 from gridarena_agents._methods.plain import Method
@@ -16,6 +17,8 @@ __all__ = ["Method", "new_method"]
 def new_method(
     config: Training, new_network: Callable[[], Network], generator: torch.Generator
 ) -> Method:
+    if isinstance(config, Config) and config.teacher is not None:
+        return Cloning(config, new_network, generator)
     if isinstance(config, Guided) and config.guide_reward_weight:
         return Guidance(config, new_network, generator)
     if isinstance(config, GridConfig) and config.curiosity:

@@ -29,6 +29,10 @@ class Method:
     def actor(self, progress: float) -> Network:
         return self.main.network
 
+    def teacher_share(self, progress: float) -> float | None:
+        """Of the slots, those that a teacher plays. None if no teacher is asked."""
+        return None
+
     def learn(self, rollout: Rollout, progress: float) -> dict[str, float]:
         return self.teach(self.main, rollout, progress)
 

@@ -64,6 +64,7 @@ class Arena {
         } else {
             bot.start(1 - seat, seed, episode);
         }
+        startTeachers();
         findActors(scratch);
         show(scratch);
         report(0, 0);
@@ -124,6 +125,13 @@ class Arena {
         }
     }
 
+    void advise(Scratch scratch) {
+        home.advise(game, finished, scratch);
+        if (selfPlay) {
+            away.advise(game, finished, scratch);
+        }
+    }
+
     void save(Tape out) {
         out.putLong(seed);
         out.put(episode).put(finished);
@@ -155,6 +163,7 @@ class Arena {
         } else {
             bot.load(game.board, in);
         }
+        startTeachers();
         findActors(scratch);
         show(scratch);
         report(0, 0);
@@ -183,6 +192,13 @@ class Arena {
 
     void readOrders(Slot slot, Board view, Scratch scratch, Orders orders) {
         slot.readOrders(view, scratch, orders);
+    }
+
+    private void startTeachers() {
+        home.startTeacher(seed, episode);
+        if (away != null) {
+            away.startTeacher(seed, episode);
+        }
     }
 
     private boolean hasEnded() {

@@ -8,6 +8,7 @@ import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
+import java.util.List;
 
 /**
  * Many games, stepped together into buffers shared with Python.
@@ -23,9 +24,9 @@ public final class Batch {
 
     private static final int CHUNKS_PER_THREAD = 16;
 
-    private enum Task { STEP, RESET, SAMPLE, LIST }
+    private enum Task { STEP, RESET, SAMPLE, ADVISE, LIST }
 
-    /** What {@link #step} answers. */
+    /** What {@link #step} and {@link #advise} answer. */
     public static final int DONE = 0;
     public static final int OUT_OF_RANGE = 1;
     public static final int UNDER_WAY = 2;
@@ -90,13 +91,12 @@ public final class Batch {
                 return OUT_OF_RANGE;
             }
         }
-        if (!watchdog.isNeeded()) {
-            run(Task.STEP);
-            return DONE;
-        }
-        task = Task.STEP;
-        workers.begin();
-        return UNDER_WAY;
+        return runWithBots(Task.STEP);
+    }
+
+    /** Fills side 0's orders buffer with the teachers' actions. It can be left under way like a step. */
+    public synchronized int advise() {
+        return runWithBots(Task.ADVISE);
     }
 
     /** Waits at most so long for the step under way, and tells whether it is done. */
@@ -168,6 +168,10 @@ public final class Batch {
         Bot bot = lineup.bot() == null ? null : lineup.bot().create(setup);
         watchdog.watch(pilot, game);
         watchdog.watch(bot, game);
+        for (Slot taught : lineup.hasSlotOn(0) ? List.of(home, away) : List.of(home)) {
+            taught.teacher = lineup.teacher() == null ? null : lineup.teacher().create(setup);
+            watchdog.watch(taught.teacher, game);
+        }
         return settings.simulation()
                 ? new SimulationArena(settings, home, bot)
                 : new Arena(settings, home, pilot, away, bot, lineup.hasSlotOn(0));
@@ -187,6 +191,16 @@ public final class Batch {
 
     private int firstGame(int chunk) {
         return (int) ((long) arenas.length * chunk / actorLists.length);
+    }
+
+    private int runWithBots(Task next) {
+        if (!watchdog.isNeeded()) {
+            run(next);
+            return DONE;
+        }
+        task = next;
+        workers.begin();
+        return UNDER_WAY;
     }
 
     private void run(Task next) {
@@ -217,6 +231,12 @@ public final class Batch {
         if (task == Task.SAMPLE) {
             for (int game = first; game < end; game++) {
                 arenas[game].sample();
+            }
+            return;
+        }
+        if (task == Task.ADVISE) {
+            for (int game = first; game < end; game++) {
+                arenas[game].advise(scratches[thread]);
             }
             return;
         }

@@ -51,6 +51,9 @@ abstract class Controls {
     /** Writes a random legal answer at a place in the orders buffer. */
     abstract void sample(Rng rng, int actor, int place);
 
+    /** The reverse of {@link #decode}. An action that the mask forbids, or cannot name, becomes a wait. */
+    abstract void encode(Board view, int player, int actor, int action, int place);
+
     /** Finds the actors, and tells whether any of them can do more than wait. */
     final boolean findActors(Board view, int player) {
         int idle = 0;

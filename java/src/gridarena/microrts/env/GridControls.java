@@ -92,6 +92,24 @@ final class GridControls extends Controls {
     }
 
     @Override
+    void encode(Board view, int player, int actor, int action, int place) {
+        for (int component = KIND; component <= TARGET; component++) {
+            setAnswer(place, component, 0);
+        }
+        if (!isAllowed(view, actor, action)) {
+            return;
+        }
+        int kind = Action.kind(action);
+        setAnswer(place, KIND, kind);
+        if (kind == Action.ATTACK) {
+            setAnswer(place, TARGET, offset(view.units.cell[actors[actor]], Action.target(action)));
+        } else {
+            setAnswer(place, kind, Action.direction(action));
+            setAnswer(place, PRODUCT, kind == Action.PRODUCE ? Action.product(action) : 0);
+        }
+    }
+
+    @Override
     void sample(Rng rng, int actor, int place) {
         long legal = options[actor];
         setAnswer(place, KIND, randomBit(rng, legal & (1 << Legal.FIRST_DIRECTION) - 1));
@@ -111,15 +129,27 @@ final class GridControls extends Controls {
         setAnswer(place, TARGET, target);
     }
 
+    private boolean isAllowed(Board view, int actor, int action) {
+        int kind = Action.kind(action);
+        if (kind == Action.ATTACK) {
+            int victim = view.occupant[Action.target(action)];
+            return Legal.has(options[actor], kind) && victim >= 0 && Legal.isTarget(view, actors[actor], victim);
+        }
+        return Action.hasDirection(action)
+                && (Legal.directions(options[actor], kind) >> Action.direction(action) & 1) != 0
+                && (kind != Action.PRODUCE || (Legal.products(options[actor]) >> Action.product(action) & 1) != 0);
+    }
+
     private void writeTargets(Board view, int unit, int row) {
-        int centre = rowStart(row) + firstTarget + window * window / 2;
-        int here = view.units.cell[unit];
         for (int i = 0; i < view.count; i++) {
             if (Legal.isTarget(view, unit, view.list[i])) {
-                int there = view.units.cell[view.list[i]];
-                int offset = (grid.y(there) - grid.y(here)) * window + grid.x(there) - grid.x(here);
-                masks.put(centre + offset, (byte) 1);
+                int offset = offset(view.units.cell[unit], view.units.cell[view.list[i]]);
+                masks.put(rowStart(row) + firstTarget + offset, (byte) 1);
             }
         }
+    }
+
+    private int offset(int here, int there) {
+        return window * window / 2 + (grid.y(there) - grid.y(here)) * window + grid.x(there) - grid.x(here);
     }
 }

@@ -6,10 +6,11 @@ import gridarena.microrts.bots.BotFactory;
  * Who plays one game.
  *
  * @param pilot if not null, a bot that plays in the caller's slot, whose own actions are not read
+ * @param teacher if not null, a bot that advises each of the caller's slots
  * @param bot the opponent, or null if that is a slot
  * @param side the side of that slot; 0 means self-play
  */
-public record Lineup(BotFactory pilot, BotFactory bot, int side) {
+public record Lineup(BotFactory pilot, BotFactory teacher, BotFactory bot, int side) {
     boolean hasSlotOn(int other) {
         return bot == null && side == other;
     }

@@ -1,5 +1,6 @@
 package gridarena.microrts.env;
 
+import gridarena.microrts.bots.Bot;
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Changes;
@@ -22,6 +23,8 @@ final class Slot {
     private static final int SOLDIER = 5;
 
     int player;
+    /** Null unless a bot advises this slot. */
+    Bot teacher;
     private final int index;
     private final int firstRow;
     private final Buffers buffers;
@@ -167,6 +170,28 @@ final class Slot {
     void sample(Rng rng) {
         for (int i = 0; i < controls.count; i++) {
             controls.sample(rng, i, listed.start + listedAt + i);
+        }
+    }
+
+    void startTeacher(long seed, int episode) {
+        if (teacher != null) {
+            teacher.start(player, seed, episode);
+        }
+    }
+
+    /** Writes the teacher's orders as the actors' answers. In a game that has ended, all wait. */
+    void advise(Game game, boolean finished, Scratch scratch) {
+        if (controls.count == 0) {
+            return;
+        }
+        Orders advice = scratch.orders[player];
+        advice.clear();
+        if (!finished) {
+            scratch.ask(teacher, game, player);
+        }
+        Board view = scratch.fog.view(game.board, player);
+        for (int i = 0; i < controls.count; i++) {
+            controls.encode(view, player, i, advice.firstFor(controls.actors[i]), listed.start + listedAt + i);
         }
     }
 

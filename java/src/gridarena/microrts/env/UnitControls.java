@@ -88,8 +88,32 @@ final class UnitControls extends Controls {
     }
 
     @Override
+    void encode(Board view, int player, int actor, int action, int place) {
+        int direction = turned(Action.direction(action), player);
+        int choice = switch (Action.kind(action)) {
+            case Action.MOVE -> FIRST_MOVE + direction;
+            case Action.HARVEST -> HARVEST;
+            case Action.RETURN -> RETURN;
+            case Action.PRODUCE -> FIRST_PRODUCE + 4 * (Action.product(action) - 1) + direction;
+            case Action.ATTACK -> attackOn(view, actor, Action.target(action));
+            default -> Action.WAIT;
+        };
+        setAnswer(place, 0, choice * (int) (shownChoices[actor] >> choice & 1));
+    }
+
+    @Override
     void sample(Rng rng, int actor, int place) {
         setAnswer(place, 0, randomBit(rng, shownChoices[actor]));
+    }
+
+    private int attackOn(Board view, int actor, int cell) {
+        for (int rank = 0; rank < ENEMIES; rank++) {
+            int enemy = enemies[actor * ENEMIES + rank];
+            if (enemy != Units.NONE && view.units.cell[enemy] == cell) {
+                return FIRST_ATTACK + rank;
+            }
+        }
+        return Action.WAIT;
     }
 
     private long choices(Board view, int player, int actor) {

@@ -19,4 +19,14 @@ public final class Orders {
         unit[count] = actor;
         action[count++] = what;
     }
+
+    /** The first action listed for a unit, or NONE. */
+    public int firstFor(int actor) {
+        for (int i = 0; i < count; i++) {
+            if (unit[i] == actor) {
+                return action[i];
+            }
+        }
+        return Action.NONE;
+    }
 }
