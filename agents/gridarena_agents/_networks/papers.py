@@ -27,13 +27,11 @@ class _PlanesNetwork(Network):
         """The layer's outputs for the actors, of which GridNet has a few among many cells."""
         choices = sum(self.architecture.choices)
         cells = layer.out_features // choices
-        if len(inputs.rows) == len(hidden) * cells:
-            every: Tensor = layer(hidden)
-            return every.view(-1, choices)
+        all_act = len(inputs.rows) == len(hidden) * cells
         # On a GPU one large product costs less than a small one for each cell.
-        if hidden.is_cuda:
-            every = layer(hidden)
-            return every.view(len(hidden), cells, choices)[inputs.states, inputs.rows]
+        if all_act or hidden.is_cuda:
+            every: Tensor = layer(hidden).view(-1, choices)
+            return every if all_act else every[inputs.states * cells + inputs.rows]
         order = inputs.rows.argsort(stable=True)
         used, counts = inputs.rows[order].unique_consecutive(return_counts=True)
         weights = layer.weight.view(cells, choices, -1).index_select(0, used)
