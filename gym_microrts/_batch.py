@@ -113,10 +113,14 @@ class MicroRTSBatch(Batch):
         ends = np.cumsum([len(side.save_outcome()) for side in engine.sides]).tolist()
         if len(payload) <= ends[-1] or (len(payload) - ends[-1]) % 4:
             raise InputError("This state is damaged: it has the wrong length. Use another.")
+        outcomes = b"".join(side.save_outcome() for side in engine.sides)
         with java_calls:
-            engine.java.load(int_array(np.frombuffer(payload, "<i4", offset=ends[-1])))
+            games = int_array(np.frombuffer(payload, "<i4", offset=ends[-1]))
+            loaded = engine.java.load(games, engine.java.save() if self.running else None)
         for side, start in zip(engine.sides, [0, *ends], strict=False):
-            side.load_outcome(payload[start:])
+            side.load_outcome((payload if loaded else outcomes)[start:])
+        if not loaded:
+            raise InputError("This state is damaged: it describes no possible game. Use another.")
         self._adopt(engine)
 
     def position(self, game: int) -> Position:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gridarena._errors import flag, whole_number
+from gridarena._errors import InputError, flag, whole_number
 from gym_microrts._bots import BotLike, java_factory
 from gym_microrts._jvm import engine_class, int_array, java_calls
 from gym_microrts._map import GeneratedMaps, Map
@@ -74,7 +74,8 @@ class Match:
 
     def load(self, saved: Sequence[int]) -> None:
         with java_calls:
-            self._java.load(int_array(saved))
+            if not self._java.load(int_array(saved)):
+                raise InputError("its first state describes no possible game.")
 
     def tick(self, ticks: int = 1) -> None:
         with java_calls:

@@ -6,13 +6,17 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import gymnasium as gym
 import safetensors
 import safetensors.torch
 import torch
 from torch import Tensor
 
-from gridarena._errors import InputError
+import griddly_lite  # noqa: F401 (these two register the environments)
+import gym_microrts  # noqa: F401
+from gridarena._errors import InputError, brief, real_number, whole_number
 from gridarena._files import write_atomically
+from gridarena_agents._config import ENV_OPTIONS
 from gridarena_agents._networks import Architecture, Network, build
 
 FILE_NAME = "checkpoint.safetensors"
@@ -27,6 +31,12 @@ class Progress:
     ticks: int = 0
     seconds: float = 0.0
     cpu_seconds: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name in ("updates", "steps", "ticks"):
+            whole_number(name, getattr(self, name), 0, 2**63)
+        for name in ("seconds", "cpu_seconds"):
+            real_number(name, getattr(self, name), 0)
 
 
 @dataclass(frozen=True)
@@ -73,18 +83,14 @@ def load_checkpoint(path: Path) -> Checkpoint:
     try:
         with safetensors.safe_open(file, framework="pt") as opened:
             description = json.loads((opened.metadata() or {})[_KEY])
-            if description["version"] > _VERSION:
-                raise InputError(
-                    f"{file}: this checkpoint has format version {description['version']}. "
-                    "Upgrade gridarena."
-                )
             names = opened.keys()
             # Cloned, so that nothing stays mapped to a file which training will replace.
             tensors = {name: opened.get_tensor(name).clone() for name in names}
-        return _assemble(description, tensors)
-    except InputError:
-        raise
+        if description["version"] <= _VERSION:
+            return _assemble(description, tensors)
     except (
+        ArithmeticError,
+        AssertionError,
         safetensors.SafetensorError,
         OSError,
         LookupError,
@@ -95,9 +101,20 @@ def load_checkpoint(path: Path) -> Checkpoint:
         raise InputError(
             f"{file}: this is not a whole gridarena checkpoint ({error!r}). Use another copy."
         ) from None
+    raise InputError(
+        f"{file}: this checkpoint has format version {description['version']}. Upgrade gridarena."
+    )
 
 
 def _assemble(description: dict[str, Any], tensors: dict[str, Tensor]) -> Checkpoint:
+    env_id, env_kwargs = description["env_id"], dict(description["env_kwargs"])
+    # Gymnasium would import any module that an id names, and other options write files.
+    if env_id not in gym.registry or not env_id.startswith(("MicroRTS-", "GridGame-")):
+        raise ValueError(f"its environment is {brief(env_id)}")
+    if others := env_kwargs.keys() - ENV_OPTIONS:
+        raise ValueError(f"its environment has the options {brief(sorted(others))}")
+    if not all(one.is_floating_point() and one.isfinite().all() for one in tensors.values()):
+        raise ValueError("a weight is not a finite number")
     stored = dict(description["architecture"])
     values: dict[str, Any] = {
         key: tuple(one) if isinstance(one, list) else one for key, one in stored.items()
@@ -107,8 +124,8 @@ def _assemble(description: dict[str, Any], tensors: dict[str, Tensor]) -> Checkp
         network = build(Architecture(**values))
     network.load_state_dict(members("network", tensors), assign=True)
     return Checkpoint(
-        str(description["env_id"]),
-        dict(description["env_kwargs"]),
+        env_id,
+        env_kwargs,
         dict(description["config"]),
         Progress(**description["progress"]),
         network.float(),

@@ -27,6 +27,11 @@ class Tally:
         self._invalid_names: tuple[str, ...] = ()
         self._totals = np.zeros((slots, 2 + len(_INVALID_KINDS)))
 
+    @property
+    def ticks(self) -> Array:
+        """Of each slot's episode so far."""
+        return self._totals[:, 1]
+
     def invalid_orders(
         self, controls: Controls, decision: Decision, decided: Array, info_after: Info
     ) -> Array:

@@ -9,8 +9,6 @@ from typing import Any, cast, get_args
 import numpy as np
 import torch
 
-import griddly_lite  # noqa: F401 (these two register the environment that `env_id` names)
-import gym_microrts  # noqa: F401
 from gridarena._batch import Array
 from gridarena._errors import InputError, flag, one_of, whole_number
 from gridarena._files import user_path

@@ -16,6 +16,7 @@ from typing import TypeAlias, TypeVar
 import filelock
 
 from gridarena._errors import Error, InputError
+from gridarena._files import remove_partial_files
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -93,6 +94,7 @@ def locked(folder: Path) -> Iterator[None]:
             f"{folder}: cannot be written: {error.strerror}. Choose another --out."
         ) from None
     try:
+        remove_partial_files(folder)
         yield
     finally:
         lock.release()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gridarena._errors import InputError, unknown_name
-from gridarena._files import read_text
+from gridarena._files import read_text, user_path
 from gridarena_agents._config import AnyConfig, GridConfig, TaskConfig, config_from
 
 _FOLDER = Path(__file__).with_name("recipes")
@@ -22,9 +22,10 @@ def load_recipe(name: str) -> AnyConfig:
     path = bundled.get(name, Path(name))
     if name not in bundled and path.name == name and not path.suffix and not path.is_file():
         raise unknown_name("recipe", name, [*bundled, *_games()])
+    text = read_text(path, _MAX_FILE_BYTES)
     try:
-        values = tomllib.loads(read_text(path, _MAX_FILE_BYTES))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        values = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: this is not valid TOML: {error}.") from None
     if values.pop("version", _VERSION) != _VERSION:
         raise InputError(f"{path}: this gridarena reads recipes of version {_VERSION}. Upgrade it.")
@@ -72,5 +73,5 @@ def _bundled() -> dict[str, Path]:
 def _beside(recipe: Path, entry: str) -> str:
     if "\n" in entry or not Path(entry).suffix:
         return entry
-    path = recipe.parent / Path(entry).expanduser()
+    path = recipe.parent / user_path(entry)
     return str(path) if os.path.isfile(path) else entry  # noqa: PTH113 (never raises)

@@ -19,7 +19,8 @@ _PACKAGES = ("gridarena", "gymnasium", "jpype1", "numba", "numpy", "torch")
 
 
 def require_unused(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    """Hidden files do not count: a run that is killed as it starts can leave some."""
+    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
         raise InputError(
             f"{folder} is in use, and a run is never overwritten. Add --resume to go on with it, "
             "or choose another --out."

@@ -1,14 +1,17 @@
 """`gridarena train`."""
 
+import contextlib
+import itertools
 import os
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, make_dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Generic, TypeVar, cast
 
 import tyro
 
-from gridarena._errors import InputError
+from gridarena._errors import Error, InputError
 from gridarena_agents._config import (
     AnyConfig,
     Config,
@@ -45,6 +48,8 @@ def main(arguments: list[str]) -> int:
     # The first pass finds where the settings come from; the second lays the flags over them.
     first = _parse([one for one in arguments if one not in ("-h", "--help")], _every_setting())
     base: AnyConfig
+    folder: Path | None
+    name = first.recipe
     if first.resume:
         from gridarena_agents._checkpoint import load_checkpoint
 
@@ -54,13 +59,13 @@ def main(arguments: list[str]) -> int:
         folder = folder if folder.is_dir() else folder.parent
     elif first.settings.game and first.recipe == Arguments.recipe:
         base, resumed = grid_recipe(first.settings.game), None
-        folder = first.out or _new_run(first.settings.game)
+        folder, name = first.out, first.settings.game
     elif first.settings.task and first.recipe == Arguments.recipe:
         base, resumed = TaskConfig(task=first.settings.task, steps=500_000), None
-        folder = first.out or _new_run(first.settings.task)
+        folder, name = first.out, first.settings.task
     else:
         base, resumed = load_recipe(first.recipe), None
-        folder = first.out or _new_run(first.recipe)
+        folder = first.out
     config = _parse(arguments, base).settings
     if (first.settings.steps is None) != (first.settings.minutes is None):
         # One budget on the command line stands in for both of the recipe's.
@@ -68,12 +73,14 @@ def main(arguments: list[str]) -> int:
 
     from gridarena_agents import _ranks
     from gridarena_agents._evaluation import evaluate, print_scores
-    from gridarena_agents._training import train
+    from gridarena_agents._training import follow, train
 
     with _ranks.joined(config.device):
-        trainer = train(config, folder, resumed)
         if _ranks.index():
+            follow(config, resumed)
             return 0
+        with contextlib.nullcontext(folder) if folder else _new_run(name) as folder:
+            trainer = train(config, folder, resumed)
     progress, path = trainer.progress, shlex.quote(str(folder))
     print(f"Saved {path} after {progress.steps:,} steps in {progress.seconds:.0f} s of training.")
     if not trainer.finished:
@@ -112,8 +119,24 @@ def _numbered_runs(recipe: str) -> dict[int, Path]:
     return {int(number): _RUNS / (prefix + number) for number in numbers if number.isdecimal()}
 
 
-def _new_run(recipe: str) -> Path:
-    return _RUNS / f"{Path(recipe).stem}-{max(_numbered_runs(recipe), default=0) + 1}"
+@contextlib.contextmanager
+def _new_run(recipe: str) -> Iterator[Path]:
+    """Made at once, so that runs which start together get different numbers."""
+    for number in itertools.count(max(_numbered_runs(recipe), default=0) + 1):
+        folder = _RUNS / f"{Path(recipe).stem}-{number}"
+        try:
+            folder.mkdir(parents=True)
+        except OSError as error:
+            if os.path.lexists(folder):
+                continue
+            raise Error(f"{folder}: cannot be made: {error.strerror}. Give an --out.") from None
+        break
+    try:
+        yield folder
+    finally:
+        with contextlib.suppress(OSError):  # They go only if they are empty.
+            folder.rmdir()
+            _RUNS.rmdir()
 
 
 def _run_to_resume(recipe: str) -> Path:

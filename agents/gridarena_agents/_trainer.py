@@ -2,14 +2,13 @@
 
 import math
 import time
-from collections import defaultdict
 from contextlib import closing
 from dataclasses import asdict
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.optim import Optimizer
+from torch.optim import Adam, Optimizer
 
 from gridarena._errors import Error, InputError
 from gridarena._machine import reuse_freed_memory
@@ -21,6 +20,8 @@ from gridarena_agents._masking import check_regime
 from gridarena_agents._methods import new_method
 from gridarena_agents._methods.guidance import check_weights
 from gridarena_agents._networks import checked_device, new_network
+
+_MISFIT = "The checkpoint's training state does not fit its settings. Use another copy."
 
 
 class Trainer:
@@ -141,7 +142,10 @@ class Trainer:
         for name, (module, optimizer) in self._helpers().items():
             # A helper that the run did not have before starts afresh.
             if weights := members(f"{name}.network", stored):
-                module.load_state_dict(weights)
+                try:
+                    module.load_state_dict(weights)
+                except RuntimeError:
+                    raise InputError(_MISFIT) from None
                 if optimizer:
                     _restore_moments(optimizer, members(f"{name}.optimizer", stored))
 
@@ -159,8 +163,13 @@ def _moments(optimizer: Optimizer) -> dict[str, Tensor]:
 
 
 def _restore_moments(optimizer: Optimizer, moments: dict[str, Tensor]) -> None:
-    state: dict[int, dict[str, Tensor]] = defaultdict(dict)
-    for key, tensor in moments.items():
-        index, name = key.split(".")
-        state[int(index)][name] = tensor
+    """The fused optimiser trusts the shapes, and would write past the end of a wrong one."""
+    names = ("exp_avg", "exp_avg_sq") if isinstance(optimizer, Adam) else ("square_avg",)
+    state = {}
+    for index, parameter in enumerate(optimizer.param_groups[0]["params"]):
+        if stored := members(str(index), moments):
+            shapes = {name: tensor.shape for name, tensor in stored.items()}
+            if shapes != {"step": (), **dict.fromkeys(names, parameter.shape)}:
+                raise InputError(_MISFIT)
+            state[index] = {name: tensor.float() for name, tensor in stored.items()}
     optimizer.load_state_dict({**optimizer.state_dict(), "state": state})

@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gridarena_agents import _ranks
 from gridarena_agents._checkpoint import FILE_NAME, Checkpoint
 from gridarena_agents._config import Training
-from gridarena_agents._pool import stop_requests
+from gridarena_agents._pool import locked, stop_requests
 from gridarena_agents._progress_bar import ProgressBar
 from gridarena_agents._run import RunFolder, require_unused
 from gridarena_agents._trainer import Trainer
@@ -31,19 +31,24 @@ def train(
     `measure` can add to the metrics of each update. A caller that runs many passes `stopped`, and
     then handles the signals and shows the progress itself.
     """
-    if _ranks.index():
-        return _follow(config, resumed)
     if resumed is None:
         require_unused(folder)
     quiet = stopped is not None
     camera = None if config.checked().video_seconds is None else _new_camera(config, folder)
-    with (
-        closing(Trainer(config, resumed)) as trainer,
-        nullcontext(threading.Event()) if stopped else stop_requests() as stop,
-        closing(RunFolder(folder, trainer.config, trainer.progress.steps)) as run,
-        closing(ProgressBar(trainer.fraction_done, trainer.progress.seconds, quiet)) as bar,
-    ):
-        next_save = trainer.progress.seconds
+    with ExitStack() as stack:
+        trainer = stack.enter_context(closing(Trainer(config, resumed)))
+        stop = threading.Event() if stopped else stack.enter_context(stop_requests())
+        stack.enter_context(locked(folder))
+        if resumed is None:
+            require_unused(folder)  # Again, for another process may have begun meanwhile.
+        # First of all, so that whatever a killed run leaves can be resumed.
+        trainer.checkpoint().save(folder / FILE_NAME)
+        progress = trainer.progress
+        run = stack.enter_context(closing(RunFolder(folder, trainer.config, progress.steps)))
+        bar = stack.enter_context(
+            closing(ProgressBar(trainer.fraction_done, progress.seconds, quiet))
+        )
+        next_save = progress.seconds + config.save_seconds
         while _goes_on(trainer, stop.is_set() or (stopped is not None and stopped())):
             if trainer.progress.seconds >= next_save:
                 trainer.checkpoint().save(folder / FILE_NAME)
@@ -59,12 +64,11 @@ def train(
     return trainer
 
 
-def _follow(config: Training, resumed: Checkpoint | None) -> Trainer:
+def follow(config: Training, resumed: Checkpoint | None) -> None:
     """The loop of the ranks after the first, which write nothing."""
     with closing(Trainer(config, resumed)) as trainer, stop_requests() as stop:
         while _goes_on(trainer, stop.is_set()):
             trainer.train_once()
-    return trainer
 
 
 def _goes_on(trainer: Trainer, asked_to_stop: bool) -> bool:

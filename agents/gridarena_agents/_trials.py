@@ -14,7 +14,9 @@ from gridarena_agents._networks import Network
 
 
 @torch.no_grad()
-def play_episodes(network: Network, config: Training, seed: int) -> dict[str, float]:
+def play_episodes(
+    network: Network, config: Training, seed: int, max_ticks: int | None = None
+) -> dict[str, float]:
     """The metrics of each slot's first episode. Counting all that end would favour short ones."""
     generator = torch.Generator(network.scale.device).manual_seed(seed)
     episodes: dict[str, list[Episode]] = defaultdict(list)
@@ -33,7 +35,7 @@ def play_episodes(network: Network, config: Training, seed: int) -> dict[str, fl
             observations, rewards, terminated, truncated, info = envs.step(actions)
             invalid = tally.invalid_orders(network.controls, decision, playing, info)
             tally.add(rewards, info.get("elapsed_ticks", playing), invalid, playing)
-            ended = playing & (terminated | truncated)
+            ended = playing & (terminated | truncated | (tally.ticks >= (max_ticks or np.inf)))
             for episode in tally.close(ended, info["result"]):
                 episodes[opponents[episode.slot]].append(episode)
             playing &= ~ended

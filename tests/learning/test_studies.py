@@ -188,7 +188,7 @@ def test_a_published_page_is_what_its_results_give_under_todays_preset(folder, c
     for result in read_results(folder):
         if result.cpu_seconds:
             job = Job(None, settings[result.task, result.method], result.seed)
-            job.require_same_settings(result.config, folder)
+            job.require_same_as(result, folder)
     assert cli("study", folder.name, "--redraw", "--out", tmp_path)[0] == 0
     assert (tmp_path / folder.name / "README.md").read_bytes() == (
         folder / "README.md"

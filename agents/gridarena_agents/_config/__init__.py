@@ -5,11 +5,20 @@ from dataclasses import fields
 from typing import Any, TypeAlias, get_origin
 
 from gridarena._errors import unknown_name
-from gridarena_agents._config.grid import GridConfig
-from gridarena_agents._config.microrts import PAST, SELF, Config, Guided, TaskConfig
+from gridarena_agents._config.grid import GridConfig, GridSettings
+from gridarena_agents._config.microrts import (
+    PAST,
+    SELF,
+    Config,
+    EnvSettings,
+    Guided,
+    TaskConfig,
+    TaskOptions,
+)
 from gridarena_agents._config.training import Masks, Training
 
 __all__ = [
+    "ENV_OPTIONS",
     "PAST",
     "SELF",
     "AnyConfig",
@@ -23,6 +32,9 @@ __all__ = [
 ]
 
 AnyConfig: TypeAlias = Config | TaskConfig | GridConfig
+ENV_OPTIONS = {
+    field.name for kind in (EnvSettings, TaskOptions, GridSettings) for field in fields(kind)
+}
 
 
 def config_from(values: Mapping[str, Any], source: object) -> AnyConfig:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
 from gridarena._errors import InputError, brief, one_of, real_number, whole_number
+from gridarena._files import user_path
 from gridarena_agents._config.training import Training
 
 SELF, PAST = "self", "past"
@@ -121,7 +122,7 @@ class Config(Guided, EnvSettings):
     def self_contained(self) -> Self:
         table = self.unit_types
         if isinstance(table, str):
-            table = str(Path(table).expanduser().resolve())
+            table = str(user_path(table).absolute())
         maps, first_maps = _embedded(self.map), _embedded(self.warmup_map)
         return replace(self, map=maps, warmup_map=first_maps, unit_types=table)
 

@@ -22,6 +22,10 @@ class Trial:
     """To the settings, for these games."""
     method: str | None = None
     """With a name they are reported as a method of their own; without, in place of training's."""
+    max_ticks: int | None = None
+    """A time limit that is the same for all, where the environments count theirs differently."""
+    from_start: bool = False
+    """Play after the first update too, which shows what is won with next to no training."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ class Plot:
     metric: str
     label: str
     against: Literal["steps", "seconds"] = "steps"
+    same_axes: bool = False
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,13 @@ _PAPER_BOTS = (
 )
 _TRIALS = {
     "paper": Trial(100 * len(_PAPER_BOTS), 1, {"opponent": _PAPER_BOTS, "max_steps": 4000}),
-    "quick": Trial(50, 3, {"opponent": ("passiveAI", *_BOTS), "max_steps": 1000}),
+    "quick": Trial(
+        40,
+        3,
+        {"opponent": ("passiveAI", *_BOTS), "max_steps": 10**6},
+        max_ticks=2000,
+        from_start=True,
+    ),
 }
 _QUICK: dict[str, Any] = {"map": ("basesWorkers8x8",), "steps": 300_000}
 
@@ -83,7 +89,9 @@ def _sized(config: Training, preset: Preset) -> Training:
 
 
 def _scores(rows: Sequence[Row]) -> Scores:
-    return {name: last(rows, name) for name in ("win_rate", "episode_reward", "seconds")}
+    names = [name for name in rows[-1] if name.startswith("win_rate")]
+    scores = {name: last(rows, name) for name in (*names, "episode_reward", "seconds")}
+    return scores | {f"first_{name}": rows[0].get(name) for name in ("win_rate", "episode_reward")}
 
 
 STUDY = Study(
@@ -100,10 +108,12 @@ STUDY = Study(
             ".0%",
             paper={_name(*row): (*win_rates, None) for row, win_rates in _LADDER.items()},
         ),
+        Table("Win rate at the first test", "first_win_rate", ".0%"),
+        Table("Return in the last test, under each method's own reward", "episode_reward"),
         Table("Seconds of training", "seconds", ".0f"),
     ],
     plots=[
-        Plot("steps", "win_rate", "Win rate"),
-        Plot("time", "win_rate", "Win rate", against="seconds"),
+        Plot("steps", "win_rate", "Win rate", same_axes=True),
+        Plot("time", "win_rate", "Win rate", against="seconds", same_axes=True),
     ],
 )

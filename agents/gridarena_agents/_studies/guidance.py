@@ -20,6 +20,8 @@ from gridarena_agents._studies.design import (
     last,
 )
 
+# PLO skips a rollout without reward, so a short one would never teach the opening of a game.
+_PAPERS_ROLLOUTS = {"num_envs": 32, "rollout_steps": 128}
 _THREE = ("sparse", "shaped", "guidance, long, PLO")
 # By task, the steps and the methods. The cheapest task compares the schedules.
 _QUICK = {
@@ -27,7 +29,7 @@ _QUICK = {
         400_000,
         (*_THREE, "guidance, long", "guidance, short, PLO", "guidance, mixed, PLO"),
     ),
-    "ProduceCombatUnits": (1_000_000, _THREE),
+    "ProduceCombatUnits": (1_000_000, (*_THREE, "guidance, long")),
     "DefeatRandomEnemy": (1_000_000, _THREE),
 }
 # The shift, the adaptation and the end value; the first two as shares of the paper's 10M steps.
@@ -49,7 +51,7 @@ def _settings(preset: Preset) -> list[Setting]:
     for task, (quick_steps, quick_methods) in _QUICK.items():
         base = TaskConfig(task=task, steps=10_000_000)
         if preset == "quick":
-            base = replace(base, steps=quick_steps, **QUICK_PPO)
+            base = replace(base, steps=quick_steps, **{**QUICK_PPO, **_PAPERS_ROLLOUTS})
         sparse, shaped = (
             gym.spec(f"MicroRTS-{task}{ending}-v0").kwargs["reward_weight"]
             for ending in ("", "Shaped")
@@ -85,7 +87,13 @@ STUDY = Study(
     seeds={"quick": 3, "paper": 10},
     scores=_scores,
     tables=[
-        Table("Sparse return of the main agent alone", "return", ".2f", _PAPER, best=(11, 10, 1))
+        Table(
+            "Sparse return of the main agent alone (the paper's mixed row is of both agents)",
+            "return",
+            ".2f",
+            _PAPER,
+            best=(11, 10, 1),
+        )
     ],
     plots=[Plot("return", "episode_reward", "Sparse return")],
 )

@@ -1,5 +1,6 @@
 """One setting with one seed: trains it, or goes on with it, and sums it up."""
 
+import json
 import re
 import shutil
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gridarena._errors import InputError
+from gridarena._errors import Error, InputError
 from gridarena_agents._checkpoint import FILE_NAME, load_checkpoint
 from gridarena_agents._config import Training, config_from
 from gridarena_agents._run import read_metrics, versions
@@ -37,9 +38,18 @@ class Job:
         words = f"{self.setting.task} {self.setting.method} seed {self.seed}".replace("×", "x")
         return re.sub(r"[^A-Za-z0-9.]+", "-", words)
 
-    def require_same_settings(self, stored: Mapping[str, Any], place: Path) -> None:
-        theirs = asdict(config_from(stored, place)) | {"device": self.device}
-        for name, value in asdict(self.config).items():
+    @property
+    def _trial(self) -> dict[str, Any] | None:
+        """As it reads back from a file."""
+        trial = self.setting.trial
+        return None if trial is None else dict(json.loads(json.dumps(asdict(trial))))
+
+    def require_same_as(self, result: Result, place: Path) -> None:
+        self._require_same(result.config, result.trial, place)
+
+    def _require_same(self, config: Mapping[str, Any], trial: object, place: Path) -> None:
+        theirs = asdict(config_from(config, place)) | {"device": self.device, "trial": trial}
+        for name, value in (asdict(self.config) | {"trial": self._trial}).items():
             if theirs.get(name) != value:
                 raise InputError(
                     f"{place}: {self.name} was run with {name} = {theirs.get(name)!r}, and would "
@@ -51,16 +61,18 @@ class Job:
         folder = study_folder / "runs" / self.name
         resumed = load_checkpoint(folder) if (folder / FILE_NAME).exists() else None
         if resumed is not None:
-            self.require_same_settings(resumed.config, folder)
+            self._require_same(resumed.config, self._trial, folder)
         elif folder.is_dir():
             shutil.rmtree(folder)  # Killed before the checkpoint of its untrained network.
-        trainer = train(
-            self.config,
-            folder,
-            resumed,
-            measure=self._trial_if_due,
-            stopped=stopped,
-        )
+        try:
+            trainer = train(
+                self.config, folder, resumed, measure=self._trial_if_due, stopped=stopped
+            )
+        except Error as error:
+            kind = InputError if isinstance(error, InputError) else Error
+            raise kind(
+                f"{self.name}: {error} With --only, the study can go on without it."
+            ) from None
         return self._results(read_metrics(folder)) if trainer.finished else []
 
     def _trial_if_due(self, trainer: Trainer) -> dict[str, float]:
@@ -68,10 +80,13 @@ class Job:
         if trial is None or config.steps is None:
             return {}
         before = steps - config.slots * config.rollout_steps
-        if steps * trial.times // config.steps == before * trial.times // config.steps:
+        due = steps * trial.times // config.steps != before * trial.times // config.steps
+        if not (due or (trial.from_start and before == 0)):
             return {}
         changed = replace(config, num_envs=trial.games, **trial.changes)
-        metrics = play_episodes(trainer.network, changed, seed=(self.seed << 40) + steps)
+        metrics = play_episodes(
+            trainer.network, changed, (self.seed << 40) + steps, trial.max_ticks
+        )
         return {_TRIAL + name: value for name, value in metrics.items()}
 
     def _results(self, rows: list[dict[str, float]]) -> list[Result]:
@@ -94,4 +109,5 @@ class Job:
         curves = thinned(rows, [plot.metric for plot in self.study.plots])
         identity = self.setting.task, method, self.seed
         scores = self.study.scores(rows)
-        return Result(*identity, scores, curves, cpu_seconds, asdict(self.config), versions())
+        made_with = asdict(self.config), versions(), self._trial
+        return Result(*identity, scores, curves, cpu_seconds, *made_with)

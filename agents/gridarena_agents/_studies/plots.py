@@ -29,7 +29,8 @@ def draw(
     figure = Figure((max(8, 3 * columns), 1.2 + 2.6 * rows), layout="constrained")
     lines = {}
     for panel, task in enumerate(shown, start=1):
-        axes = figure.add_subplot(rows, columns, panel, title=task)
+        first = figure.axes[0] if plot.same_axes and figure.axes else None
+        axes = figure.add_subplot(rows, columns, panel, title=task, sharex=first, sharey=first)
         axes.set(xlabel=plot.against, ylabel=plot.label if (panel - 1) % columns == 0 else None)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.spines[["top", "right"]].set_visible(False)

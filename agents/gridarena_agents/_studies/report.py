@@ -62,7 +62,7 @@ class Report:
             f"{len(runs)} runs of {_span([one.config['steps'] for one in runs])} steps, "
             f"{sum(one.cpu_seconds for one in runs) / 60:,.0f} core-minutes of training in all. "
             "Figures are interquartile means, with 95% stratified bootstrap intervals in brackets "
-            "and bands; n is the number of runs."
+            "and bands; n is the number of runs. With three, read an interval as their range."
         )
 
     def _cells(self, table: Table) -> list[Cell]:

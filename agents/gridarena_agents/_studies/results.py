@@ -30,6 +30,8 @@ class Result:
     """Of training. It is 0 for a second result of the same run."""
     config: dict[str, Any]
     versions: dict[str, str]
+    trial: dict[str, Any] | None = None
+    """How the agent was tested, if not by its training games."""
 
 
 def thinned(rows: Sequence[Row], metrics: Iterable[str]) -> dict[str, list[float | None]]:

@@ -18,7 +18,7 @@ def run_jobs(jobs: Sequence[Job], folder: Path, workers: int) -> bool:
         left = []
         for job in jobs:
             if done := stored.get((job.setting.task, job.setting.method, job.seed)):
-                job.require_same_settings(done.config, folder / FILE_NAME)
+                job.require_same_as(done, folder / FILE_NAME)
             else:
                 left.append(job)
         finished = len(jobs) - len(left)

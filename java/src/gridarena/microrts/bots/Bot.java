@@ -36,7 +36,7 @@ public abstract class Bot {
     }
 
     public void load(Board board, Tape in) {
-        player = in.next();
+        player = in.next(0, 1);
         rng.load(in);
     }
 

@@ -120,8 +120,11 @@ final class Jobs {
     void load(Board board, Tape in) {
         clear();
         for (int left = in.next(); left > 0; left--) {
-            give(board, board.withId(in.next()), in.next(), board.grid.cell(in.next(), in.next()),
-                    in.next(), board.withId(in.next()), board.withId(in.next()));
+            int unit = in.nextUnit(board);
+            int job = in.next(MOVE, TRAINED);
+            int cell = board.grid.cell(in.next(-1, board.width), in.next(-1, board.height));
+            int typeId = in.next(0, board.table.size() - 1);
+            give(board, unit, job, cell, typeId, board.withId(in.next()), board.withId(in.next()));
         }
     }
 

@@ -121,12 +121,22 @@ public final class Batch {
         return out.toArray();
     }
 
-    public synchronized void load(int[] saved) {
-        Tape in = new Tape(saved);
-        for (Arena arena : arenas) {
-            arena.load(in, scratches[0]);
+    /** Tells whether the numbers describe possible games. If not, it goes back to {@code fallback}. */
+    public synchronized boolean load(int[] saved, int[] fallback) {
+        try {
+            Tape in = new Tape(saved);
+            for (Arena arena : arenas) {
+                arena.load(in, scratches[0]);
+            }
+            Tape.require(!in.hasNext());
+        } catch (Tape.Impossible impossible) {
+            if (fallback != null) {
+                load(fallback, null);
+            }
+            return false;
         }
         run(Task.LIST);
+        return true;
     }
 
     /** See {@link GameCodec#describe}. */

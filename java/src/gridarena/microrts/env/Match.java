@@ -74,8 +74,14 @@ public final class Match {
         return out.toArray();
     }
 
-    public void load(int[] saved) {
-        GameCodec.load(game, new Tape(saved));
+    /** Tells whether the numbers describe a possible game. If not, the match must not be used. */
+    public boolean load(int[] saved) {
+        try {
+            GameCodec.load(game, new Tape(saved));
+            return true;
+        } catch (Tape.Impossible impossible) {
+            return false;
+        }
     }
 
     /** See {@link Legal#list}. */

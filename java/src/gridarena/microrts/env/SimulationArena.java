@@ -83,8 +83,8 @@ final class SimulationArena extends Arena {
         beginTick();
         steps = in.next();
         showsTrial = in.nextFlag();
-        for (int left = in.next(); left > 0; left--) {
-            int unit = game.board.withId(in.next());
+        for (int left = in.next(0, game.board.count); left > 0; left--) {
+            int unit = in.nextUnit(game.board);
             collected.add(unit, Action.load(game.board, in));
             home.dropActor(unit);
         }

@@ -203,7 +203,7 @@ final class Slot {
     }
 
     void load(Board board, Tape in) {
-        start(in.next());
+        start(in.next(0, 1));
         if (controls.naps != null) {
             controls.naps.load(board, in);
         }

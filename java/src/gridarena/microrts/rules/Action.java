@@ -73,8 +73,8 @@ public final class Action {
 
     public static int load(Board board, Tape in) {
         int kind = in.next();
-        int first = in.next();
-        int second = in.next();
+        int first = kind >= MOVE && kind <= PRODUCE ? in.next(0, 3) : in.next();
+        int second = kind == PRODUCE ? in.next(0, board.table.size() - 1) : in.next();
         return switch (kind) {
             case WAIT -> waitFor(first);
             case MOVE, HARVEST, RETURN -> toward(kind, first);

@@ -174,7 +174,8 @@ public final class Game {
     }
 
     private void produce(int player, UnitType product, int cell) {
-        if (board.stock[player] >= product.cost()) {
+        // Only a loaded state can be richer than the maps that the list was sized for.
+        if (board.stock[player] >= product.cost() && board.count < board.list.length) {
             board.stock[player] -= product.cost();
             place(nextId, product, player, cell, product.hp(), 0);
         }

@@ -2,6 +2,9 @@ package gridarena.microrts.rules;
 
 /** A game's logical state on a tape: coordinates and IDs, never cell numbers or unit indices. */
 public final class GameCodec {
+    /** Of ticks and IDs. It leaves them room to grow. */
+    private static final int LARGEST = 2_000_000_000;
+
     private GameCodec() {}
 
     /**
@@ -49,30 +52,46 @@ public final class GameCodec {
         game.rng.save(out);
     }
 
+    /** After {@link Tape.Impossible} the game must not be played until it is loaded or set up again. */
     public static void load(Game game, Tape in) {
         Board board = game.board;
-        Grid grid = board.grid;
-        game.clear(in.next(), in.next());
-        board.time = in.next();
-        board.stock[0] = in.next();
-        board.stock[1] = in.next();
-        for (int walls = in.next(); walls > 0; walls--) {
-            board.occupant[grid.cell(in.next(), in.next())] = Board.WALL;
+        game.clear(in.next(1, board.grid.width), in.next(1, board.grid.height));
+        board.time = in.next(0, LARGEST);
+        board.stock[0] = in.nextCount();
+        board.stock[1] = in.nextCount();
+        for (int walls = in.nextCount(); walls > 0; walls--) {
+            board.occupant[in.nextCell(board)] = Board.WALL;
         }
         int[] actions = new int[board.list.length];
-        for (int count = in.next(); count > 0; count--) {
-            int unit = game.place(in.next(), board.table.get(in.next()), in.next(),
-                    grid.cell(in.next(), in.next()), in.next(), in.next());
+        for (int count = in.next(0, board.list.length); count > 0; count--) {
+            int unit = loadUnit(game, in);
             actions[unit] = Action.load(board, in);
-            board.units.issuedAt[unit] = in.next();
+            board.units.issuedAt[unit] = in.next(0, board.time);
             board.units.dueAt[unit] = in.next();
         }
-        for (int busy = in.next(); busy > 0; busy--) {
-            int unit = board.occupant[grid.cell(in.next(), in.next())];
+        for (int busy = in.nextCount(); busy > 0; busy--) {
+            int unit = board.occupant[in.nextCell(board)];
+            Tape.require(unit >= 0 && canBeUnderWay(board, unit, actions[unit]));
             game.schedule.assign(unit, actions[unit], board.units.issuedAt[unit]);
         }
         game.schedule.toggle = in.next();
-        game.nextId = in.next();
+        game.nextId = in.next(game.nextId, LARGEST);
         game.rng.load(in);
+    }
+
+    private static int loadUnit(Game game, Tape in) {
+        Board board = game.board;
+        int id = in.next(0, LARGEST);
+        UnitType type = board.table.get(in.next(0, board.table.size() - 1));
+        int owner = in.next(Units.NEUTRAL, 1);
+        int cell = in.nextCell(board);
+        Tape.require(board.isOpen(cell));
+        return game.place(id, type, owner, cell, in.next(1, Integer.MAX_VALUE), in.nextCount());
+    }
+
+    private static boolean canBeUnderWay(Board board, int unit, int action) {
+        return board.units.isIdle(unit) && board.units.owner[unit] != Units.NEUTRAL && action != Action.NONE
+                && (!Action.claimsCell(action) || board.isFree(board.destination(unit, action)))
+                && (Action.kind(action) != Action.MOVE || board.units.type[unit].canMove());
     }
 }

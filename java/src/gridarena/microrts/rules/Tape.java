@@ -4,6 +4,11 @@ import java.util.Arrays;
 
 /** A sequence of integers, written or read front to back: how state crosses to and from Python. */
 public final class Tape {
+    /** What is being read describes no possible state. */
+    public static final class Impossible extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
     private int[] values;
     private int position;
 
@@ -32,7 +37,36 @@ public final class Tape {
     }
 
     public int next() {
+        require(hasNext());
         return values[position++];
+    }
+
+    public int next(int least, int most) {
+        int value = next();
+        require(least <= value && value <= most);
+        return value;
+    }
+
+    public int nextCount() {
+        return next(0, Integer.MAX_VALUE);
+    }
+
+    /** From the x and y of a cell of the map. */
+    public int nextCell(Board board) {
+        return board.grid.cell(next(0, board.width - 1), next(0, board.height - 1));
+    }
+
+    /** From the ID of a unit on the board. */
+    public int nextUnit(Board board) {
+        int unit = board.withId(next());
+        require(unit != Units.NONE);
+        return unit;
+    }
+
+    public static void require(boolean possible) {
+        if (!possible) {
+            throw new Impossible();
+        }
     }
 
     public boolean nextFlag() {

@@ -109,9 +109,16 @@ final class Memory {
 
     void load(Board board, Tape in) {
         clear();
-        end = in.next();
+        end = in.next(0, records.length);
+        Tape.require(end % SIZE == 0);
         for (int at = 0; at < end; at++) {
-            records[at] = in.next();
+            records[at] = switch (at % SIZE) {
+                case TYPE -> in.next(0, board.table.size() - 1);
+                case OWNER -> in.next(Units.NEUTRAL, 1);
+                case X -> in.next(0, board.width - 1);
+                case Y -> in.next(0, board.height - 1);
+                default -> in.next();
+            };
         }
         for (int y = 0; records.length > 0 && y < board.height; y++) {
             for (int x = 0; x < board.width; x++) {

@@ -29,8 +29,8 @@ final class Style {
     }
 
     void load(Tape in) {
-        openingWorkers = in.next();
-        runnerPercent = in.next();
-        buildingBias = in.next();
+        openingWorkers = in.next(MIN_OPENING_WORKERS, MAX_OPENING_WORKERS);
+        runnerPercent = in.next(MIN_RUNNER_PERCENT, MAX_RUNNER_PERCENT);
+        buildingBias = in.next(-MAX_BIAS_STEPS, MAX_BIAS_STEPS);
     }
 }
