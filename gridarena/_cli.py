@@ -15,6 +15,7 @@ _COMMANDS = {
     "replay": ("gridarena._replay_command", "Watch a replay, or write it as a video."),
     "league": ("gridarena_agents._league_command", "Rate bots and agents in a round robin."),
     "study": ("gridarena_agents._study_command", "Rerun a paper's study, with tables and plots."),
+    "bench": ("gridarena._bench_command", "Measure this machine, and suggest a batch size."),
     "check": ("gridarena._check_command", "Check games and maps; replay recordings."),
     "new": ("griddly_lite._new_command", "Write a starter grid game."),
     "install": ("gridarena._install_command", "Bring the originals' bots, maps and games."),

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import stat
 from pathlib import Path
 
@@ -32,9 +33,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(content: bytes, place: object) -> str:
-    """UTF-8 or UTF-16, with or without a byte-order mark."""
+    """UTF-8 or UTF-16, with or without a byte-order mark, and with any line endings."""
     try:
-        return content.decode(json.detect_encoding(content))
+        return re.sub("\r\n?", "\n", content.decode(json.detect_encoding(content)))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"{place}:{line}: this is not UTF-8 text. Save it as UTF-8.") from None

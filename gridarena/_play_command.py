@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import tyro
 
-from gridarena._errors import InputError, real_number, unknown_name, whole_number
+from gridarena._errors import InputError, real_number, whole_number
 from gridarena._files import user_path
+from gridarena._registry import engine_of_game, engine_of_id, game_names
 
 if TYPE_CHECKING:
     from gridarena._live import LiveGame, Request
     from gridarena._viewer.playing import PlayViewer
 
-_GRID, _MICRORTS = "griddly_lite._viewing.live", "gym_microrts._viewing.live"
 _POLICY_SUFFIXES = (".safetensors", ".pt", ".pth")
 
 
@@ -118,18 +118,11 @@ def _load_policy(name: str, seed: int | None) -> Any:
 
 def _engine_of(request: "Request") -> ModuleType:
     if request.game is None:
-        is_grid = request.policies[0].env_id.startswith("GridGame")
-        return importlib.import_module(_GRID if is_grid else _MICRORTS)
-    path = user_path(request.game)
-    if path.suffix.lower() in (".yaml", ".yml"):
-        return importlib.import_module(_GRID)
-    known: list[str] = []
-    for engine in map(importlib.import_module, (_MICRORTS, _GRID)):
-        if engine.has_game(request.game):
-            return engine
-        known += engine.game_names()
-    if os.path.isdir(path):  # noqa: PTH112 (never raises)
-        raise InputError(f"{path} is a folder, but no run: it has no run.json. Check the path.")
-    if path.suffix or path.name != request.game or os.path.exists(path):  # noqa: PTH110 (never raises)
-        return importlib.import_module(_MICRORTS)
-    raise unknown_name("map or game", request.game, known)
+        engine = engine_of_id(request.policies[0].env_id)
+    elif os.path.isdir(request.game) and request.game not in game_names():  # noqa: PTH112 (never raises)
+        raise InputError(
+            f"{request.game} is a folder, but no run: it has no run.json. Check the path."
+        )
+    else:
+        engine = engine_of_game(request.game)
+    return importlib.import_module(f"{engine}._viewing.live")

@@ -1,14 +1,18 @@
-"""Finds the environment that an id names, importing its engine if that has not happened yet."""
+"""Finds the engine of an id or a game, importing it if that has not happened yet."""
 
 import importlib
+import os
+import re
 from typing import Any
 
 import gymnasium as gym
 from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from gridarena._errors import InputError, unknown_name
+from gridarena._files import user_path
 
-_ENGINE_OF_PREFIX = {"MicroRTS": "gym_microrts", "GridGame": "griddly_lite"}
+_MICRORTS, _GRID = "gym_microrts", "griddly_lite"
+_ENGINE_OF_PREFIX = {"MicroRTS": _MICRORTS, "GridGame": _GRID}
 
 
 def vector_class(env_id: str, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -19,6 +23,30 @@ def vector_class(env_id: str, options: dict[str, Any]) -> tuple[Any, dict[str, A
     if not hasattr(env_class, "multiplayer_batch"):
         raise InputError(f"{env_id} is not one of gridarena's batched environments.")
     return env_class, spec.kwargs | options
+
+
+def engine_of_id(env_id: str) -> str:
+    return _GRID if env_id.startswith("GridGame") else _MICRORTS
+
+
+def engine_of_game(name: str) -> str:
+    """Of a map's or a grid game's name or path. Any file that is not YAML is taken for a map."""
+    path, known = user_path(name), game_names()
+    if path.suffix.lower() in (".yaml", ".yml"):
+        return _GRID
+    if name in known:
+        return known[name]
+    is_file = path.suffix or path.name != name or os.path.exists(path)  # noqa: PTH110 (never raises)
+    if is_file or re.fullmatch(r"(random|varied)\d+x\d+", name):
+        return _MICRORTS
+    raise unknown_name("map or game", name, known)
+
+
+def game_names() -> dict[str, str]:
+    """Each with its engine."""
+    grid = importlib.import_module(f"{_GRID}._catalogue").game_names()
+    maps = importlib.import_module(f"{_MICRORTS}._maps").map_names()
+    return dict.fromkeys(grid, _GRID) | dict.fromkeys(maps, _MICRORTS)
 
 
 def _spec(env_id: str) -> EnvSpec:

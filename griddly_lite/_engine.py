@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarena._errors import InputError
+from gridarena._machine import require_memory
 from griddly_lite._compiler.plan import Plan, pack_level
 from griddly_lite._compiler.views import View
 from griddly_lite._faults import rule_error
@@ -32,6 +33,9 @@ class Engine:
         jit.prepare()
         self.plan, self.games = plan, games
         self.players = plan.game.rules.players
+        seen = math.prod(plan.view.shape) * (4 if plan.view.is_table else 1)
+        size = 4 * plan.world.size + self.players * (seen + math.prod(plan.action_parts))
+        require_memory(games * size, f"{games:,} games of {plan.game.file_name}", "Use fewer.")
         try:
             self._allocate(threads)
         except (MemoryError, OSError, ValueError):

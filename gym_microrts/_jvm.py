@@ -1,5 +1,6 @@
 """Starts the JVM when it is first needed, and never shuts it down."""
 
+import contextlib
 import ctypes
 import os
 import re
@@ -28,7 +29,7 @@ _FLAGS = (
 )
 # Each is left out if the user's flags match its pattern: Java exits over a conflict.
 _DEFAULT_FLAGS = {
-    "-Xms16m": r"-Xm[sxn]|HeapSize",
+    "-Xms64m": r"-Xm[sxn]|HeapSize",
     "-XX:+UseSerialGC": r"Use\w+GC",  # Steps make no garbage, and it has no threads of its own.
 }
 _NO_JAVA = f"""\
@@ -160,6 +161,21 @@ def _start() -> None:
         jpype.startJVM(*flags, jvmpath=str(library), interrupt=False, ignoreUnrecognized=True)
     except (OSError, RuntimeError) as error:
         raise Error(f"The JVM at {library} did not start: {error}.\n{_NO_JAVA}") from None
+    _uncouple_collectors()
+
+
+def _uncouple_collectors() -> None:
+    """JPype runs a full collection in Python after each of Java's, for cycles that we never make.
+
+    Bots from jars make garbage all the time, and with torch loaded that took most of a core.
+    """
+    with contextlib.suppress(
+        jpype.JException, TypeError
+    ):  # Another version may be built otherwise.
+        queue = jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance()
+        sentinel = queue.getClass().getDeclaredField("sentinel")
+        sentinel.setAccessible(True)
+        sentinel.get(queue).clear()
 
 
 def _try_in_another_process(library: Path, flags: list[str]) -> None:

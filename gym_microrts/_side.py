@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from gridarena._batch import Array, read_only
 from gridarena._errors import InputError
+from gridarena._machine import require_memory
 from gridarena._spaces import integer_actions
 from gym_microrts._encoding import Encoding
 from gym_microrts._jvm import engine_class, int_array, share
@@ -27,6 +28,8 @@ def check_size(encoding: Encoding, slots: int) -> None:
             f"{slots} slots of this size need an array of {slots * largest / 2**30:.1f} GiB, and "
             f"the limit is 2 GiB. Use num_envs={_MAX_BUFFER_BYTES // largest} or fewer."
         )
+    size = slots * (_observation_bytes(encoding) + math.prod(encoding.mask_shape))
+    require_memory(size, f"{slots:,} slots", "Use fewer.")
 
 
 def _observation_bytes(encoding: Encoding) -> int:

@@ -3,11 +3,14 @@
 import json
 import platform
 import sys
+import time
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
-from torch.utils.tensorboard import SummaryWriter
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.summary.writer.record_writer import RecordWriter
 
 from gridarena._errors import Error, InputError
 from gridarena._files import write_atomically
@@ -40,9 +43,13 @@ class RunFolder:
 
     def __init__(self, folder: Path, config: Training, steps: int) -> None:
         self._metrics = folder / _METRICS
+        self._events = folder / "tensorboard" / f"events.out.tfevents.{time.time():.6f}"
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            self._events.parent.mkdir(parents=True, exist_ok=True)
             self._drop_metrics_after(steps)
+            self._add_event(file_version="brain.Event:2")
+            # From this TensorBoard too drops what was logged later.
+            self._add_event(step=steps + 1, session_log=SessionLog(status=SessionLog.START))
         except OSError as error:
             raise Error(
                 f"{folder}: cannot be written: {error.strerror}. Choose another --out."
@@ -55,19 +62,20 @@ class RunFolder:
             "platform": platform.platform(),
         }
         write_atomically(folder / "run.json", json.dumps(description, indent=2).encode() + b"\n")
-        self._board = SummaryWriter(str(folder / "tensorboard"), purge_step=steps + 1)
 
     def log(self, metrics: dict[str, float]) -> None:
         try:
             with self._metrics.open("a", encoding="utf-8") as file:
                 file.write(json.dumps(metrics) + "\n")
-            for name, value in metrics.items():
-                self._board.add_scalar(name, value, metrics["steps"])
+            values = [Summary.Value(tag=name, simple_value=one) for name, one in metrics.items()]
+            self._add_event(step=int(metrics["steps"]), summary=Summary(value=values))
         except OSError as error:
             raise Error(f"{self._metrics.parent}: metrics cannot be written: {error}.") from None
 
-    def close(self) -> None:
-        self._board.close()
+    def _add_event(self, **fields: object) -> None:
+        """TensorBoard's own writer has a thread, which dies with a traceback on a full disk."""
+        with self._events.open("ab") as file:
+            RecordWriter(file).write(Event(wall_time=time.time(), **fields).SerializeToString())
 
     def _drop_metrics_after(self, steps: int) -> None:
         kept = []

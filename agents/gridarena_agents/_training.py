@@ -44,7 +44,7 @@ def train(
         # First of all, so that whatever a killed run leaves can be resumed.
         trainer.checkpoint().save(folder / FILE_NAME)
         progress = trainer.progress
-        run = stack.enter_context(closing(RunFolder(folder, trainer.config, progress.steps)))
+        run = RunFolder(folder, trainer.config, progress.steps)
         bar = stack.enter_context(
             closing(ProgressBar(trainer.fraction_done, progress.seconds, quiet))
         )

@@ -1,9 +1,12 @@
 """Pictures of one size and style that follow their games."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gridarena._errors import InputError
+from gridarena._machine import require_memory
 from griddly_lite._compiler.views import View
 from griddly_lite._drawing.looks import Style
 from griddly_lite._drawing.observers import picture_shape
@@ -44,15 +47,15 @@ class Canvas:
             "sprite_of_mark": Room(atlas.marks),
             "wanted": Room(places),
         }
+        what = f"{len(self.seats):,} pictures of {shape[1]}×{shape[2]} pixels"
+        advice = "Use fewer games, or smaller tiles."
+        require_memory(len(self.seats) * (math.prod(shape) + 4 * places), what, advice)
         try:
             self._stages = pack(Stage, stage).rows(1)
             self.pixels = np.zeros((len(self.seats), *shape), np.uint8)
             self._shown = np.full((len(self.seats), places), UNPAINTED, np.int32)
         except MemoryError:
-            raise InputError(
-                f"{len(self.seats):,} pictures of {shape[1]}×{shape[2]} pixels do not fit in "
-                "memory. Use fewer games, or smaller tiles."
-            ) from None
+            raise InputError(f"{what} do not fit in memory. {advice}") from None
         self._rows = self.pixels.reshape(len(self.seats), -1)
         self.stage = struct_in(Stage, self._stages, 0)
 

@@ -12,6 +12,7 @@ from griddly_lite._language.problems import Place, Problems, Word, quoted, sugge
 
 Schema = dict[str, Any]
 INT32 = range(-(2**31), 2**31)
+_QUOTE_NULL = "Write one. A name such as null or ~ needs quotes, or YAML takes it for nothing."
 _DEFAULT_IS_USED = "Until it is mended, the default is used, as in Griddly."
 
 
@@ -28,7 +29,8 @@ class Text(Shape):
     def read(self, node: Node, problems: Problems) -> Word | None:
         if isinstance(node, Word):
             return node
-        problems.error(node.place, "a name or a text is needed here", "Write one value.")
+        advice = _QUOTE_NULL if isinstance(node, Nothing) else "Write one value."
+        problems.error(node.place, "a name or a text is needed here", advice)
         return None
 
     def schema(self) -> Schema:
@@ -290,7 +292,9 @@ class Record(Shape):
             value = None if absent else shape.read(given, problems)
             if value is None and default is dataclasses.MISSING:
                 complete = False
-                if absent:
+                if isinstance(given, Nothing):
+                    problems.error(given.place, f"{quoted(name)} has no value", _QUOTE_NULL)
+                elif absent:
                     advice = f"Add it. {field.metadata['meaning']}"
                     problems.error(node.place, f"the key {quoted(name)} is missing", advice)
             values[field.name] = default if value is None else value

@@ -8,7 +8,6 @@ from gridarena._batch import Array, name_of
 from gridarena._errors import InputError, one_of
 from gridarena._live import HUMAN, LiveGame, Request
 from griddly_lite._batch import GridBatch
-from griddly_lite._catalogue import game_names
 from griddly_lite._options import ENV_ID, resolve_options
 from griddly_lite._replays import STEPS_A_SECOND
 from griddly_lite._viewing.controls import GridControls
@@ -18,10 +17,6 @@ _RANDOM, _IDLE = "random", "idle"
 _TRAINED_RULES = ("game", "actions_per_step", "limits")
 _TRAINED_SIGHT = ("observer", "tile_size")
 _RATE_FOR_PEOPLE = 4
-
-
-def has_game(name: str) -> bool:
-    return name in game_names()
 
 
 def open_game(request: Request, level: int | None) -> "LiveGrid":

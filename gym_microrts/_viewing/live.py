@@ -1,6 +1,5 @@
 """A µRTS game between any two of person, bot and trained policy."""
 
-import re
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -14,7 +13,6 @@ from gridarena._registry import vector_class
 from gridarena._viewer.scene import GLOBAL_VIEW
 from gym_microrts._batch import MicroRTSBatch
 from gym_microrts._bots import BOT_NAMES
-from gym_microrts._maps import map_names
 from gym_microrts._match import Order
 from gym_microrts._play_match import batch_for
 from gym_microrts._position import Position
@@ -28,12 +26,6 @@ from gym_microrts._viewing.study import StudiedPolicy
 _USUAL_OPPONENT = "randomBiasedAI"
 _TRAINED_RULES = ("map", "partial_obs", "unit_types", "conflict_strategy")
 _RATE_FOR_PEOPLE = 20
-
-game_names = map_names
-
-
-def has_game(name: str) -> bool:
-    return name in map_names() or bool(re.fullmatch(r"random\d+x\d+", name))
 
 
 def open_game(request: Request, level: int | None) -> "LiveMatch":

@@ -53,6 +53,18 @@ def test_where_a_paper_gives_no_count_the_layers_have_its_sizes(kind, side, feat
     assert sizes == {(features, 128), (128, 2 * side * side + 29), (128, 1)}
 
 
+def test_the_representation_papers_two_mlps_have_its_sizes():
+    network = build(Architecture("mlp", 8, (4, 4), 128, "one order", (5, 9, 8)))
+    shapes = [tuple(m.weight.T.shape) for m in network.modules() if isinstance(m, nn.Linear)]
+    assert shapes == [(360, 120), (120, 84), (84, 8), (360, 64), (64, 1)]
+
+
+def test_the_griddly_papers_trunk_has_its_sizes():
+    trunk = build(Architecture("pooled", 6, (5,), 512, "joint", (6, 9, 9))).trunk
+    layers = [m for m in trunk.modules() if isinstance(m, nn.Conv2d | nn.Linear)]
+    assert [len(layer.weight) for layer in layers] == [32, 64, 64, 64, 512, 512]
+
+
 @pytest.mark.parametrize("kind", ["small", "encoder-decoder", "shallow"])
 @pytest.mark.parametrize(("height", "width"), [(8, 8), (16, 16), (5, 11)])
 def test_logits_for_the_acting_cells_alone_equal_those_of_the_whole_grid(kind, height, width):

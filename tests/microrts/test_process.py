@@ -172,6 +172,19 @@ def test_closed_and_forgotten_environments_leave_no_threads():
     assert not workers() - before
 
 
+def test_a_collection_in_java_sets_off_none_in_python():
+    output = run_python("""
+        import gc, time, jpype, gym_microrts
+        gym_microrts.play_match("passiveAI", "passiveAI", max_steps=1)
+        for _ in range(3):
+            jpype.JClass("java.lang.System").gc()
+            before = gc.get_stats()[2]["collections"]
+            time.sleep(0.1)
+            print(gc.get_stats()[2]["collections"] - before)
+    """)
+    assert output.split() == ["0"] * 3
+
+
 @pytest.mark.parametrize("observation", ["planes", "rich", "units", "table"])
 def test_a_step_allocates_nothing_in_java(observation):
     options = {

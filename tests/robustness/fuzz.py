@@ -17,7 +17,6 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-import damage
 import gymnasium as gym
 import numpy as np
 import safetensors
@@ -26,6 +25,7 @@ import torch
 import tyro
 import yaml
 
+import damage
 import gridarena_agents
 from gridarena import Error
 from gridarena._cli import main as command

@@ -9,6 +9,7 @@ import torch
 
 from gridarena._batch import Array
 from gridarena._errors import InputError, brief, one_of
+from gridarena._machine import require_memory
 from gridarena_agents._config import Config, GridConfig, TaskConfig, Training
 from gridarena_agents._networks import grid, microrts, papers
 from gridarena_agents._networks.base import Architecture, Network
@@ -45,6 +46,7 @@ def new_network(envs: Any, config: Training) -> Network:
     else:
         assert isinstance(config, Config)
         architecture, largest = _for_whole_game(envs, config)
+    _check_memory(architecture, envs, config)
     network = build(architecture)
     network.scale.copy_(torch.from_numpy(1 / largest.astype(np.float32)))
     network.half_precision = config.half_precision
@@ -64,6 +66,22 @@ def checked_device(name: object) -> torch.device:
             "CUDA devices. Use cpu, or install a CUDA build of torch."
         )
     return device
+
+
+def _check_memory(architecture: Architecture, envs: Any, config: Training) -> None:
+    with torch.device("meta"):
+        outline = build(architecture)
+    weights = sum(one.numel() for one in outline.parameters())
+    # Each has a gradient and two moments.
+    require_memory(16 * weights, f"A network of {weights:,} weights", "Lower the width.")
+    shape = envs.single_observation_space.shape
+    state = shape[-1] if outline.per_actor else math.prod(shape)
+    # Its steps are kept twice while they are being joined.
+    require_memory(
+        2 * envs.num_envs * config.rollout_steps * state,
+        f"A rollout of {envs.num_envs:,} × {config.rollout_steps:,} steps",
+        "Lower num_envs or rollout_steps.",
+    )
 
 
 def _kind(config: Training, *fitting: str) -> str:

@@ -52,7 +52,7 @@ _TRIALS = {
     "quick": Trial(
         40,
         3,
-        {"opponent": ("passiveAI", *_BOTS), "max_steps": 10**6},
+        {"opponent": ("passiveAI", *_BOTS), "max_steps": 4000},
         max_ticks=2000,
         from_start=True,
     ),
