@@ -47,6 +47,6 @@ def config_from(values: Mapping[str, Any], source: object) -> AnyConfig:
         if name not in types:
             raise unknown_name("setting", key, types, place=str(source))
         if get_origin(types[name]) is tuple:
-            value = tuple(value) if isinstance(value, list) else (value,)
+            value = tuple(value) if isinstance(value, list | tuple) else (value,)
         settings[name] = value
     return kind(**settings)
