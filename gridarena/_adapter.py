@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gridarena._window import Window
 
 RENDER_MODES = ("human", "rgb_array", "ansi")
+VECTOR_OPTIONS = ("autoreset_mode", "threads", "copy")
 
 
 class ResetNeededError(Error, ResetNeeded):

@@ -10,6 +10,7 @@ from pathlib import Path
 import tyro
 
 from gridarena._errors import Error, InputError, whole_number
+from gridarena._files import ARCHIVE_ERRORS
 from gridarena._report import print_json
 
 _GAME_SUFFIXES = (".yaml", ".yml")
@@ -77,12 +78,12 @@ def _holds_a_game(file: Path) -> bool:
             return False
         with zipfile.ZipFile(file) as archive:
             return "yaml.npy" in archive.namelist()
-    except (OSError, zipfile.BadZipFile):
+    except ARCHIVE_ERRORS:
         return False
 
 
 def _files_at(path: Path) -> list[Path]:
     if not os.path.isdir(path):  # noqa: PTH112 (never raises)
         return [path]
-    found = (file for file in path.rglob("*") if file.suffix in _SUFFIXES and file.is_file())
+    found = (one for one in path.rglob("*") if one.suffix.lower() in _SUFFIXES and one.is_file())
     return sorted(file for file in found if file.name != _NOT_SEARCHED_FOR)

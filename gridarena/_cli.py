@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from gridarena._errors import Error, InputError, needs_extra, unknown_name
+from gridarena._files import is_broken_pipe
 
 _COMMANDS = {
     "train": ("gridarena_agents._train_command", "Train an agent with masked PPO."),
@@ -33,7 +34,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Error as error:
         print(f"gridarena: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+    except OSError as error:
+        if not is_broken_pipe(error):
+            raise
+        # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except KeyboardInterrupt:

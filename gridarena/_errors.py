@@ -54,7 +54,10 @@ def unknown_name(kind: str, name: object, known: Iterable[str], *, place: str = 
 
 def brief(value: object) -> str:
     """A value as it should appear in a message."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except (RecursionError, ValueError):  # Python refuses to write out a huge integer.
+        text = f"a huge {type(value).__name__}"
     return text if len(text) <= 120 else text[:117] + "..."
 
 

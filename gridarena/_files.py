@@ -1,18 +1,45 @@
 """Reading users' files with clear errors, and writing files so that a crash loses nothing."""
 
 import contextlib
+import errno
+import gzip
+import io
 import json
+import lzma
 import os
 import re
+import shlex
 import stat
+import subprocess
+import time
+import zipfile
+import zlib
 from pathlib import Path
 
 from gridarena._errors import Error, InputError
 
+# What reading a damaged archive can raise.
+ARCHIVE_ERRORS = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, MemoryError, OSError, RuntimeError, ValueError),
+)
+_TRIES_TO_REPLACE = 40 if os.name == "nt" else 1
+
 
 def user_path(path: str | os.PathLike[str]) -> Path:
     """With any ~ expanded. `Path.expanduser` would raise for an unknown user."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
+    try:
+        return Path(os.path.expanduser(path))  # noqa: PTH111
+    except ValueError:  # It has a null character, which whoever opens it will report.
+        return Path(path)
+
+
+def quoted_for_shell(path: Path) -> str:
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
+
+
+def is_broken_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -30,6 +57,16 @@ def read_bytes(path: Path, limit: int) -> bytes:
     if content is None:
         raise InputError(f"{path}: this is not a regular file. Give the path of a file.")
     return content
+
+
+def gunzip(content: bytes, limit: int, place: object) -> bytes:
+    try:
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
+    except ARCHIVE_ERRORS as error:
+        raise InputError(f"{place}: this file is damaged: {error}. Use another copy.") from None
+    if len(unpacked) > limit:
+        raise InputError(f"{place}: unpacked, it is over the limit of {limit >> 20} MiB.")
+    return unpacked
 
 
 def decode(content: bytes, place: object) -> str:
@@ -62,12 +99,24 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     except OSError as error:
         raise Error(f"{path}: cannot be written: {error.strerror}.") from None
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def _replace(new: Path, old: Path) -> None:
+    """Windows refuses while someone reads the old file, as `eval` does during training."""
+    for _ in range(_TRIES_TO_REPLACE - 1):
+        try:
+            new.replace(old)
+        except PermissionError:
+            time.sleep(0.05)
+        else:
+            return
+    new.replace(old)
 
 
 def remove_partial_files(folder: Path) -> None:

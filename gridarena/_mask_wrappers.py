@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import gymnasium as gym
 import numpy as np
@@ -83,6 +83,10 @@ class _Vector(VectorWrapper):  # type: ignore[type-arg, unused-ignore]
 
     def reset(self, **kwargs: Any) -> tuple[Any, dict[str, Any]]:
         observations, info = self.env.reset(**kwargs)
+        return self._layout.join(observations, info), info
+
+    def set_state(self, state: bytes) -> tuple[Any, dict[str, Any]]:
+        observations, info = cast(Any, self.unwrapped).set_state(state)
         return self._layout.join(observations, info), info
 
     def step(self, actions: Any) -> tuple[Any, ...]:

@@ -1,7 +1,7 @@
 """A batch in which every player is an agent, as PettingZoo environments."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -10,7 +10,7 @@ from gymnasium import Space
 from gymnasium.vector.utils import batch_space
 from pettingzoo import ParallelEnv
 
-from gridarena._adapter import ResetNeededError
+from gridarena._adapter import VECTOR_OPTIONS, ResetNeededError
 from gridarena._batch import Array
 from gridarena._errors import InputError, brief, one_of, whole_number
 from gridarena._registry import vector_class
@@ -23,15 +23,15 @@ def make_parallel_env(env_id: str, num_games: int | None, given: dict[str, Any])
     env_class, options = vector_class(env_id, given)
     render_mode, record = options.pop("render_mode", None), options.pop("record", None)
     if num_games is None:
-        for name in ("autoreset_mode", "threads", "copy"):
+        for name in VECTOR_OPTIONS:
             if name in options:
                 raise InputError(f"{name} is an option of batched environments: give num_games.")
     mode, copy = options.pop("autoreset_mode", "NextStep"), options.pop("copy", True)
     games = 1 if num_games is None else whole_number("num_games", num_games, 1, 1 << 19)
-    batch = env_class.multiplayer_batch(games, options.pop("threads", None), options)
+    batch = env_class._batch_of_games(games, options.pop("threads", None), options)
     # The engine's own class, for its metadata and attributes, but round the batch just made.
     envs = env_class.__new__(env_class)
-    BatchVectorEnv.__init__(envs, batch, render_mode, mode, copy, record)
+    envs._adopt(batch, render_mode, mode, copy, record)
     return (OneGame if num_games is None else ManyGames)(env_id, envs, games)
 
 
@@ -54,10 +54,16 @@ class _Players(ParallelEnv, ABC):  # type: ignore[misc]
         return self._space("action", agent, self.envs.single_action_space)
 
     def reset(
-        self, seed: int | None = None, options: Info | None = None
+        self, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        if options and isinstance(options.get("reset_mask"), np.ndarray):
-            options = {"reset_mask": options["reset_mask"].repeat(len(self.possible_agents))}
+        """A list of seeds, and a `reset_mask`, have an entry for each game."""
+        players = len(self.possible_agents)
+        if isinstance(seed, list | tuple):
+            if len(seed) != self._games:
+                raise InputError(f"Give one seed, or {self._games} seeds; not {len(seed)}.")
+            seed = [one for one in seed for _ in range(players)]
+        if isinstance(options, Mapping) and isinstance(options.get("reset_mask"), np.ndarray):
+            options = {"reset_mask": options["reset_mask"].repeat(players)}
         return self._begin(*self.envs.reset(seed=seed, options=options))
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:

@@ -6,7 +6,7 @@ from gymnasium import Space
 from pettingzoo import AECEnv
 
 from gridarena._adapter import ResetNeededError
-from gridarena._errors import InputError
+from gridarena._errors import InputError, one_of
 from gridarena._pettingzoo import ByAgent, make_parallel_env
 
 
@@ -27,6 +27,7 @@ class InTurns(AECEnv):  # type: ignore[misc]
         self.envs, self.metadata = self._game.envs, self._game.metadata
         self.render_mode, self.possible_agents = self._game.render_mode, self._game.possible_agents
         self.agents: list[str] = []
+        self._observations: ByAgent = {}
 
     def observation_space(self, agent: str) -> Space[Any]:
         return self._game.observation_space(agent)
@@ -38,7 +39,12 @@ class InTurns(AECEnv):  # type: ignore[misc]
         self._begin(*self._game.reset(seed, options))
 
     def observe(self, agent: str) -> Any:
-        return self._observations[agent]
+        self._require_reset()
+        return self._observations[one_of("agent", agent, self.possible_agents)]
+
+    def last(self, observe: bool = True) -> Any:
+        self._require_reset()
+        return super().last(observe)
 
     def step(self, action: Any) -> None:
         if not self.agents:
@@ -76,6 +82,10 @@ class InTurns(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         self.agents = []
         self._game.close()
+
+    def _require_reset(self) -> None:
+        if not self._observations:
+            raise ResetNeededError(f"{self.metadata['name']}: no game has begun. Call reset().")
 
     def _begin(self, observations: ByAgent, infos: ByAgent) -> None:
         batch = self.envs._batch

@@ -120,22 +120,25 @@ class Recorder:
         ending = _ENDINGS[result] if self._ended()[game] else "unfinished"
         number, episode = self._recording.first_game + game, self._episodes[game]
         self._episodes[game] += 1
-        path = self._claim(f"{self._recording.prefix}game{number}-episode{episode}-{ending}")
-        try:
-            write_atomically(path, content)
-        except BaseException:
-            path.unlink(missing_ok=True)
-            raise
-
-    def _claim(self, stem: str) -> Path:
-        """A new, empty file. Earlier runs and other processes may write to the same folder."""
+        stem = f"{self._recording.prefix}game{number}-episode{episode}-{ending}"
         for copy in itertools.count(1):
-            path = self._folder / f"{stem}{f'-{copy}' if copy > 1 else ''}{SUFFIX}"
-            try:
-                path.touch(exist_ok=False)
-            except FileExistsError:
-                continue
-            except OSError as error:
-                raise Error(f"{path}: cannot be written: {error.strerror}.") from None
-            break
-        return path
+            name = f"{stem}-{copy}" if copy > 1 else stem
+            if _write_new(self._folder / (name + SUFFIX), content):
+                return
+
+
+def _write_new(path: Path, content: bytes) -> bool:
+    """Unless the name is taken. Earlier runs and other processes may write to the same folder."""
+    claim = path.with_name(f".{path.stem}.claim")
+    try:
+        claim.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    except OSError as error:
+        raise Error(f"{path}: cannot be written: {error.strerror}.") from None
+    try:
+        if is_free := not os.path.lexists(path):
+            write_atomically(path, content)
+        return is_free
+    finally:
+        claim.unlink(missing_ok=True)

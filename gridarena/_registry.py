@@ -20,7 +20,7 @@ def vector_class(env_id: str, options: dict[str, Any]) -> tuple[Any, dict[str, A
     spec = _spec(str(env_id))
     entry_point = spec.vector_entry_point
     env_class = load_env_creator(entry_point) if isinstance(entry_point, str) else entry_point
-    if not hasattr(env_class, "multiplayer_batch"):
+    if not hasattr(env_class, "_batch_of_games"):
         raise InputError(f"{env_id} is not one of gridarena's batched environments.")
     return env_class, spec.kwargs | options
 
@@ -37,7 +37,7 @@ def engine_of_game(name: str) -> str:
     if name in known:
         return known[name]
     is_file = path.suffix or path.name != name or os.path.exists(path)  # noqa: PTH110 (never raises)
-    if is_file or re.fullmatch(r"(random|varied)\d+x\d+", name):
+    if is_file or re.fullmatch(r"(random|varied)[0-9]+x[0-9]+", name):
         return _MICRORTS
     raise unknown_name("map or game", name, known)
 
@@ -52,7 +52,10 @@ def game_names() -> dict[str, str]:
 def _spec(env_id: str) -> EnvSpec:
     module, _, name = env_id.rpartition(":")
     if module:
-        importlib.import_module(module)
+        try:
+            importlib.import_module(module)
+        except (ModuleNotFoundError, TypeError):
+            raise unknown_name("module", module, [_MICRORTS, _GRID], place=env_id) from None
     engines = [engine for prefix, engine in _ENGINE_OF_PREFIX.items() if name.startswith(prefix)]
     for engine in engines or _ENGINE_OF_PREFIX.values():
         if name not in gym.registry:

@@ -1,5 +1,7 @@
 """The makers' releases, pinned by hash and unpacked into the user's cache without being run."""
 
+import contextlib
+import errno
 import hashlib
 import io
 import os
@@ -7,6 +9,7 @@ import re
 import shutil
 import tarfile
 import tempfile
+import time
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,8 +19,11 @@ from typing import IO
 import platformdirs
 
 from gridarena._errors import Error, InputError
+from gridarena._files import user_path
 
 MAX_ARCHIVE_BYTES = 1 << 30
+_STAGING = ".partial-"
+_ABANDONED_AFTER_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Release:
     @property
     def folder(self) -> Path:
         cache = os.environ.get("GRIDARENA_CACHE") or platformdirs.user_cache_dir("gridarena")
-        return Path(cache).expanduser().absolute() / f"{self.project}-{self.version}"
+        return user_path(cache).absolute() / f"{self.project}-{self.version}"
 
     @property
     def is_installed(self) -> bool:
@@ -65,7 +71,8 @@ class Release:
             )
         try:
             self.folder.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".partial-", dir=self.folder.parent) as staging:
+            _remove_abandoned(self.folder.parent)
+            with tempfile.TemporaryDirectory(prefix=_STAGING, dir=self.folder.parent) as staging:
                 self._unpack(archive, Path(staging, "new"))
                 self._swap_in(Path(staging, "new"), Path(staging, "old"))
         except OSError as error:
@@ -82,14 +89,22 @@ class Release:
                     shutil.copyfileobj(content, file)
 
     def _swap_in(self, new: Path, old: Path) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            self.folder.rename(old)
         try:
-            if self.is_installed:
-                self.folder.rename(old)
             new.rename(self.folder)
-        except OSError:
+        except OSError as error:
             # Another process may have installed the same files meanwhile.
-            if not self.is_installed:
+            if error.errno not in (errno.EEXIST, errno.ENOTEMPTY):
                 raise
+
+
+def _remove_abandoned(cache: Path) -> None:
+    """What killed installations have left. A young folder may be another process's."""
+    for staging in cache.glob(_STAGING + "*"):
+        with contextlib.suppress(OSError):
+            if time.time() - staging.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                shutil.rmtree(staging)
 
 
 def _files(archive: bytes) -> Iterator[tuple[str, IO[bytes]]]:

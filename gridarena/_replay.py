@@ -3,9 +3,7 @@
 import gzip
 import hashlib
 import importlib
-import io
 import json
-import zlib
 from abc import abstractmethod
 from collections.abc import Mapping
 from contextlib import closing
@@ -16,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridarena._errors import Error, InputError, brief, whole_number
-from gridarena._files import parse_json, read_bytes
+from gridarena._files import gunzip, parse_json, read_bytes
 from gridarena._watchable import Watchable
 
 SUFFIX = ".replay"
@@ -151,12 +149,7 @@ def _unpack(content: bytes, path: Path) -> dict[str, Any]:
     )
     if not content.startswith(_GZIP):
         raise not_ours
-    try:
-        text = gzip.GzipFile(fileobj=io.BytesIO(content)).read(_MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise _damaged(path, f"{error}.") from None
-    if len(text) > _MAX_BYTES:
-        raise InputError(f"{path}: unpacked, it is over the limit of {_MAX_BYTES >> 20} MiB.")
+    text = gunzip(content, _MAX_BYTES, path)
     try:
         document = parse_json(text.decode(), path)
     except ValueError:

@@ -1,22 +1,33 @@
 """A batch of one slot as a `gymnasium.Env`."""
 
+from abc import ABC, abstractmethod
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gridarena._adapter import BatchAdapter, ResetNeededError
+from gridarena._adapter import VECTOR_OPTIONS, BatchAdapter, ResetNeededError
 from gridarena._batch import Array, Batch
 from gridarena._errors import InputError, whole_number
 from gridarena._recorder import Record
 
 
-class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike]):
-    def __init__(self, batch: Batch, render_mode: str | None, record: Record = None) -> None:
+class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
+    def __init__(
+        self, *, render_mode: str | None = None, record: Record = None, **options: Any
+    ) -> None:
+        for name in ("num_envs", *VECTOR_OPTIONS):
+            if name in options:
+                raise InputError(f"{name} is an option of vector environments: use gym.make_vec.")
+        batch = self._batch_of_one(options)
         super().__init__(batch, render_mode, record)
         self.observation_space = batch.observation_space
         self.action_space = batch.action_space
+
+    @staticmethod
+    @abstractmethod
+    def _batch_of_one(options: dict[str, Any]) -> Batch: ...
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

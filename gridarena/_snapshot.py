@@ -1,5 +1,6 @@
 """The envelope of a snapshot: it says what wrote the state, and shows any damage."""
 
+import hashlib
 import json
 import struct
 import zlib
@@ -12,11 +13,21 @@ _VERSION = 1
 _HEAD = struct.Struct("<16sIII")  # magic, version, CRC-32 of the rest, length of the options
 
 
+class Digest(str):
+    """Stands for an option that is too long to store."""
+
+
+def digest_of(value: object) -> Digest:
+    return Digest(hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12])
+
+
 class SnapshotFormat:
     """Packs the states of batches with certain options, and refuses those of other batches."""
 
     def __init__(self, options: Mapping[str, object]) -> None:
+        """The option `format`, if there is one, is the version of the payload's layout."""
         self._options = json.dumps(options, sort_keys=True).encode()
+        self._digested = {name for name, value in options.items() if isinstance(value, Digest)}
 
     def pack(self, payload: bytes) -> bytes:
         body = self._options + payload
@@ -40,9 +51,14 @@ class SnapshotFormat:
             theirs = dict(json.loads(written))
         except (TypeError, ValueError):
             return "This state is damaged: its options cannot be read. Use another."
+        ours, version = json.loads(self._options), theirs.get("format")
+        if type(version) is int and version > ours.get("format", 1):
+            return f"This state has format version {version}. Upgrade gridarena."
         differences = [
-            f"{name} was {brief(theirs.get(name))} and is {brief(value)}"
-            for name, value in json.loads(self._options).items()
+            f"{name} differs"
+            if name in self._digested
+            else f"{name} was {brief(theirs.get(name))} and is {brief(value)}"
+            for name, value in ours.items()
             if theirs.get(name) != value
         ]
         return (

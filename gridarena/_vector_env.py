@@ -1,6 +1,7 @@
 """A batch as a `gymnasium.vector.VectorEnv`."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from copy import copy as copied
 from functools import cached_property
 from itertools import pairwise
@@ -14,20 +15,43 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridarena._adapter import BatchAdapter, ResetNeededError
 from gridarena._batch import Array, Batch, read_only
-from gridarena._errors import InputError, flag, one_of, whole_number
+from gridarena._errors import InputError, brief, flag, one_of, whole_number
 from gridarena._recorder import Record
 
 Info = dict[str, Any]
 
 
-class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array]):
+class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
     def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        threads: int | None = None,
+        copy: bool = True,
+        record: Record = None,
+        **options: Any,
+    ) -> None:
+        batch = self._batch_of_slots(num_envs, threads, options)
+        self._adopt(batch, render_mode, autoreset_mode, copy, record)
+
+    @staticmethod
+    @abstractmethod
+    def _batch_of_slots(slots: int, threads: int | None, options: Info) -> Batch: ...
+
+    @staticmethod
+    @abstractmethod
+    def _batch_of_games(games: int, threads: int | None, options: Info) -> Batch:
+        """Unless the options name an opponent, every player has a slot."""
+
+    def _adopt(
         self,
         batch: Batch,
         render_mode: str | None,
         autoreset_mode: AutoresetMode | str,
         copy: bool,
-        record: Record = None,
+        record: Record,
     ) -> None:
         super().__init__(batch, render_mode, record)
         self.autoreset_mode = _parse_mode(autoreset_mode)
@@ -53,6 +77,8 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array]):
         """Game g gets `seed + g`. From a list of one seed for each slot, its first slot's."""
         seeds = self._game_seeds(seed)
         games = None
+        if not isinstance(options, Mapping | None):
+            raise InputError(f"The options of reset must be a dict, not {brief(options)}.")
         if options and options.get("reset_mask") is not None:
             games = self._games_of(self._checked_reset_mask(options["reset_mask"]))
             if not games.all():

@@ -12,7 +12,7 @@ from typing import Any
 
 from gridarena._batch import Policy
 from gridarena._errors import Error, InputError, needs_extra
-from gridarena._files import write_atomically
+from gridarena._files import is_broken_pipe, write_atomically
 from gridarena._paint import pixels_of, pygame
 from gridarena._registry import vector_class
 from gridarena._replay import Playback, play_back
@@ -46,7 +46,7 @@ def film_episode(
     env_class, given = vector_class(env_id, dict(options))
     if env_id.endswith("MicroRTS-v0"):
         given.setdefault("opponent", "passiveAI")
-    with contextlib.closing(env_class.multiplayer_batch(1, 1, given)) as batch:
+    with contextlib.closing(env_class._batch_of_games(1, 1, given)) as batch:
         journal = batch.journal()
         batch.reset(seeds=[seed])
         journal.begin(0)
@@ -137,8 +137,12 @@ def _run(arguments: list[str], frames: Iterable[bytes]) -> None:
     with tempfile.TemporaryFile() as log:
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log) as process:
             assert process.stdin is not None
-            with contextlib.suppress(BrokenPipeError), process.stdin as pipe:
-                pipe.writelines(frames)
+            try:
+                with process.stdin as pipe:
+                    pipe.writelines(frames)
+            except OSError as error:
+                if not is_broken_pipe(error):
+                    raise
         if process.returncode:
             log.seek(0)
             said = log.read(500).decode(errors="replace").strip()

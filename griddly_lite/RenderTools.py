@@ -35,7 +35,13 @@ class RenderToFile:
         kind = Image.registered_extensions().get(path.suffix.lower())
         if kind not in ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA"):
             raise InputError(f"{path}: its suffix names no format of pictures. Use .png.")
-        Image.fromarray(np.asarray(observation, np.uint8)).save(content, kind)
+        try:
+            Image.fromarray(np.asarray(observation, np.uint8)).save(content, kind)
+        except (OSError, TypeError, ValueError):
+            raise InputError(
+                f"{path}: a picture is [height, width, 3]. Give one from render(), or an "
+                "observation after swapaxes(0, 2)."
+            ) from None
         write_atomically(path, content.getvalue())
 
 

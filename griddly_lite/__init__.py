@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 
 from griddly_lite._language.problems import GameFileError, GameFileWarning, GameRuleError
-from griddly_lite._legacy.registry import register_originals
+from griddly_lite._legacy.registry import register_originals as _register_originals
 
 if TYPE_CHECKING:
     from griddly_lite import gd
@@ -34,7 +34,7 @@ gymnasium.register(
     entry_point="griddly_lite._env:GridEnv",
     vector_entry_point="griddly_lite._env:GridVectorEnv",
 )
-register_originals()
+_register_originals()
 
 
 def __getattr__(name: str) -> Any:

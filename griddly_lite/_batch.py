@@ -1,7 +1,5 @@
 """Grid games behind the batch protocol."""
 
-import hashlib
-import json
 import secrets
 from collections.abc import Sequence
 from functools import cached_property
@@ -13,12 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridarena._batch import Array, Batch, Journal, read_only
 from gridarena._errors import InputError
-from gridarena._snapshot import SnapshotFormat
+from gridarena._snapshot import SnapshotFormat, digest_of
 from gridarena._spaces import MaskedMultiDiscrete
 from griddly_lite._actions import ActionBuffer
 from griddly_lite._compiler.views import ObserverOptions, View
 from griddly_lite._drawing.colours import Colour, owner_colours
 from griddly_lite._drawing.observers import picture_observers
+from griddly_lite._language.levels import Level
 from griddly_lite._language.looks import IMAGE_KINDS
 from griddly_lite._language.problems import GameRuleError
 from griddly_lite._options import ENV_ID, Options
@@ -222,11 +221,16 @@ class GridBatch(Batch):
                 "env": ENV_ID,
                 "format": _STATE_FORMAT,
                 "num_envs": self.num_slots,
-                "game": _digest(options.game.text),
-                "level": _digest([level.text for level in options.levels]),
+                "game": digest_of(options.game.essence()),
+                "level": digest_of([_contents(level) for level in options.levels]),
                 "max_steps": options.max_steps,
             }
         )
+
+
+def _contents(level: Level) -> list[object]:
+    pieces = [(one.type, one.owner, one.x, one.y, one.facing) for one in level.pieces]
+    return [level.width, level.height, pieces]
 
 
 def _observation_space(view: View) -> Box:
@@ -234,7 +238,3 @@ def _observation_space(view: View) -> Box:
         return Box(-(2**31), 2**31 - 1, view.shape, np.int32)
     largest = np.array(view.largest, np.uint8)[:, np.newaxis, np.newaxis]
     return Box(0, np.broadcast_to(largest, view.shape), view.shape, np.uint8)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]

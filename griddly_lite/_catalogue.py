@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from gridarena._errors import InputError, brief, unknown_name
-from gridarena._files import read_text
+from gridarena._files import read_text, user_path
 from griddly_lite._language.game import Game, read_game
 from griddly_lite._originals import GAME_PATHS, original_game
 
@@ -33,7 +33,7 @@ def find_game(game: object) -> Game:
 
 
 def _file_of(name: str) -> Path:
-    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for a bad user)
+    path = user_path(name)
     if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a long name)
         return path
     originals = {Path(one).stem: one for one in GAME_PATHS.values()}

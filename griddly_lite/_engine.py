@@ -1,6 +1,7 @@
 """The arrays of some games of one kind, and the calls into the kernel that change them."""
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -12,9 +13,9 @@ from gridarena._machine import require_memory
 from griddly_lite._compiler.plan import Plan, pack_level
 from griddly_lite._compiler.views import View
 from griddly_lite._faults import rule_error
-from griddly_lite._kernel import entry, jit
+from griddly_lite._kernel import advance, entry, jit
+from griddly_lite._kernel.advance import Array
 from griddly_lite._kernel.codes import NONE, Happening
-from griddly_lite._kernel.entry import Array
 from griddly_lite._kernel.memory import part_of, struct_in
 from griddly_lite._kernel.program import Event, Program
 from griddly_lite._kernel.world import World
@@ -51,7 +52,7 @@ class Engine:
         for row, level in enumerate(levels):
             self.set_level(row, level)
         self._spare_worlds: NDArray[np.int32] | None = None
-        self._tape_length = 4096 * games
+        self._tape_for_a_game = 4096
 
     def _allocate(self, threads: int) -> None:
         plan, slots = self.plan, self.games * self.players
@@ -63,9 +64,9 @@ class Engine:
         self.component_masks = np.zeros((slots, sum(plan.action_parts)), np.int8)
         self.rewards = np.zeros(slots)
         outcomes = np.zeros((3, slots), np.uint8)
-        self.terminated = outcomes[entry.TERMINATED].view(bool)
-        self.truncated = outcomes[entry.TRUNCATED].view(bool)
-        self.results = outcomes[entry.RESULT].view(np.int8)
+        self.terminated = outcomes[advance.TERMINATED].view(bool)
+        self.truncated = outcomes[advance.TRUNCATED].view(bool)
+        self.results = outcomes[advance.RESULT].view(np.int8)
         pictures, joint, components = (
             array.reshape(self.games, -1).view(np.uint8)
             for array in (self.observations, self.joint_masks, self.component_masks)
@@ -109,7 +110,7 @@ class Engine:
 
     def restart(self, games: NDArray[np.bool_] | None = None) -> None:
         self._advance(
-            entry.RESTART if games is None else np.where(games, entry.RESTART, entry.KEEP)
+            advance.RESTART if games is None else np.where(games, advance.RESTART, advance.KEEP)
         )
 
     def step(self, actions: NDArray[np.int64]) -> None:
@@ -132,7 +133,7 @@ class Engine:
         """Without orders, every game steps."""
         if orders is not None or not self._all_step:
             self._all_step = False
-            self._orders[:] = entry.STEP if orders is None else orders
+            self._orders[:] = advance.STEP if orders is None else orders
             self._all_step = orders is None
         failed = self._crew.run(entry.ADVANCE)
         if self.plan.tables.printed:
@@ -150,7 +151,9 @@ class Engine:
             for event in self.events(thread):
                 if event.happening == Happening.PRINTED:
                     part = self.plan.tables.printed[event.player]
-                    shown = event.value if part.word is None else part.word
+                    shown = str(event.value if part.word is None else part.word)
+                    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+                    shown = shown.encode(encoding, "backslashreplace").decode(encoding)
                     print(shown, end="\n" if part.ends_line else " ")
 
     def sample(self, actions: NDArray[np.int64]) -> None:
@@ -159,19 +162,19 @@ class Engine:
             self._bind()
         self._crew.run(entry.SAMPLE)
 
-    def observe(self, view: View, player: int, game: int = 0) -> Array:
-        """A new array, for any view. Player 0 is the global observer."""
+    def observe(self, view: View, player: int) -> Array:
+        """Game 0 in a new array, for any view. Player 0 is the global observer."""
         flat = np.zeros((1, math.prod(view.shape)), np.int32 if view.is_table else np.uint8)
         state = self._programs, view.packed, self._worlds
         if view.is_table:
-            entry.tabulate_one(*state, game, player, flat)
+            entry.tabulate_one(*state, player, flat)
         elif view.options.kind != "None":
-            entry.draw_one(*state, game, player, flat)
+            entry.draw_one(*state, player, flat)
         return flat.reshape(view.shape)
 
-    def valid_ids(self, x: int, y: int, action: str, game: int = 0) -> list[int]:
+    def valid_ids(self, x: int, y: int, action: str) -> list[int]:
         number, found = self.plan.tables.symbols.actions[action], self._found
-        count = entry.list_valid_ids(self._programs, self._worlds, game, x, y, number, found)
+        count = entry.list_valid_ids(self._programs, self._worlds, x, y, number, found)
         ids: list[int] = found[0, :count].tolist()
         return ids
 
@@ -201,18 +204,24 @@ class Engine:
     def save(self, first: int = 0, end: int | None = None) -> NDArray[np.int32]:
         """The games in the format of the kernel's codec."""
         end = self.games if end is None else end
+        # The position on the tape is an int32.
+        if (end - first) * self.plan.world.size >= 1 << 31:
+            raise InputError(f"{end - first:,} such games are too many for a snapshot. Use fewer.")
         while True:
-            tape = np.empty((1, self._tape_length), np.int32)
+            length = (end - first) * self._tape_for_a_game
+            tape = np.empty((1, length), np.int32)
             tape[0, 0] = 1
             entry.save_games(self._programs, self._worlds, first, end, tape, self._found)
-            if tape[0, 0] <= self._tape_length:
+            if tape[0, 0] <= length:
                 return tape[0, 1 : tape[0, 0]]
-            self._tape_length = 2 * int(tape[0, 0])
+            self._tape_for_a_game = 2 * int(tape[0, 0]) // (end - first)
 
     def load(self, numbers: NDArray[np.int32]) -> None:
         """If the numbers describe no possible games, the present ones stay as they are."""
         tape = np.concatenate([np.ones(1, np.int32), numbers], dtype=np.int32)[np.newaxis]
         if self._spare_worlds is None:
+            what = f"Loading a state of {self.games:,} games"
+            require_memory(2 * self._worlds.nbytes, what, "Use fewer.")
             self._spare_worlds = self.plan.world.rows(self.games)
         entry.load_games(self._programs, self._spare_worlds, tape)
         if tape[0, 0] != tape.shape[1]:
@@ -223,7 +232,7 @@ class Engine:
         self._worlds, self._spare_worlds = self._spare_worlds, self._worlds
         self.joint_masks[:] = 0
         self._bind()
-        self._advance(entry.REFRESH)
+        self._advance(advance.REFRESH)
 
     def position(self, game: int = 0) -> Position:
         return Position.decode(self.save(game, game + 1), self.plan.tables.symbols)

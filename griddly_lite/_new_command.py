@@ -2,14 +2,13 @@
 
 import json
 import os
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 import tyro
 
 from gridarena._errors import InputError
-from gridarena._files import write_atomically
+from gridarena._files import quoted_for_shell, write_atomically
 from griddly_lite._catalogue import find_game
 
 _STARTER = Path(__file__).with_name("starter.yaml")
@@ -42,6 +41,6 @@ def main(arguments: list[str]) -> int:
     write_atomically(path, f"# yaml-language-server: $schema={SCHEMA.name}\n{text}".encode())
     if not path.with_name(SCHEMA.name).exists():
         write_atomically(path.with_name(SCHEMA.name), SCHEMA.read_bytes())
-    quoted = shlex.quote(str(path))
+    quoted = quoted_for_shell(path)
     print(f"Wrote {path}. Next:\n  gridarena check {quoted}\n  gridarena train {quoted}")
     return 0

@@ -174,7 +174,13 @@ def _viewing_player(view: object, players: int) -> int:
 
 def _size(levels: list[Level], given: object) -> tuple[int, int]:
     if given is None:
-        return max(one.width for one in levels), max(one.height for one in levels)
+        size = max(one.width for one in levels), max(one.height for one in levels)
+        if size[0] * size[1] > MAX_CELLS:
+            raise InputError(
+                f"Together the levels need {size[0]}×{size[1]} cells, and the limit is "
+                f"{MAX_CELLS:,}. Play the wide ones and the tall ones in separate environments."
+            )
+        return size
     if not isinstance(given, list | tuple) or len(given) != 2:
         raise InputError(f"max_level_size must be (width, height), not {brief(given)}.")
     width = whole_number("The width of max_level_size", given[0], 1, MAX_CELLS)

@@ -2,8 +2,6 @@
 
 import io
 import json
-import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +10,7 @@ import numpy as np
 
 from gridarena._batch import Array
 from gridarena._errors import Error, InputError
-from gridarena._files import read_bytes
+from gridarena._files import ARCHIVE_ERRORS, read_bytes
 from griddly_lite._compiler.plan import make_plan
 from griddly_lite._compiler.views import ObserverOptions, compile_view
 from griddly_lite._engine import Engine
@@ -35,7 +33,7 @@ def replay_recording(path: Path) -> str:
             return _replay(dict(archive), str(path))
     except Error:
         raise
-    except (LookupError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+    except (*ARCHIVE_ERRORS, AttributeError, LookupError, TypeError) as error:
         raise InputError(f"{path}: this is not a whole recording of Griddly ({error!r}).") from None
 
 

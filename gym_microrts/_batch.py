@@ -1,11 +1,10 @@
 """µRTS games behind the batch protocol."""
 
-import hashlib
-import json
 import secrets
 from collections.abc import Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridarena._batch import AGENT, Array, Batch, Journal, Policy, name_of
 from gridarena._errors import InputError
-from gridarena._snapshot import SnapshotFormat
+from gridarena._snapshot import SnapshotFormat, digest_of
 from gym_microrts._engine import NO_SIDE, Engine
 from gym_microrts._jar_bot import Bot
 from gym_microrts._jvm import int_array, java_calls
@@ -26,6 +25,12 @@ from gym_microrts._setting import Setting
 from gym_microrts._side import Side, check_size
 
 ENV_ID = "MicroRTS-v0"
+# Stored snapshots hold a digest of these, so the list must stay as it is.
+_UNIT_TYPE_FIELDS = attrgetter(
+    *("name", "cost", "hp", "min_damage", "max_damage", "attack_range", "produce_time"),
+    *("move_time", "attack_time", "harvest_time", "harvest_amount", "sight_radius"),
+    *("is_resource", "is_stockpile", "can_harvest", "can_move", "can_attack", "produces"),
+)
 
 
 class MicroRTSBatch(Batch):
@@ -199,9 +204,9 @@ class MicroRTSBatch(Batch):
             {
                 "env": ENV_ID,
                 "num_envs": self.num_slots,
-                "map": _digest(maps),
-                "opponent": _digest(opponents),
-                "unit_types": _digest([astuple(row) for row in rules.table.types]),
+                "map": digest_of(maps),
+                "opponent": digest_of(opponents),
+                "unit_types": digest_of(list(map(_UNIT_TYPE_FIELDS, rules.table.types))),
                 "conflict_strategy": rules.table.conflict_strategy,
                 "partial_obs": rules.fog,
                 "max_steps": rules.max_ticks,
@@ -216,7 +221,3 @@ class MicroRTSBatch(Batch):
 def _contents(layout: Map) -> list[object]:
     units = [(u.id, u.type, u.owner, u.x, u.y, u.hp, u.load) for u in layout.units]
     return [layout.width, layout.height, layout.stock, sorted(layout.walls), units]
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]

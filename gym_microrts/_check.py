@@ -9,7 +9,7 @@ from gym_microrts._recordings.bot_game import replay_bot_game, replay_gzipped_bo
 from gym_microrts._recordings.compare import MAX_BYTES
 from gym_microrts._recordings.episode import replay_episodes
 from gym_microrts._recordings.trace import replay_trace, replay_zipped_trace
-from gym_microrts._unit_types import load_unit_table
+from gym_microrts._unit_tables import load_unit_table
 from gym_microrts._xml import parse_xml
 
 _REPLAYS = {".zip": replay_zipped_trace, ".npz": replay_episodes, ".gz": replay_gzipped_bot_game}

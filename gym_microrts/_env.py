@@ -2,18 +2,22 @@
 
 from typing import Any
 
-from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike
 
 from gridarena._adapter import RENDER_MODES
 from gridarena._batch import Array, Batch, Policy
 from gridarena._errors import InputError, real_number
-from gridarena._recorder import Record
 from gridarena._single_env import SingleEnv
 from gridarena._vector_env import BatchVectorEnv
 from gym_microrts._batch import MicroRTSBatch
 from gym_microrts._bots import BotLike
-from gym_microrts._options import SELF, checked_reward_weight, resolve_options
+from gym_microrts._options import (
+    SELF,
+    checked_reward_weight,
+    is_self,
+    listed_opponents,
+    resolve_options,
+)
 
 METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 60}
 
@@ -58,20 +62,14 @@ class _MicroRTSAttributes:
 class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
     metadata = METADATA
 
-    def __init__(
-        self, *, render_mode: str | None = None, record: Record = None, **options: Any
-    ) -> None:
-        for name in ("num_envs", "autoreset_mode", "threads", "copy"):
-            if name in options:
-                raise InputError(f"{name} is an option of vector environments: use gym.make_vec.")
-        opponent = options.get("opponent")
-        entries = opponent if isinstance(opponent, list | tuple) else [opponent]
-        if any(isinstance(entry, str) and entry == SELF for entry in entries):
+    @staticmethod
+    def _batch_of_one(options: dict[str, Any]) -> Batch:
+        if any(map(is_self, listed_opponents(options.get("opponent")))):
             raise InputError(
                 "A self-play game has two slots, and a single environment has one. Use "
                 'gym.make_vec(..., num_envs=2, opponent="self"), or gridarena.parallel_env.'
             )
-        super().__init__(MicroRTSBatch(resolve_options(1, 1, options)), render_mode, record)
+        return MicroRTSBatch(resolve_options(1, 1, options))
 
     def teacher_actions(self) -> Array:
         """What the `teacher` would order now."""
@@ -83,34 +81,22 @@ class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
 class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv):
     metadata = METADATA
 
-    def __init__(
-        self,
-        num_envs: int = 1,
-        *,
-        render_mode: str | None = None,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        threads: int | None = None,
-        copy: bool = True,
-        record: Record = None,
-        **options: Any,
-    ) -> None:
-        batch = MicroRTSBatch(resolve_options(num_envs, threads, options))
-        super().__init__(batch, render_mode, autoreset_mode, copy, record)
-
     def teacher_actions(self) -> Array:
         """What the `teacher` would order now, in every slot."""
         self._running_batch("teacher_actions")
         return self._microrts.teacher_actions(copy=True)
 
     @staticmethod
-    def multiplayer_batch(num_games: int, threads: int | None, options: dict[str, Any]) -> Batch:
-        """Self-play; or, against a given opponent, games with one agent each."""
+    def _batch_of_slots(slots: int, threads: int | None, options: dict[str, Any]) -> Batch:
+        return MicroRTSBatch(resolve_options(slots, threads, options))
+
+    @staticmethod
+    def _batch_of_games(games: int, threads: int | None, options: dict[str, Any]) -> Batch:
         opponent = options.get("opponent", SELF)
-        entries = opponent if isinstance(opponent, list | tuple) else [opponent]
-        self_play = {isinstance(entry, str) and entry == SELF for entry in entries}
+        self_play = set(map(is_self, listed_opponents(opponent)))
         if len(self_play) > 1:
             raise InputError(
                 'All games need the same agents: do not mix "self" with other opponents.'
             )
-        slots = num_games * (2 if True in self_play else 1)
+        slots = games * (2 if True in self_play else 1)
         return MicroRTSBatch(resolve_options(slots, threads, {**options, "opponent": opponent}))

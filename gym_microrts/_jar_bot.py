@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from gridarena._errors import InputError, flag, one_of, real_number, unknown_name, whole_number
-from gridarena._files import user_path
+from gridarena._files import ARCHIVE_ERRORS, user_path
 from gym_microrts._jvm import engine_class
 from gym_microrts._release import RELEASE
 
@@ -177,7 +177,7 @@ def _require_class(name: str, class_path: Sequence[Path]) -> None:
         try:
             with zipfile.ZipFile(entry) as jar:
                 files += jar.namelist()
-        except (OSError, zipfile.BadZipFile) as error:
+        except ARCHIVE_ERRORS as error:
             raise InputError(f"{entry}: this is not a jar: {error}. Build it again.") from None
     classes = [file[:-6].replace("/", ".") for file in files if file.endswith(".class")]
     if name not in classes:

@@ -1,8 +1,10 @@
 """A map: the first position of a game, checked when it is made."""
 
 from dataclasses import dataclass, field
+from functools import partial
+from operator import index
 
-from gridarena._errors import InputError, unknown_name, whole_number
+from gridarena._errors import InputError, brief, unknown_name, whole_number
 from gym_microrts._unit_types import MAX_AMOUNT, UnitTable
 
 MAX_SIDE = 512
@@ -37,11 +39,21 @@ class Map:
     name: str = field(default="map", compare=False)
 
     def __post_init__(self) -> None:
-        whole_number(f"{self.name}: the width", self.width, 1, MAX_SIDE)
-        whole_number(f"{self.name}: the height", self.height, 1, MAX_SIDE)
-        whole_number(f"{self.name}: the number of stocks", len(self.stock), 2, 2)
-        for amount in self.stock:
-            whole_number(f"{self.name}: a player's stock", amount, 0, MAX_AMOUNT)
+        if not isinstance(self.stock, tuple | list) or len(self.stock) != 2:
+            raise InputError(f"{self.name}: stock must be two numbers, not {brief(self.stock)}.")
+        # Stored as plain integers, which NumPy's are not.
+        store = partial(object.__setattr__, self)
+        store("width", whole_number(f"{self.name}: the width", self.width, 1, MAX_SIDE))
+        store("height", whole_number(f"{self.name}: the height", self.height, 1, MAX_SIDE))
+        a_stock = f"{self.name}: a player's stock"
+        store("stock", tuple(whole_number(a_stock, one, 0, MAX_AMOUNT) for one in self.stock))
+        try:
+            store("walls", frozenset((index(x), index(y)) for x, y in self.walls))
+            store("units", tuple(map(_with_plain_numbers, self.units)))
+        except (AttributeError, TypeError, ValueError):
+            raise InputError(
+                f"{self.name}: walls must be pairs of whole numbers, and units those of a map."
+            ) from None
         for x, y in self.walls:
             if not (0 <= x < self.width and 0 <= y < self.height):
                 raise InputError(f"{self.name}: the wall at ({x}, {y}) is off the map. Remove it.")
@@ -70,6 +82,11 @@ class Map:
             raise InputError(f"{subject} is on the same cell as {rival}. Move one of them.")
         if namesake is not None:
             raise InputError(f"{subject} has the same ID as {namesake}. Change one of them.")
+
+
+def _with_plain_numbers(unit: MapUnit) -> MapUnit:
+    owner, x, y, hp, load = map(index, (unit.owner, unit.x, unit.y, unit.hp, unit.load))
+    return MapUnit(index(unit.id), unit.type, owner, x, y, hp, load, unit.place)
 
 
 def check_types(layout: Map, table: UnitTable) -> None:

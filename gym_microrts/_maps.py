@@ -94,6 +94,8 @@ def _resolve(entry: MapLike, table: UnitTable) -> MapChoice:
 
 
 def _unknown_map(name: str) -> InputError:
+    if _GENERATOR.fullmatch(name):
+        return InputError(f"{name} stands for many maps. To get one of them, use generate_map.")
     error = unknown_name("map", name, map_names())
     if RELEASE.is_installed:
         return error

@@ -120,13 +120,21 @@ def checked_reward_weight(weights: Any, parts: Sequence[str] = REWARD_PARTS) -> 
     return [real_number("Each reward_weight", weight) for weight in weights]
 
 
+def listed_opponents(opponent: Any) -> list[Any]:
+    entries = opponent if isinstance(opponent, list | tuple) else [opponent]
+    return [plain_player(entry) for entry in entries]
+
+
+def is_self(opponent: object) -> bool:
+    return isinstance(opponent, str) and opponent == SELF
+
+
 def _encoding_options(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: values[name] for name in Encoding.OPTIONS if name in values}
 
 
 def _deal_opponents(opponent: Any, slots: int, rules: Rules) -> tuple[BotLike | Policy, ...]:
-    entries = list(opponent) if isinstance(opponent, list | tuple) else [opponent]
-    entries = [plain_player(entry) for entry in entries]
+    entries = listed_opponents(opponent)
     if not entries:
         raise InputError("The list of opponents is empty. Give at least one.")
     for entry in entries:

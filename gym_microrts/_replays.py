@@ -22,7 +22,8 @@ from gym_microrts._recordings.compare import MAX_BYTES, checked_order
 from gym_microrts._recordings.trace import play_trace, read_zipped_trace
 from gym_microrts._rules import MAX_TICKS, Rules
 from gym_microrts._setting import Setting
-from gym_microrts._unit_types import UnitTable, table_from_json, table_to_json
+from gym_microrts._unit_tables import table_from_json, table_to_json
+from gym_microrts._unit_types import UnitTable
 from gym_microrts._xml import parse_xml
 
 if TYPE_CHECKING:

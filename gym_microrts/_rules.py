@@ -7,7 +7,8 @@ from gridarena._errors import flag, whole_number
 from gym_microrts._jvm import engine_class, int_array
 from gym_microrts._map import GeneratedMaps, Map
 from gym_microrts._maps import MapChoice, resolve_maps
-from gym_microrts._unit_types import UnitTable, load_unit_table
+from gym_microrts._unit_tables import load_unit_table
+from gym_microrts._unit_types import UnitTable
 
 MAX_TICKS = 1_000_000_000
 # The most units and resources. A plain map gives each player a Base, two Workers, six piles of 30

@@ -10,7 +10,8 @@ from gym_microrts import load_map
 from gym_microrts._match import Match, Order
 from gym_microrts._position import ATTACK, HARVEST, IDLE, MOVE, PRODUCE, RETURN, WAIT
 from gym_microrts._rules import Rules
-from gym_microrts._unit_types import STANDARD, load_unit_table
+from gym_microrts._unit_tables import load_unit_table
+from gym_microrts._unit_types import STANDARD
 
 UP, RIGHT, DOWN, LEFT = range(4)
 

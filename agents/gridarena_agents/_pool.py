@@ -24,6 +24,7 @@ Work: TypeAlias = Callable[[Job, Callable[[], bool]], Outcome]
 """Gets a job, and a function that tells whether it has been asked to stop."""
 
 _SECONDS_BETWEEN_CHECKS = 0.2
+_MOST_WORKERS = 61 if os.name == "nt" else 1000  # Windows can wait for no more.
 _stop_of_worker: Event
 
 
@@ -31,7 +32,8 @@ def outcomes(
     work: Work[Job, Outcome], jobs: Sequence[Job], workers: int, stop: threading.Event
 ) -> Iterator[tuple[Job, Outcome]]:
     """In the order in which they end. Once `stop` is set, no job starts."""
-    workers, waiting = min(workers, len(jobs)), (job for job in jobs if not stop.is_set())
+    workers = min(workers, len(jobs), _MOST_WORKERS)
+    waiting = (job for job in jobs if not stop.is_set())
     if workers <= 1:
         yield from ((job, work(job, stop.is_set)) for job in waiting)
         return

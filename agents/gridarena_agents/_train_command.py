@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import os
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, make_dataclass, replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Annotated, Any, Generic, TypeVar, cast
 import tyro
 
 from gridarena._errors import Error, InputError
+from gridarena._files import quoted_for_shell
 from gridarena_agents._config import (
     AnyConfig,
     Config,
@@ -81,7 +81,7 @@ def main(arguments: list[str]) -> int:
             return 0
         with contextlib.nullcontext(folder) if folder else _new_run(name) as folder:
             trainer = train(config, folder, resumed)
-    progress, path = trainer.progress, shlex.quote(str(folder))
+    progress, path = trainer.progress, quoted_for_shell(folder)
     print(f"Saved {path} after {progress.steps:,} steps in {progress.seconds:.0f} s of training.")
     if not trainer.finished:
         print(f"To go on: gridarena train --resume {path}")

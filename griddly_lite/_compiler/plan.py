@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from gridarena._errors import InputError
 from griddly_lite._compiler.code import HOLDS_IF
 from griddly_lite._compiler.limits import Limits
+from griddly_lite._compiler.packing import Block, Room, pack
 from griddly_lite._compiler.symbols import Fields, Symbols, literal
 from griddly_lite._compiler.tables import Tables, compile_rules
 from griddly_lite._compiler.views import ObserverOptions, View, compile_view
 from griddly_lite._kernel.codes import LARGEST, RANDOM_WORDS, SPARE_FRAMES, Op, Source
-from griddly_lite._kernel.memory import Block, Room, pack
 from griddly_lite._kernel.program import Program
 from griddly_lite._kernel.world import Level as PackedLevel
 from griddly_lite._kernel.world import World

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from gridarena._errors import InputError
 from gridarena._machine import require_memory
+from griddly_lite._compiler.packing import Room, pack
 from griddly_lite._compiler.views import View
 from griddly_lite._drawing.looks import Style
 from griddly_lite._drawing.observers import picture_shape
@@ -16,7 +17,7 @@ from griddly_lite._drawing.sprites import Atlas
 from griddly_lite._engine import Engine
 from griddly_lite._kernel import jit
 from griddly_lite._kernel.codes import NONE
-from griddly_lite._kernel.memory import Room, pack, struct_in
+from griddly_lite._kernel.memory import struct_in
 
 
 class Canvas:

@@ -17,7 +17,7 @@ from griddly_lite._originals import RELEASE
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP")
 _MAX_BYTES = 16 << 20
 _MAX_PIXELS = 4096 * 4096
-_MAX_PIXELS_OF_A_GAME = 4 * _MAX_PIXELS
+_MAX_PIXELS_IN_ALL = 4 * _MAX_PIXELS
 
 
 class UnusableImageError(Exception):
@@ -33,12 +33,13 @@ class ImageFolders:
         chosen = [own / user_path(image_path)] if image_path and "\0" not in image_path else []
         self._shipped = [FOLDER, RELEASE.folder / "images"]
         self._folders = [*chosen, own, *self._shipped]
+        self._trusted_drives = {folder.drive for folder in (own, *self._shipped)}
         self._image_path = image_path
         self._embedded = embedded_images(game.text)
         self.authors_own: dict[str, bytes] = {}
         """The images that were read from files which other machines will not have, to embed."""
         self._read: dict[str, Image.Image | UnusableImageError] = {}
-        self._pixels_left = _MAX_PIXELS_OF_A_GAME
+        self._pixels_left = _MAX_PIXELS_IN_ALL
 
     def read(self, name: str) -> Image.Image:
         """As RGBA, from the first folder that has it."""
@@ -57,14 +58,18 @@ class ImageFolders:
         if key in self._embedded:
             return self._decode(self._embedded[key])
         # Unlike Path's methods, these never raise.
-        paths = (folder / name for folder in self._folders)
-        path = next((one for one in paths if os.path.exists(one)), None)  # noqa: PTH110
+        paths = (folder / name.replace("\\", "/") for folder in self._folders)
+        path = next((one for one in paths if self._may_open(one) and os.path.exists(one)), None)  # noqa: PTH110
         if path is None:
             raise UnusableImageError("is not found", "Give its path from the game file's folder.")
         image = self._decode(content := self._content(path))
         if not any(path.is_relative_to(folder) for folder in self._shipped):
             self.authors_own[key] = content
         return image
+
+    def _may_open(self, path: Path) -> bool:
+        """On Windows, a game could otherwise make us log in to any host that it names."""
+        return not path.drive.startswith("\\\\") or path.drive in self._trusted_drives
 
     def _content(self, path: Path) -> bytes:
         try:
@@ -81,7 +86,7 @@ class ImageFolders:
     def _decode(self, content: bytes) -> Image.Image:
         too_large = UnusableImageError(
             "has too many pixels",
-            f"Shrink it: an image may have {_MAX_PIXELS:,}, and a game {_MAX_PIXELS_OF_A_GAME:,}.",
+            f"Shrink it: one may have {_MAX_PIXELS:,}, and all together {_MAX_PIXELS_IN_ALL:,}.",
         )
         try:
             with warnings.catch_warnings(action="ignore"):

@@ -19,12 +19,11 @@ from griddly_lite._drawing.images import ImageFolders, UnusableImageError
 from griddly_lite._drawing.observers import picture_observers, projection_of
 from griddly_lite._drawing.projection import Projection
 from griddly_lite._language.game import Game, report
-from griddly_lite._language.looks import Appearance
+from griddly_lite._language.looks import IMAGES_OF_MODE, Appearance
 from griddly_lite._language.problems import Place, Problem, Word, quoted
 from griddly_lite._language.rules import Rules
 from griddly_lite._language.spec import ObjectType
 
-_IMAGES_OF_MODE = {"WALL_2": 2, "WALL_16": 16}
 _STAND_IN_SHAPES = ("circle", "square", "pentagon", "hexagon")
 _MOST_TILES = 8
 """How far a sprite may be scaled or offset."""
@@ -167,7 +166,7 @@ class _Reader:
         spare = replace(spare, is_floor=given.tiling == "ISO_FLOOR" and is_isometric)
         if not given.images:
             return spare  # the checker has warned
-        count = _IMAGES_OF_MODE.get(given.tiling, 1)
+        count = IMAGES_OF_MODE.get(given.tiling, 1)
         read = [self._image(name) for name in given.images[:count]]
         images = [image for image in read if image is not None]
         if len(images) < len(read):

@@ -81,8 +81,6 @@ def _draw_turn_order(program: Program, world: World) -> None:
 def _push_choice(program: Program, world: World, player: int, parts: Span[int]) -> None:
     """Decode a player's action. One whose id its type does not define is dropped."""
     choices = len(program.external_actions)
-    if not choices:
-        return
     chosen = program.external_actions[parts[len(parts) - 2] if choices > 1 else 0]
     action = program.actions[chosen]
     index = input_index(action, parts[len(parts) - 1])

@@ -1,6 +1,8 @@
 """How the kernel is compiled and cached."""
 
+import contextlib
 import hashlib
+import pickle
 import sys
 import threading
 from collections.abc import Callable
@@ -16,6 +18,7 @@ from griddly_lite._kernel.linking import register
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_CACHE_ERRORS = (EOFError, OSError, pickle.UnpicklingError)
 _entries: list[tuple[Any, str]] = []
 _lock = threading.Lock()
 
@@ -58,16 +61,27 @@ def prepare(what: str = "the interpreter") -> None:
         while _entries:
             compiled, signature = _entries[-1]
             if not _load_from_cache(compiled, signature):
-                compiled.compile(signature)
+                _compile(compiled, signature)
             compiled.disable_compile()
             _entries.pop()
+
+
+def _compile(compiled: Any, signature: str) -> None:
+    """A cache that is damaged or cannot be written only costs time."""
+    with contextlib.suppress(*_CACHE_ERRORS):
+        compiled.compile(signature)
+    if not compiled.signatures:
+        with contextlib.suppress(OSError):
+            compiled._cache.flush()
+        compiled._cache.disable()
+        compiled.compile(signature)
 
 
 def _load_from_cache(compiled: Any, signature: str) -> bool:
     """`compile` would first set up the whole compiler, which takes half a second."""
     try:
         cached = compiled._cache._load_overload(signature, compiled.targetctx)
-    except (AttributeError, OSError):  # there is no cache, or it cannot be read
+    except (AttributeError, *_CACHE_ERRORS):  # there is no cache, or it cannot be read
         return False
     if cached is not None:
         compiled.add_overload(cached)

@@ -48,7 +48,7 @@ def _passes_guard(
 
 @inline
 def _row_length(program: Program) -> int:
-    return max(len(program.external_actions), 1) * program.action_ids
+    return len(program.external_actions) * program.action_ids
 
 
 @inline

@@ -19,6 +19,8 @@ from griddly_lite._language.rules import BUILT_INS, Rules, leading_integer
 
 MAX_PLAYERS = 256
 _MAX_PAIRS = 1 << 23
+_MAX_INPUT_IDS = 4_000_000
+_MAX_INITIAL_ACTIONS = 4096  # The kernel's shuffle overflows from about 46,000.
 
 
 def check_rules(rules: Rules, problems: Problems) -> None:
@@ -74,6 +76,9 @@ def _check_objects(rules: Rules, problems: Problems) -> None:
             message = "a negative Z is above all others, as in Griddly"
             problems.warn(one.name.place, message, "Number the layers from 0.")
         _check_variables(one.variables, problems)
+        if len(one.initial_actions) > _MAX_INITIAL_ACTIONS:
+            message = f"an object may have up to {_MAX_INITIAL_ACTIONS:,} InitialActions"
+            problems.error(one.name.place, message, "Let one action start others with exec.")
         for call in one.initial_actions:
             check_call(call.action, call.input_id, call.randomize, rules, problems, [one.name])
 
@@ -87,6 +92,9 @@ def _check_actions(rules: Rules, problems: Problems) -> None:
     if len(rules.actions) * len(rules.types) ** 2 > _MAX_PAIRS:
         message = f"actions × objects × objects is over {_MAX_PAIRS:,}"
         problems.error(document.place, message, "Tell objects apart by variables instead.")
+    if sum(max(one.inputs, default=0) for one in rules.actions.values()) > _MAX_INPUT_IDS:
+        message = f"the actions' largest input ids add up to over {_MAX_INPUT_IDS:,}"
+        problems.error(document.place, message, "Number the inputs 1, 2, 3 and so on.")
     for action in document.actions:
         if not action.behaviours:
             message = f"the action {quoted(action.name)} does nothing"

@@ -7,11 +7,13 @@ from functools import lru_cache
 
 from griddly_lite._language.checker import MAX_PLAYERS, check_rules
 from griddly_lite._language.levels import Level, LevelReader, level_word
-from griddly_lite._language.nodes import parse_yaml
+from griddly_lite._language.nodes import parse_yaml, plain_values
 from griddly_lite._language.problems import GameFileWarning, Problem, Problems, error_from
 from griddly_lite._language.rules import Rules
 from griddly_lite._language.shapes import Record
 from griddly_lite._language.spec import PSEUDO_TYPES, Document
+
+_NO_RULES = ("Description", "Levels", "Observer", "Observers")
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Game:
         for one in self.levels:
             found += [replace(p, is_error=False) for p in one.problems if p not in of_played]
         return sorted(found, key=lambda problem: (problem.place.line, problem.place.column))
+
+    def essence(self) -> object:
+        """The file's values that decide how it plays: no comments, layout, looks or levels."""
+        return plain_values(parse_yaml(self.text, self.file_name, Problems()), _NO_RULES)
 
     def __reduce__(self) -> tuple[object, ...]:
         return read_game, (self.text, self.file_name)

@@ -33,6 +33,7 @@ Rgb: TypeAlias = tuple[float, float, float]
 
 IMAGE_KINDS = ("Block2D", "Sprite2D", "Isometric")
 SHAPES = ("square", "triangle", "circle", "pentagon", "hexagon")
+IMAGES_OF_MODE = {"WALL_2": 2, "WALL_16": 16}
 LARGEST_TILE = 512
 _BRIGHTEST = 10
 """Above this a colour is taken to be in bytes. One of Griddly's own games has a green of 7."""

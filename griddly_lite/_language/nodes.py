@@ -1,7 +1,7 @@
 """YAML as a tree that keeps positions. Scalars stay text, as they do in Griddly."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -11,6 +11,7 @@ from griddly_lite._language.problems import File, Place, Problem, Problems, Word
 
 _MAX_DEPTH = 100
 _MAX_NODES = 500_000
+_CHARACTERS_A_NODE = 64
 _NULLS = ("", "~", "null", "Null", "NULL")
 _BLANK_START = re.compile(r"^\t[ \t]*(?=#|\r?$)", re.MULTILINE)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -36,9 +37,13 @@ class Entries:
 Node: TypeAlias = Word | Nothing | Items | Entries
 
 
+def without_leading_tabs(text: str) -> str:
+    """YAML refuses a tab on a line that is blank or a comment. Griddly's parser does not."""
+    return _BLANK_START.sub("", text)
+
+
 def parse_yaml(text: str, name: str, problems: Problems) -> Node:
-    # YAML refuses a tab on a line that is blank or a comment. Griddly's parser does not.
-    text = _BLANK_START.sub("", text)
+    text = without_leading_tabs(text)
     file = File(name, re.split("\r\n|[\n\r\x85\u2028\u2029]", text))
     try:
         return _Composer(file, yaml.parse(text, _LOADER), problems).document()
@@ -52,6 +57,16 @@ def parse_yaml(text: str, name: str, problems: Problems) -> Node:
         place, cause = Place(file, len(before) - 1, len(before[-1])), str(error).split("\n")[0]
     advice = "Check the indentation, and put quotes round text that has special characters."
     raise error_from([Problem(place, f"this is not valid YAML: {cause}", advice, is_error=True)])
+
+
+def plain_values(node: Node, without: Collection[str] = ()) -> object:
+    """As lists, dicts and text. The keys in `without` are left out everywhere."""
+    if isinstance(node, Items):
+        return [plain_values(item, without) for item in node.items]
+    if isinstance(node, Entries):
+        keys = [key for key in node.entries if key not in without]
+        return {str(key): plain_values(node.entries[key], without) for key in keys}
+    return None if isinstance(node, Nothing) else str(node)
 
 
 class _Composer:
@@ -79,7 +94,7 @@ class _Composer:
             self._grow(place, size, depth + height)
             return node
         size_before, deepest_outside, self._deepest = self._size, self._deepest, depth
-        self._grow(place, 1, depth)
+        self._grow(place, 1 + len(getattr(event, "value", "")) // _CHARACTERS_A_NODE, depth)
         if isinstance(event, yaml.ScalarEvent):
             is_null = not event.style and event.value in _NULLS
             node = Nothing(place) if is_null else Word(event.value, place, event.style == "|")

@@ -2,12 +2,10 @@
 
 from griddly_lite._language import spec
 from griddly_lite._language.behaviour_checker import check_name
-from griddly_lite._language.looks import IMAGE_KINDS, Appearance
+from griddly_lite._language.looks import IMAGE_KINDS, IMAGES_OF_MODE, Appearance
 from griddly_lite._language.problems import Problems, Word, quoted, suggestion
 from griddly_lite._language.rules import BUILT_INS, Rules
 from griddly_lite._language.shapes import Keyed, keys_without_effect
-
-_IMAGES_NEEDED = {"WALL_2": 2, "WALL_16": 16}
 
 
 def check_observers(rules: Rules, problems: Problems) -> None:
@@ -91,7 +89,7 @@ def _check_appearances(
         return
     for one in appearances:
         _check_effects(one, kind, problems)
-        needed = _IMAGES_NEEDED.get(one.tiling, 1)
+        needed = IMAGES_OF_MODE.get(one.tiling, 1)
         # One image may hold all the pictures of a TilingMode, side by side.
         if kind != "Block2D" and len(one.images) < needed and len(one.images) != 1:
             message = f"this look needs {needed} under Image, but has {len(one.images)}"

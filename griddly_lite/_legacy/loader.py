@@ -5,8 +5,10 @@ from typing import Any
 
 import yaml
 
+from gridarena._errors import InputError, brief
 from griddly_lite._catalogue import find_game
 from griddly_lite._language.game import Game, read_game
+from griddly_lite._language.nodes import without_leading_tabs
 
 
 class LoadedGame:
@@ -52,8 +54,14 @@ class GriddlyLoader:
         return LoadedGame(find_game(gdy_path))
 
     def load_string(self, yaml_string: str) -> LoadedGame:
+        if not isinstance(yaml_string, str):
+            raise InputError(f"load_string needs a game's text, not {brief(yaml_string)}.")
         return LoadedGame(read_game(yaml_string, "<game>"))
 
     def load_gdy(self, gdy_path: str | os.PathLike[str]) -> Any:
         """The file as plain Python values."""
-        return yaml.safe_load(find_game(gdy_path).text)
+        game = find_game(gdy_path)
+        try:
+            return yaml.safe_load(without_leading_tabs(game.text))
+        except (ValueError, yaml.YAMLError) as error:
+            raise InputError(f"{game.file_name} has no plain Python form: {error}") from None

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -96,7 +96,7 @@ class GameProcess:
 
     def resume(self) -> None:
         """Let a game that has ended be stepped further."""
-        self.engine.world(0).ending = self.engine.terminated[0] = 0
+        self.engine.world(0).ending = self.engine.terminated[0] = self.engine.truncated[0] = 0
 
     def seed(self, seed: int) -> None:
         self.engine.seed([whole_number("seed", seed, 0)])
@@ -148,7 +148,7 @@ class GameProcess:
     def get_available_action_ids(
         self, location: Sequence[int], action_names: Iterable[str]
     ) -> dict[str, list[int]]:
-        if len(location) != 2:
+        if not isinstance(location, Sized) or len(location) != 2:
             raise InputError(f"A location is (x, y), not {brief(location)}.")
         x, y = _int32("x", location[0]), _int32("y", location[1])
         ids = {}

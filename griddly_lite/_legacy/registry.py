@@ -6,6 +6,7 @@ from typing import Any
 
 import gymnasium
 
+from gridarena._errors import InputError
 from griddly_lite._originals import GAME_PATHS
 from griddly_lite.gd import ObserverType
 
@@ -57,7 +58,12 @@ def _register(name: str, global_observer: object, player_observer: object, **gam
         "player_observer_type": player_observer,
         **game,
     }
-    gymnasium.register(env_id, _ENTRY_POINT, kwargs=kwargs, **_NO_WRAPPERS)
+    try:
+        gymnasium.register(env_id, _ENTRY_POINT, kwargs=kwargs, **_NO_WRAPPERS)
+    except gymnasium.error.Error:
+        raise InputError(
+            f"{env_id!r} cannot be an id. Use letters, digits, dots and dashes in the name."
+        ) from None
     if (old := old_gym()) is not None:
         known = old.envs.registration.EnvSpec.__init__.__code__.co_varnames
         options = {key: value for key, value in _NO_WRAPPERS.items() if key in known}

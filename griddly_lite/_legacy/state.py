@@ -128,7 +128,7 @@ def numbers_from(state: State, present: Numbers, symbols: Symbols) -> Numbers:
         return np.array(numbers, np.int32)
     except InputError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise InputError(
             f"load_state needs a dict from this game's get_state ({error!r})."
         ) from None

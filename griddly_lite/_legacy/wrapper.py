@@ -12,11 +12,12 @@ from griddly_lite._compiler.limits import checked_limits
 from griddly_lite._compiler.views import ObserverOptions
 from griddly_lite._language.game import report
 from griddly_lite._language.levels import Level
+from griddly_lite._legacy.actions import action_numbers
 from griddly_lite._legacy.history import history_of
 from griddly_lite._legacy.loader import GriddlyLoader, LoadedGame
 from griddly_lite._legacy.observers import Observer
 from griddly_lite._legacy.process import GameProcess
-from griddly_lite._legacy.spaces import action_numbers, action_space, for_players
+from griddly_lite._legacy.spaces import action_space, for_players
 from griddly_lite._legacy.state import State
 from griddly_lite._options import choose_level
 from griddly_lite.gd import ObserverType
@@ -80,6 +81,8 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         self.level_id: int | str = level or 0
         self._running = game is not None
         if game is not None:
+            if not isinstance(game, GameProcess):
+                raise InputError(f"game must be another environment's game, not {brief(game)}.")
             self.game = self._new_process(game.level)
             self.game.restore(game.engine.save())
         else:
@@ -136,13 +139,13 @@ class GymWrapper(gymnasium.Env[Any, Any]):
 
     def step(self, action: Any) -> tuple[Any, Any, bool, dict[str, Any]]:  # type: ignore[override]
         engine = self.game.engine
-        if not self._running or engine.terminated[0]:
+        if not self._running or engine.terminated[0] or engine.truncated[0]:
             raise NotRunningError("The game is not running. Call reset() before step().")
         numbers = action_numbers(action, self._rules)
         self._running = False
         engine.step_single(numbers)
         self._running = True
-        done = bool(engine.terminated[0])
+        done = bool(engine.terminated[0] or engine.truncated[0])
         info: dict[str, Any] = {}
         if done:
             results = enumerate(engine.results.tolist(), start=1)

@@ -33,7 +33,7 @@ def moves_of(rules: Rules, unit: Thing) -> Iterator[Move]:
         relative = action.relative and rules.avatar is not None
         prefix = (*(() if rules.avatar else (unit.x, unit.y)), *[kind] * (len(names) > 1))
         for number, one in sorted(action.inputs.items()):
-            if 0 < number < rules.action_ids:
+            if number > 0:
                 dx, dy = turned(one.vector, max(0, unit.facing - 1) if relative else 0)
                 detail = one.description or str(number)
                 plain = len(names) == 1 or name.casefold() in detail.casefold()

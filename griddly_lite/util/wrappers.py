@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gridarena._batch import Array
-from gridarena._errors import one_of
+from gridarena._errors import one_of, whole_number
 
 __all__ = ["ValidActionSpaceWrapper"]
 
@@ -69,7 +69,7 @@ class _ValidActionSpace:
         trees = self._env.game.build_valid_action_trees()
         if player_id is None and len(trees) > 1:
             return [self._draw(tree) for tree in trees]
-        return self._draw(trees[(player_id or 1) - 1])
+        return self._draw(trees[whole_number("player_id", player_id or 1, 1, len(trees)) - 1])
 
     def _draw(self, tree: dict[int, Any]) -> list[int]:
         parts = len(self._env.action_space_parts)

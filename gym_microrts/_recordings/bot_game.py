@@ -1,13 +1,10 @@
 """Games between two bots, with every answer that each gave."""
 
-import gzip
-import io
-import zlib
 from pathlib import Path
 from typing import Any
 
 from gridarena._errors import InputError, flag, whole_number
-from gridarena._files import decode, parse_json, read_bytes
+from gridarena._files import decode, gunzip, parse_json, read_bytes
 from gym_microrts._bots import BUILT_IN
 from gym_microrts._maps import parse_any_map, resolve_maps
 from gym_microrts._match import Match, Order
@@ -26,11 +23,7 @@ _MAX_TICKS = 1_000_000
 
 
 def replay_gzipped_bot_game(path: Path) -> str:
-    try:
-        with gzip.open(io.BytesIO(read_bytes(path, MAX_BYTES))) as file:
-            content = file.read(MAX_BYTES)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: this is not a whole gzip file: {error}.") from None
+    content = gunzip(read_bytes(path, MAX_BYTES), MAX_BYTES, path)
     return replay_bot_game(parse_json(decode(content, path), path), str(path))
 
 

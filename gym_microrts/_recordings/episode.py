@@ -8,12 +8,11 @@ import numpy as np
 
 from gridarena._batch import Array
 from gridarena._errors import InputError
-from gridarena._files import read_bytes
+from gridarena._files import ARCHIVE_ERRORS, read_bytes
 from gym_microrts._batch import MicroRTSBatch
 from gym_microrts._maps import parse_any_map
 from gym_microrts._options import SELF, resolve_options
 from gym_microrts._recordings.compare import MAX_BYTES, expect_equal
-from gym_microrts._recordings.trace import ZIP_ERRORS
 
 _KEYS = ("map_xml", "partial_obs", "max_steps", "masks", "actions", "obs", "raw_rewards", "dones")
 
@@ -64,7 +63,7 @@ def _load(path: Path) -> dict[str, Array]:
                 raise ValueError("it unpacks to more than 8 GiB")
         with np.lib.npyio.NpzFile(content, allow_pickle=False) as arrays:
             data = {key: np.asarray(arrays[key]) for key in arrays.files}
-    except (*ZIP_ERRORS, ValueError, MemoryError) as error:
+    except ARCHIVE_ERRORS as error:
         raise InputError(
             f"{path}: this is not a whole .npz file of plain arrays: {error}."
         ) from None

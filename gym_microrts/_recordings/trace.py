@@ -1,24 +1,21 @@
 """µRTS's trace files: a snapshot and the orders of each tick on which anyone gave one."""
 
 import io
-import lzma
 import zipfile
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
 from gridarena._errors import InputError, unknown_name
-from gridarena._files import decode, read_bytes
+from gridarena._files import ARCHIVE_ERRORS, decode, read_bytes
 from gym_microrts._map import Map, check_types
 from gym_microrts._map_xml import map_from_xml
 from gym_microrts._match import Match, Order
 from gym_microrts._position import ATTACK, PRODUCE, Position
 from gym_microrts._recordings.compare import MAX_BYTES, checked_order, expect_position
 from gym_microrts._rules import MAX_TICKS, Rules
-from gym_microrts._unit_types import UnitTable, table_from_xml
+from gym_microrts._unit_tables import table_from_xml
+from gym_microrts._unit_types import UnitTable
 from gym_microrts._xml import Element, parse_xml
-
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 
 
 class Trace(NamedTuple):
@@ -43,7 +40,7 @@ def read_zipped_trace(path: Path) -> Element:
             content = archive.read(members[0])
     except InputError:
         raise
-    except (*ZIP_ERRORS, ValueError) as error:
+    except ARCHIVE_ERRORS as error:
         raise InputError(f"{path}: this is not a whole zip file: {error}.") from None
     return parse_xml(decode(content, path), str(path))
 

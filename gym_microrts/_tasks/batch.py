@@ -17,6 +17,8 @@ from gym_microrts._batch import MicroRTSBatch
 from gym_microrts._options import Options
 from gym_microrts._position import Position
 
+_STATE_FORMAT = 1
+
 
 class Task(ABC):
     """It keeps no state: everything is read from the games. Arrays have an entry for each slot."""
@@ -26,6 +28,7 @@ class Task(ABC):
     """The name and the number of values of each component of an action."""
     reward_parts: tuple[str, ...]
     reward_weight: Sequence[float]
+    until_mined = False
 
     def observation_space(self, games: MicroRTSBatch) -> Box:
         assert isinstance(games.observation_space, Box)
@@ -78,9 +81,16 @@ class TaskBatch(Batch):
             ("terminated", "?"),
             ("invalid_action", "i1"),
         ]
-        # Together with the games, this is the whole state.
+        # Together with the games, this is the whole state. Snapshots store it in this layout.
         self._own = np.zeros(self.num_slots, [*fields, ("raw_rewards", "<f8", len(self.weights))])
-        self._snapshots = SnapshotFormat({"task": type(task).__name__, "num_envs": self.num_slots})
+        self._snapshots = SnapshotFormat(
+            {
+                "env": env_id,
+                "format": _STATE_FORMAT,
+                "num_envs": self.num_slots,
+                "until_mined": task.until_mined,
+            }
+        )
 
     @property
     def running(self) -> bool:

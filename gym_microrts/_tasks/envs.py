@@ -3,12 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike
 
 from gridarena._batch import Array, Batch
 from gridarena._errors import one_of
-from gridarena._recorder import Record
 from gridarena._single_env import SingleEnv
 from gridarena._vector_env import BatchVectorEnv
 from gym_microrts._env import METADATA
@@ -53,27 +51,18 @@ class _TaskAttributes:
 class TaskEnv(_TaskAttributes, SingleEnv):
     metadata = METADATA
 
-    def __init__(
-        self, *, render_mode: str | None = None, record: Record = None, **options: Any
-    ) -> None:
-        super().__init__(_task_batch(1, 1, options), render_mode, record)
+    @staticmethod
+    def _batch_of_one(options: dict[str, Any]) -> Batch:
+        return _task_batch(1, 1, options)
 
 
 class TaskVectorEnv(_TaskAttributes, BatchVectorEnv):
     metadata = METADATA
-    multiplayer_batch = staticmethod(_task_batch)
 
-    def __init__(
-        self,
-        num_envs: int = 1,
-        *,
-        render_mode: str | None = None,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        threads: int | None = None,
-        copy: bool = True,
-        record: Record = None,
-        **options: Any,
-    ) -> None:
-        super().__init__(
-            _task_batch(num_envs, threads, options), render_mode, autoreset_mode, copy, record
-        )
+    @staticmethod
+    def _batch_of_slots(slots: int, threads: int | None, options: dict[str, Any]) -> Batch:
+        return _task_batch(slots, threads, options)
+
+    @staticmethod
+    def _batch_of_games(games: int, threads: int | None, options: dict[str, Any]) -> Batch:
+        return _task_batch(games, threads, options)

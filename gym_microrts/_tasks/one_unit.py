@@ -33,7 +33,7 @@ class OneUnit(Task):
 
     def __init__(self, num_envs: object, threads: object, given: Mapping[str, Any]) -> None:
         values = with_defaults(given, _DEFAULTS)
-        self._until_mined = flag("until_mined", values.pop("until_mined"))
+        self.until_mined = flag("until_mined", values.pop("until_mined"))
         self.reward_weight = checked_reward_weight(values.pop("reward_weight"), self.reward_parts)
         if values["max_steps"] is not None:
             ticks_per_step = 1 + whole_number("frame_skip", values["frame_skip"], 0)
@@ -80,7 +80,7 @@ class OneUnit(Task):
         approach = np.nan_to_num(distance_before - self._distance_to_enemy_base(games))
         parts = games.infos["result"], games.infos["raw_rewards"][:, 1:], approach, invalid > 0
         outcome = {"raw_rewards": np.column_stack(parts).clip(-1, 1), "invalid_action": invalid}
-        if self._until_mined:
+        if self.until_mined:
             outcome["terminated"] = self._planes(games)[:, :, _PILE].max(axis=1) == 0
         return outcome
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from gridarena._errors import InputError, unknown_name
-from gym_microrts._options import SELF, Options, resolve_options
+from gym_microrts._options import Options, is_self, listed_opponents, resolve_options
 
 
 def with_defaults(given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
@@ -15,10 +15,6 @@ def with_defaults(given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict
 
 
 def games_for(num_envs: object, threads: object, **options: Any) -> Options:
-    opponent = options.get("opponent")
-    for entry in opponent if isinstance(opponent, list | tuple) else [opponent]:
-        if callable(entry) or (isinstance(entry, str) and entry == SELF):
-            raise InputError(
-                "This task is played against bots. For other opponents use MicroRTS-v0."
-            )
+    if any(callable(one) or is_self(one) for one in listed_opponents(options.get("opponent"))):
+        raise InputError("This task is played against bots. For other opponents use MicroRTS-v0.")
     return resolve_options(num_envs, threads, options)

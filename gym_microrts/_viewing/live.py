@@ -138,5 +138,5 @@ def _task_batch(request: Request, given: dict[str, Any]) -> TaskBatch:
     env_class, options = vector_class(policy.env_id, {**policy.env_kwargs, **chosen})
     if isinstance(met := rivals or options.get("opponent"), list | tuple):
         options["opponent"] = met[0]
-    batch: TaskBatch = env_class.multiplayer_batch(1, 1, options)
+    batch: TaskBatch = env_class._batch_of_games(1, 1, options)
     return batch

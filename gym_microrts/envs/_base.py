@@ -11,14 +11,15 @@ from numpy.typing import ArrayLike
 
 from gridarena._batch import Array
 from gridarena._errors import InputError, brief, one_of, whole_number
-from gym_microrts import _jvm
 from gym_microrts._batch import MicroRTSBatch
 from gym_microrts._bots import BotLike
 from gym_microrts._jar_bot import Bot
+from gym_microrts._jvm_start import add_flags
 from gym_microrts._map import Map
 from gym_microrts._maps import load_original_path, maps_root
 from gym_microrts._options import SELF, Options, checked_reward_weight
-from gym_microrts._unit_types import STANDARD, table_to_json
+from gym_microrts._unit_tables import table_to_json
+from gym_microrts._unit_types import STANDARD
 
 if TYPE_CHECKING:
     from gridarena._window import Window
@@ -69,6 +70,9 @@ def spread_paths(map_paths: MapPath | Sequence[MapPath], slots: int) -> list[Map
 
 
 def load_maps(paths: Sequence[MapPath]) -> dict[MapPath, Map]:
+    for path in paths:
+        if not isinstance(path, str | os.PathLike | Map):
+            raise InputError(f"Each map must be a path, not {brief(path)}.")
     maps = {path: load_original_path(path) for path in dict.fromkeys(paths)}
     first = maps[paths[0]]
     for path, layout in maps.items():
@@ -100,7 +104,7 @@ class OldVecEnv(ABC):
         self._window: Window | None = None
         self._usual_mode = "human"
         self.seed(seed)
-        _jvm.add_flags(map(str, listed(jvm_args)))
+        add_flags(map(str, listed(jvm_args)))
         self.num_envs = self._batch.num_slots
         self.height, self.width = options.rules.height, options.rules.width
         self.reward_weight = np.array(checked_reward_weight(reward_weight))

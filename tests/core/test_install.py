@@ -5,6 +5,7 @@ import io
 import os
 import tarfile
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -14,6 +15,7 @@ import pytest
 
 import gym_microrts._release
 from gridarena import Error
+from processes import run_python
 
 FILES = {
     "top/gym_microrts/microrts/LICENSE": b"a licence",
@@ -107,3 +109,24 @@ def test_a_wrong_file_or_a_full_disk_leaves_the_installation_as_it_was(
 def test_nothing_downloads_unasked(options):
     with pytest.raises(Error, match="Run: gridarena install microrts"):
         gym.make("MicroRTS-v0", **options)
+
+
+def test_a_killed_installation_leaves_nothing_installed_and_is_cleared_away(cli, release, archive):
+    script = f"""
+        import os, shutil
+        from gridarena._releases import Release
+        shutil.copyfileobj = lambda *files: os._exit(0)
+        {release!r}.install(open({str(archive)!r}, "rb").read(), "it")
+    """
+    run_python(script)
+    (left,) = release.folder.parent.iterdir()
+    assert not release.is_installed
+    os.utime(left, (0, 0))
+    assert cli("install", "microrts", "--file", archive)[0] == 0
+    assert unpacked(release) == ["LICENSE", "lib/bots/Coac.jar"]
+
+
+def test_installations_at_the_same_time_leave_one_whole_copy(release, archive):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(release.install, [archive.read_bytes()] * 40, "it" * 20))
+    assert unpacked(release) == ["LICENSE", "lib/bots/Coac.jar"]

@@ -1,23 +1,16 @@
 """Each rule of the image observers, on a tiny game whose images the test makes."""
 
-import os
-import struct
-import zlib
-
 import numpy as np
 import pytest
 from PIL import Image
+from scenes import BLACK, BLUE, GREEN, GREY, RED, Scene
 from tiny_games import DOWN, LEFT, RIGHT, UP, WALK, game_text, hero_does, make_vec
 
-import gridarena_agents
-from griddly_lite import GameFileError, GameFileWarning, GymWrapper
-from griddly_lite._catalogue import find_game
-from griddly_lite._drawing.looks import portable_text
+from griddly_lite import GameFileWarning, GymWrapper
 from griddly_lite.RenderTools import RenderToFile
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*draws plain shapes")
 
-RED, GREEN, BLUE, GREY, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (99, 99, 99), (0, 0, 0)
 FIRST, SECOND = (86, 180, 233), (230, 159, 0)
 TURN = hero_does("rot: _dir", "[_empty, _boundary, box, coin]")
 TRACKING = "TrackAvatar: true, RotateWithAvatar: true, Width: 3, Height: 3"
@@ -38,42 +31,6 @@ def _images(tmp_path, monkeypatch):
         strip.paste((number, 200, 0), (8 * number, 0, 8 * number + 8, 8))
         Image.new("RGB", (8, 8), (number, 200, 0)).save(f"shade{number}.png")
     strip.save("strip.png")
-
-
-class Scene:
-    """A game seen through one observer. `looks` are YAML by type."""
-
-    def __init__(self, kind, level, options="", behaviours=WALK, players="", **looks):
-        options = options if "TileSize" in options else f"TileSize: 8, {options}"
-        self.text = game_text(
-            behaviours,
-            level,
-            objects={name: f"{{Observers: {{{kind}: {look}}}}}" for name, look in looks.items()},
-            Observers=f"{{{kind}: {{{options}}}}}",
-            Player=f"{{AvatarObject: hero, {players}}}",
-        )
-        self.envs = make_vec(2 if "Count" in players else 1, game=self.text, observer=kind)
-        self.views, _ = self.envs.reset(seed=0)
-
-    def play(self, *actions):
-        for action in actions:
-            self.views = self.envs.step([action])[0]
-        return self
-
-    def at(self, x, y, view=0):
-        return tuple(self.views[view, :, x, y].tolist())
-
-    def cells(self, view=0):
-        """The colour in the middle of each, by row."""
-        return [[*map(tuple, row)] for row in self.views[view, :, 4::8, 4::8].T.tolist()]
-
-    def nose(self, x, y):
-        sides = {"up": (4, 0), "right": (7, 4), "down": (4, 7), "left": (0, 4)}
-        (side,) = [s for s, (i, j) in sides.items() if self.at(8 * x + i, 8 * y + j) == GREEN]
-        return side
-
-    def frame(self, **options):
-        return self.envs.unwrapped._batch.frame(**options)
 
 
 @pytest.mark.parametrize(
@@ -315,82 +272,6 @@ def test_a_game_without_looks_gets_a_warning_and_a_different_picture_for_each_ty
     assert len(np.unique(envs.reset(seed=0)[0], axis=0)) == 4
 
 
-def png_header(width, height):
-    def chunk(content):
-        size, crc = struct.pack(">I", len(content) - 4), struct.pack(">I", zlib.crc32(content))
-        return size + content + crc
-
-    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT" + zlib.compress(bytes(1000)))
-
-
-def huge_file(path):
-    with path.open("wb") as file:
-        file.truncate(1 << 30)
-
-
-@pytest.mark.parametrize(
-    ("make", "cause"),
-    [
-        (lambda path: None, "is not found"),
-        (lambda path: path.symlink_to(path), "is not found"),
-        (lambda path: path.mkdir(), "no regular file"),
-        (lambda path: os.mkfifo(path), "no regular file"),
-        (lambda path: path.symlink_to(os.devnull), "no regular file"),
-        (lambda path: path.touch(), "is empty"),
-        (huge_file, "too large"),
-        (lambda path: path.write_text("%!PS-Adobe-3.0 EPSF-3.0\n"), "no image"),
-        (lambda path: path.write_bytes(png_header(64, 64)), "is damaged"),
-        (lambda path: path.write_bytes(png_header(5000, 5000)), "too many pixels"),
-        (lambda path: path.write_bytes(png_header(2**30, 2**30)), "too many pixels"),
-    ],
-)
-def test_an_unusable_image_is_named_and_its_block_is_drawn_instead(tmp_path, make, cause):
-    make(tmp_path / "bad.png")
-    looks = "{Observers: {Sprite2D: {Image: bad.png}, Block2D: {Color: [0, 1, 0]}}}"
-    text = game_text(level="A", objects={"hero": looks})
-    with pytest.warns(GameFileWarning) as caught:
-        envs = make_vec(1, game=text, observer="Sprite2D", tile_size=1)
-    line = text.splitlines().index("      Image: bad.png") + 1
-    assert str(caught[0].message).startswith(f'<game>:{line}:14: warning: the image "bad.png"')
-    assert cause in str(caught[0].message)
-    assert envs.reset()[0].ravel().tolist() == [*GREEN]
-
-
-@pytest.mark.parametrize("name", ['"a\\0b"', "x" * 5000, '""', "~nobody/a.png"])
-def test_a_name_that_is_no_path_is_only_a_warning(name):
-    options = f"ResourceConfig: {{ImagePath: {name}}}"
-    with pytest.warns(GameFileWarning) as caught:
-        scene = Scene("Sprite2D", "A", options, hero=f"{{Image: {name}}}")
-    assert any("the image" in str(one.message) for one in caught)
-    assert scene.views.any()
-
-
-def test_check_and_strict_refuse_a_missing_image(tmp_path, cli):
-    path = tmp_path / "game.yaml"
-    path.write_text(game_text(objects={"hero": "{Observers: {Sprite2D: {Image: gone.png}}}"}))
-    status, _, errors = cli("check", path)
-    assert (status, '"gone.png" is not found' in errors) == (1, True)
-    with pytest.raises(GameFileError, match=r"gone\.png"):
-        make_vec(game=path, observer="Sprite2D", strict=True)
-
-
-def test_images_come_from_image_path_then_from_beside_the_game_then_from_ours(tmp_path):
-    looks = {"hero": "one.png", "box": "two.png", "coin": "art/coin.png", "mat": "two.png"}
-    (tmp_path / "game" / "own").mkdir(parents=True)
-    for name, colour in {"own/one.png": RED, "one.png": GREY, "two.png": GREEN}.items():
-        Image.new("RGB", (1, 1), colour).save(tmp_path / "game" / name)
-    text = game_text(
-        level="A b c",
-        objects={n: f"{{Observers: {{Sprite2D: {{Image: {one}}}}}}}" for n, one in looks.items()},
-        Observers="{Sprite2D: {ResourceConfig: {ImagePath: own}}}",
-    )
-    (tmp_path / "game" / "game.yaml").write_text(text)
-    view = make_vec(1, game="game/game.yaml", observer="Sprite2D", strict=True).reset()[0][0]
-    hero, box, (red, _, blue) = view[:, 12::24, 12].T.tolist()
-    assert (hero, box, red > 200 > blue) == ([*RED], [*GREEN], True)
-
-
 @pytest.mark.parametrize(
     ("level", "look"), [("A" + " ." * 400, "{}"), ("A", "{Scale: 1e9}")], ids=["picture", "sprite"]
 )
@@ -417,29 +298,3 @@ def test_render_to_file_writes_the_picture_and_refuses_an_unknown_suffix():
     assert np.array_equal(Image.open("frame.png"), picture)
     with pytest.raises(ValueError, match=r"Use \.png"):
         RenderToFile().render(picture, "frame.pgn")
-
-
-@pytest.mark.filterwarnings("error:.*the image")
-def test_runs_and_replays_keep_the_authors_images_and_no_other_file(tmp_path, cli):
-    looks = {"hero": "mine.png", "coin": "art/coin.png"}
-    objects = {
-        name: f"{{Observers: {{Sprite2D: {{Image: {one}}}}}}}" for name, one in looks.items()
-    }
-    (tmp_path / "game").mkdir()
-    (path := tmp_path / "game" / "game.yaml").write_text(game_text(level="A c", objects=objects))
-    (image := tmp_path / "game" / "mine.png").write_text("a secret")
-    assert portable_text(find_game(path)) == path.read_text()
-    Image.new("RGB", (8, 8), BLUE).save(image)
-    flags = "--observer=Sprite2D --steps=8 --num-envs=2 --rollout-steps=4 --max-steps=2 --threads=1"
-    assert cli("train", path, "--out", "run", "--eval-games=0", *flags.split())[0] == 0
-    envs = make_vec(1, game=path, max_steps=1, record="replays")
-    envs.reset()
-    envs.step([0])
-    envs.close()
-    image.unlink()
-
-    options = gridarena_agents.load("run").env_kwargs
-    assert options["game"].count("# gridarena image") == 1
-    assert make_vec(1, **options).reset()[0][0, :, 4, 4].tolist() == [*BLUE]
-    assert cli("replay", next((tmp_path / "replays").iterdir()), "--out", "end.png")[0] == 0
-    assert (np.array(Image.open("end.png").convert("RGB")) == BLUE).all(axis=2).sum() > 100

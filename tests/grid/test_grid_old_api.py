@@ -1,6 +1,7 @@
 import copy
 import json
 import pickle
+import shutil
 
 import gymnasium as gym
 import numpy as np
@@ -164,9 +165,9 @@ def test_griddlys_games_load_by_their_old_paths_and_ids(installed):
 
 @pytest.mark.slow
 def test_old_gyms_registry_and_wrappers_take_the_env(peers_python, tmp_path):
-    for package in peers_python.parent.parent.glob("lib/*/site-packages/gym*"):
+    for package in peers_python.parent.parent.glob("[Ll]ib/**/site-packages/gym*"):
         if package.name in ("gym", "gym_notices"):
-            (tmp_path / package.name).symlink_to(package)
+            shutil.copytree(package, tmp_path / package.name)
     output = run_python(f"""
         import pickle, sys
         sys.path.append({str(tmp_path)!r})

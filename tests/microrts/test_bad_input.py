@@ -16,6 +16,8 @@ from scenarios import make_vec
         ({"map": "a\0.xml"}, "cannot be read"),
         ({"map": "~nobody-here/x.xml"}, "cannot be read"),
         ({"map": "."}, "not a regular file"),
+        ({"map": "~a\0b.map"}, "cannot be read"),
+        ({"max_steps": 10**5000}, "not a huge int"),
         ({"map": 5}, "a name, a path or the text"),
         ({"map": []}, "list of maps is empty"),
         ({"map": "random3x9"}, "width of a generated map must be .* from 6"),

@@ -8,7 +8,8 @@ from gym_microrts import play_match
 from gym_microrts._match import Match
 from gym_microrts._position import ATTACK, MOVE, PRODUCE, WAIT
 from gym_microrts._rules import Rules
-from gym_microrts._unit_types import STANDARD, load_unit_table
+from gym_microrts._unit_tables import load_unit_table
+from gym_microrts._unit_types import STANDARD
 from scenarios import (
     LEFT,
     RIGHT,

@@ -118,9 +118,10 @@ def test_with_no_actor_the_first_row_still_shows_the_game():
     assert not observations[0, 1:].any()
 
 
-def test_units_beyond_the_rows_get_their_turn_on_later_ticks():
-    envs = make("WWWWW\n....b", max_acting_units=2)
-    asked = {cell for _ in range(4) for cell in choose(envs)[-1]["unit_cells"][0].tolist()}
+@pytest.mark.parametrize("frame_skip", [0, 1, 3])
+def test_units_beyond_the_rows_get_their_turn_on_later_ticks(frame_skip):
+    envs = make("WWWWW\n....b", max_acting_units=2, frame_skip=frame_skip)
+    asked = {cell for _ in range(20) for cell in choose(envs)[-1]["unit_cells"][0].tolist()}
     assert asked == {0, 1, 2, 3, 4}
 
 

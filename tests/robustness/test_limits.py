@@ -12,9 +12,19 @@ from gridarena_agents._recipes import load_recipe
 from gridarena_agents._trainer import Trainer
 from griddly_lite._catalogue import find_game
 from gym_microrts import load_map
-from gym_microrts._unit_types import load_unit_table
+from gym_microrts._unit_tables import load_unit_table
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
+MANY_INITIAL_ACTIONS = f"""
+Environment: {{Levels: [A]}}
+Objects: [{{Name: a, MapCharacter: A, InitialActions: [&b {{Action: go}}{", *b" * 4096}]}}]
+Actions: [Name: go]
+"""
+LARGE_IDS = """
+Environment: {Levels: [A]}
+Objects: [{Name: a, MapCharacter: A}]
+Actions:
+""" + "".join(f"- {{Name: go{n}, InputMapping: {{Inputs: {{999999: {{}}}}}}}}\n" for n in range(5))
 
 
 @pytest.mark.parametrize(
@@ -49,8 +59,11 @@ def test_a_replay_may_not_unpack_past_its_size(tmp_path):
         (load_map, "microrts-map 1\n" + ".\n" * 513, "from 1 to 512"),
         (find_game, "a: " + "[" * 200 + "]" * 200 + "\n", "100 levels"),
         (find_game, LAUGHS, "500,000 values"),
+        (find_game, f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 400}]\n", "500,000 values"),
+        (find_game, MANY_INITIAL_ACTIONS, "4,096 InitialActions"),
+        (find_game, LARGE_IDS, "ids add up to over 4,000,000"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_depth_expansion_and_size_are_bounded(read, text, message):
     with pytest.raises(Error, match=message):
@@ -60,6 +73,8 @@ def test_depth_expansion_and_size_are_bounded(read, text, message):
 def test_a_level_is_bounded():
     with pytest.raises(Error, match="1,048,576 cells"):
         gym.make("GridGame-v0", level="A" + "\n".join(["." * 1025] * 1024)[1:])
+    with pytest.raises(Error, match="need 5000×5000 cells"):
+        gym.make("GridGame-v0", level=["A" + "." * 4999, "A" + "\n." * 4999], observer="None")
 
 
 @pytest.mark.parametrize(

@@ -29,8 +29,8 @@ _QUICK = {
         400_000,
         (*_THREE, "guidance, long", "guidance, short, PLO", "guidance, mixed, PLO"),
     ),
-    "ProduceCombatUnits": (1_000_000, (*_THREE, "guidance, long")),
-    "DefeatRandomEnemy": (1_000_000, _THREE),
+    "ProduceCombatUnits": (1_000_000, _THREE),
+    "DefeatRandomEnemy": (400_000, _THREE),
 }
 # The shift, the adaptation and the end value; the first two as shares of the paper's 10M steps.
 _SCHEDULES = {"long": (0.2, 0.7, 0.0), "short": (0.08, 0.1, 0.0), "mixed": (0.2, 0.2, 0.5)}

@@ -48,8 +48,8 @@ final class UnitControls extends Controls {
     void writeMasks(Board view, int player) {
         int rows = shownChoices.length;
         if (count > rows) {
-            // The others stay idle until the next tick. The window slides, so that none is starved.
-            int first = view.time % (count - rows + 1);
+            // The others stay idle until the next tick. The window jumps about, so that none is starved.
+            int first = Math.floorMod(Rng.mix(view.time), count - rows + 1);
             System.arraycopy(actors, first, actors, 0, rows);
             System.arraycopy(options, first, options, 0, rows);
             count = rows;

@@ -4,7 +4,6 @@ package gridarena.microrts.rules;
 public final class UnitTable {
     public static final int CANCEL_BOTH = 1;
     public static final int CANCEL_RANDOM = 2;
-    public static final int CANCEL_ALTERNATING = 3;
 
     public final int conflictStrategy;
     private final UnitType[] types;

@@ -10,6 +10,7 @@ final class Style {
     private static final int MIN_RUNNER_PERCENT = 30;
     private static final int MAX_RUNNER_PERCENT = 70;
     private static final int MAX_BIAS_STEPS = 4;
+    private static final int MOST_STORED = 200;
 
     /** The workers that it wants before its first barracks. */
     int openingWorkers;
@@ -28,9 +29,10 @@ final class Style {
         out.put(openingWorkers).put(runnerPercent).put(buildingBias);
     }
 
+    /** The bounds are wide, so that stored states outlive a change of the ranges. */
     void load(Tape in) {
-        openingWorkers = in.next(MIN_OPENING_WORKERS, MAX_OPENING_WORKERS);
-        runnerPercent = in.next(MIN_RUNNER_PERCENT, MAX_RUNNER_PERCENT);
-        buildingBias = in.next(-MAX_BIAS_STEPS, MAX_BIAS_STEPS);
+        openingWorkers = in.next(0, MOST_STORED);
+        runnerPercent = in.next(0, MOST_STORED);
+        buildingBias = in.next(-MOST_STORED, MOST_STORED);
     }
 }

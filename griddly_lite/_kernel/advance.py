@@ -1,0 +1,89 @@
+"""One thread's work on a chunk of games: stepping them, or sampling their actions."""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from griddly_lite._kernel.codes import NONE, Ending, Look
+from griddly_lite._kernel.entities import update_entities
+from griddly_lite._kernel.episode import play_step, start_episode
+from griddly_lite._kernel.jit import inline, kernel
+from griddly_lite._kernel.lookahead import fetch_chosen_cells, look_ahead
+from griddly_lite._kernel.masks import sample_action, write_masks
+from griddly_lite._kernel.memory import part_of, prefetch, row_of, struct_in
+from griddly_lite._kernel.program import Program
+from griddly_lite._kernel.random import LEVEL_STREAM, side_draw
+from griddly_lite._kernel.views import update_pictures
+from griddly_lite._kernel.world import Level, World
+
+Array: TypeAlias = NDArray[Any]
+Arrays: TypeAlias = tuple[Any, ...]
+
+# Orders to a game. STEP starts the next episode of one that has ended.
+STEP, RESTART, REFRESH, KEEP = range(4)
+# The rows of `outcomes`, which has a column for each slot.
+TERMINATED, TRUNCATED, RESULT = range(3)
+
+
+@kernel
+def advance_games(
+    program: Program, worlds: Array, first: int, end: int, inputs: Arrays, outputs: Arrays
+) -> None:
+    """Carry out the orders of some games, and write their results."""
+    levels, level_per_game, orders, actions = inputs
+    pictures, tables, joint_masks, component_masks, rewards, outcomes = outputs
+    each = actions.shape[1] // (program.players * program.parts)
+    view, size = program.observer, pictures.shape[1] // program.players
+    for game in range(first, end):
+        if orders[game] == KEEP:
+            continue
+        world = struct_in(World, worlds, game)
+        program.work_left = program.max_work
+        if game + 3 < worlds.shape[0]:
+            third, second = row_of(worlds, game + 3), struct_in(World, worlds, game + 2)
+            look_ahead(program, struct_in(World, worlds, game + 1), second, third)
+            if program.avatar_type == NONE:
+                fetch_chosen_cells(program, second, row_of(actions, game + 2))
+        if orders[game] == STEP and not world.ending:
+            play_step(program, world, row_of(actions, game), each)
+        elif orders[game] != REFRESH:
+            drawn = side_draw(world, LEVEL_STREAM, world.episodes, levels.shape[0])
+            level = struct_in(Level, levels, game if level_per_game else drawn)
+            start_episode(program, world, level)
+        if world.changed or program.masks_read_clock:
+            write_masks(program, world, row_of(joint_masks, game), row_of(component_masks, game))
+        if program.fault:
+            program.fault_game = game
+            return
+        if world.dirty_count or len(view.globals) or view.reads_globals:
+            if view.look == Look.ENTITY:
+                update_entities(program, world, row_of(tables, game))
+            elif view.look != Look.NOTHING:
+                update_pictures(program, world, row_of(pictures, game), size)
+        world.changed = world.dirty_count = 0
+        for player in range(1, program.players + 1):
+            slot = game * program.players + player - 1
+            rewards[slot] = world.players[player].reward
+            _report(world, player, outcomes, slot)
+
+
+@inline
+def _report(world: World, player: int, outcomes: Array, slot: int) -> None:
+    row_of(outcomes, TERMINATED)[slot] = int(world.ending == Ending.TERMINATED)
+    row_of(outcomes, TRUNCATED)[slot] = int(world.ending == Ending.TRUNCATED)
+    row_of(outcomes, RESULT)[slot] = world.players[player].result
+
+
+@kernel
+def sample_games(
+    program: Program, worlds: Array, first: int, end: int, joint_masks: Array, actions: Array
+) -> None:
+    each = actions.shape[1] // (program.players * program.parts)
+    for game in range(first, end):
+        prefetch(row_of(worlds, min(game + 4, end - 1)), 0)
+        world, start = struct_in(World, worlds, game), 0
+        for player in range(1, program.players + 1):
+            for _ in range(each):
+                parts = part_of(row_of(actions, game), start, program.parts)
+                sample_action(program, world, row_of(joint_masks, game), player, parts)
+                start += program.parts
