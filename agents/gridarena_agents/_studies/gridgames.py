@@ -25,7 +25,7 @@ _OBSERVERS = {"vector": "Vector", "blocks": "Block2D", "sprites": "Sprite2D"}
 # The paper weighs the game's advantage by 2 and the intrinsic one by 1.
 _CURIOSITY = 0.5
 _BASES = {
-    "quick": GridConfig(steps=1_000_000, max_steps=128, tile_size=4),
+    "quick": GridConfig(steps=600_000, max_steps=128, tile_size=4),
     "paper": GridConfig(
         steps=10_000_000,
         max_steps=128,
@@ -52,7 +52,7 @@ def _settings(preset: Preset) -> list[Setting]:
     settings = []
     for game in _GAMES:
         curious = replace(_BASES[preset], game=game, curiosity=_CURIOSITY)
-        for level in range(5) if preset == "paper" else [4]:
+        for level in range(5) if preset == "paper" else [1]:
             one = replace(curious, level=(level,))
             settings.append(Setting(game, f"level {level}, vector", replace(one, curiosity=0.0)))
             for name, observer in _OBSERVERS.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from gridarena_agents._config import TaskConfig
 from gridarena_agents._studies.design import (
@@ -21,6 +22,15 @@ from gridarena_agents._studies.design import (
 _SIDES = (4, 6, 8)
 _VIEWS = {"global": None, "local 1": 1, "local 2": 2}
 _EPISODE_STEPS = 2000
+# A step is one tick, and on 8×8 a trip to the pile and back takes over a hundred.
+_LONG_TRIPS: dict[str, Any] = {
+    "steps": 500_000,
+    "num_envs": 128,
+    "rollout_steps": 128,
+    "minibatch_steps": 512,
+    "gae_lambda": 0.99,
+    "learning_rate": 2e-3,
+}
 # With these weights the return counts the resources delivered.
 _DELIVERIES = Trial(games=10, times=4, changes={"reward_weight": (0, 1)})
 
@@ -37,8 +47,7 @@ def _settings(preset: Preset) -> list[Setting]:
                 # One more step starts the next episode.
                 unmasked = replace(unmasked, num_envs=1, rollout_steps=_EPISODE_STEPS + 1)
             else:
-                larger = {"num_envs": 128, "minibatch_steps": 1024, "steps": 500_000}
-                masked = replace(masked, **{**QUICK_PPO, **larger})
+                masked = replace(masked, **{**QUICK_PPO, **_LONG_TRIPS})
             if preset == "paper" or window != 2 or side == 4:
                 a2c.append(Setting(task, f"A2C, {view}", unmasked, _DELIVERIES))
             if preset == "paper" or window != 2:
