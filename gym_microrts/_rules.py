@@ -12,8 +12,9 @@ from gym_microrts._unit_types import UnitTable
 
 MAX_TICKS = 1_000_000_000
 # The most units and resources. A plain map gives each player a Base, two Workers, six piles of 30
-# and a stock of 5; a varied one 5 buildings, 9 other units, nine such piles and a stock of 20.
-_MOST_ON_PLAIN_MAPS, _MOST_ON_VARIED_MAPS = (18, 370), (46, 580)
+# and a stock of 5; a varied one 5 buildings, 9 other units, nine such piles, five of 10 in a
+# barrier and a stock of 20.
+_MOST_ON_PLAIN_MAPS, _MOST_ON_VARIED_MAPS = (18, 370), (56, 680)
 
 
 @dataclass(frozen=True)

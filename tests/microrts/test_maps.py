@@ -137,21 +137,28 @@ def is_symmetric(layout, flips_x, flips_y):
     return units == images and layout.walls == {image(*wall) for wall in layout.walls}
 
 
+def open_cells(layout, blocking_types):
+    is_open = np.pad(np.ones((layout.width, layout.height), bool), 1)
+    for x, y in [*layout.walls, *((u.x, u.y) for u in layout.units if u.type in blocking_types)]:
+        is_open[x + 1, y + 1] = False
+    return is_open
+
+
 @given(st.integers(6, 40), st.integers(6, 40), st.integers(0, 2**64), st.booleans())
 def test_a_generated_map_is_fair_and_connected(width, height, seed, varied):
     layout = generate_map(width, height, seed=seed, varied=varied)
     symmetries = [(True, True), (True, False), (False, True)] if varied else [(True, True)]
     assert any(is_symmetric(layout, *flips) for flips in symmetries)
     types = {unit.type for unit in layout.units}
-    assert types >= {"Resource", "Base", "Worker"}
-    assert varied or len(types) == 3
+    assert types >= {"Resource", "Base"}
+    assert varied or types == {"Resource", "Base", "Worker"}
 
-    is_open = np.pad(np.ones((width, height), bool), 1)
-    fixed = [(u.x, u.y) for u in layout.units if u.type in ("Resource", "Base", "Barracks")]
-    for x, y in [*layout.walls, *fixed]:
-        is_open[x + 1, y + 1] = False
-    assert label(is_open)[1] == 1
+    is_open = open_cells(layout, ("Resource", "Base", "Barracks"))
+    assert label(open_cells(layout, ()) if varied else is_open)[1] == 1
+    middle = {(width - 1) // 2, width // 2}, {(height - 1) // 2, height // 2}
     for u in layout.units:
+        if varied and u.type == "Resource" and (u.x in middle[0] or u.y in middle[1]):
+            continue  # it may be part of a barrier
         assert is_open[[u.x, u.x + 2, u.x + 1, u.x + 1], [u.y + 1, u.y + 1, u.y, u.y + 2]].any()
 
 
@@ -160,6 +167,9 @@ def test_varied_maps_differ_in_their_start_and_stay_within_the_engines_capacity(
     assert {unit.type for layout in layouts for unit in layout.units} == set(STANDARD.names)
     assert {sum(u.type == "Base" for u in layout.units) for layout in layouts} == {2, 4, 6, 8}
     assert len({layout.stock for layout in layouts}) > 10
+    regions = [label(open_cells(one, ("Resource", "Base", "Barracks")))[1] for one in layouts]
+    assert 10 < sum(count > 1 for count in regions) < 45
+    assert any(all(u.type != "Worker" for u in layout.units) for layout in layouts)
     for flips in [(True, True), (True, False), (False, True)]:
         assert any(is_symmetric(layout, *flips) for layout in layouts)
     capacity = Rules.from_options("varied24x24", None, False, 1, None).max_units

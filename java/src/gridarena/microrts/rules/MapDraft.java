@@ -4,13 +4,15 @@ package gridarena.microrts.rules;
  * A random map in the making, which stays fair and connected.
  *
  * <p>Everything is added together with its image, so both players face the same map. An obstacle is
- * added only if all open cells stay connected and every pile and building can still be reached.
+ * added only if all open cells stay connected and every pile and building can still be reached. The
+ * one exception is a barrier, which comes last.
  */
 final class MapDraft {
     enum Symmetry { HALF_TURN, LEFT_RIGHT, TOP_BOTTOM }
 
     static final int TRIES = 40;
     private static final int HOME_RADIUS = 3;
+    private static final int MAX_GATES = 5;
     /** Stands for an obstacle while the search tests its cell. */
     private static final int TRIAL = Board.WALL;
 
@@ -50,8 +52,8 @@ final class MapDraft {
         return grid.manhattan(cell, home) < grid.manhattan(cell, image(home));
     }
 
-    /** Tries the cells two to four steps from a Base in turn, from a random one on. */
-    void addNear(int home, UnitType type, int load) {
+    /** Tries the cells two to four steps from a Base in turn, from a random one on. Tells whether one fitted. */
+    boolean addNear(int home, UnitType type, int load) {
         int side = 2 * HOME_RADIUS + 1;
         int first = rng.below(side * side);
         for (int i = 0; i < side * side; i++) {
@@ -60,9 +62,10 @@ final class MapDraft {
                     grid.x(home) + spot % side - HOME_RADIUS, grid.y(home) + spot / side - HOME_RADIUS);
             int distance = grid.manhattan(cell, home);
             if (distance >= 2 && distance <= HOME_RADIUS + 1 && isOnSideOf(home, cell) && add(cell, type, load)) {
-                return;
+                return true;
             }
         }
+        return false;
     }
 
     /** As many of them as there is room for next to the cell. */
@@ -95,7 +98,9 @@ final class MapDraft {
     void place(int cell, UnitType type, int load) {
         boolean neutral = type.isResource();
         game.place(game.nextId, type, neutral ? Units.NEUTRAL : 0, cell, type.hp(), load);
-        game.place(game.nextId, type, neutral ? Units.NEUTRAL : 1, image(cell), type.hp(), load);
+        if (image(cell) != cell) {
+            game.place(game.nextId, type, neutral ? Units.NEUTRAL : 1, image(cell), type.hp(), load);
+        }
     }
 
     /** A straight wall that stops short of units and homes, and is taken back if it cuts the map. */
@@ -119,6 +124,34 @@ final class MapDraft {
         }
     }
 
+    /** A wall down the middle, with piles in it that must be mined to get across. Tells whether it fitted. */
+    boolean addBarrier(int home, UnitType pile, int load) {
+        boolean upright = symmetry != Symmetry.TOP_BOTTOM;
+        int length = upright ? board.height : board.width;
+        int[] line = new int[symmetry == Symmetry.HALF_TURN ? (length + 1) / 2 : length];
+        for (int i = 0; i < line.length; i++) {
+            line[i] = upright ? grid.cell(board.width / 2, i) : grid.cell(i, board.height / 2);
+            int room = Math.min(grid.manhattan(line[i], home), grid.manhattan(line[i], image(home)));
+            if (!board.isOpen(line[i]) || room < 2) {
+                return false;
+            }
+        }
+        for (int cell : line) {
+            fill(cell, Board.WALL);
+        }
+        Flood.markObstacles(board, flood.scratch);
+        boolean fits = allHaveAccess();
+        int gates = fits ? Math.min(line.length, rng.between(1, MAX_GATES)) : line.length;
+        int first = rng.below(line.length - gates + 1);
+        for (int i = first; i < first + gates; i++) {
+            fill(line[i], Board.EMPTY);
+            if (fits) {
+                place(line[i], pile, load);
+            }
+        }
+        return fits;
+    }
+
     private boolean isConnected() {
         int[] field = flood.scratch;
         Flood.markObstacles(board, field);
@@ -134,6 +167,10 @@ final class MapDraft {
                 started = true;
             }
         }
+        return allHaveAccess();
+    }
+
+    private boolean allHaveAccess() {
         for (int i = 0; i < board.count; i++) {
             if (!hasAccess(board.units.cell[board.list[i]])) {
                 return false;
