@@ -130,6 +130,13 @@ def test_the_reward_weights_move_to_their_final_values():
     assert games._envs.material_weight == pytest.approx(0.04)
 
 
+def test_the_warm_up_has_its_own_opponents():
+    bots = {"warmup_opponent": ("passiveAI",), "opponent": ("past", "randomAI")}
+    trainer = Trainer(replace(TINY, **bots, warmup_steps=1, max_steps=2))
+    met = [{key for key in trainer.train_once() if "win_rate/" in key} for _ in range(2)]
+    assert met == [{"win_rate/passiveAI"}, {"win_rate/past", "win_rate/randomAI"}]
+
+
 def test_a_seed_repeats_a_run_that_uses_all_of_these():
     config = replace(
         TINY,
@@ -156,6 +163,7 @@ def test_a_seed_repeats_a_run_that_uses_all_of_these():
         ({"teacher": "marshal", "guide_reward_weight": (1,) * 6}, "a teacher or a guide"),
         ({"final_reward_weight": (1.0,)}, "as many numbers"),
         ({"final_material_weight": "none"}, "reward weight"),
+        ({"warmup_opponent": ("past",)}, "takes bots"),
         ({"pool_size": 0}, "pool_size"),
         ({"cloning_share": 2}, "cloning_share"),
     ],

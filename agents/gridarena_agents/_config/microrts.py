@@ -29,7 +29,7 @@ class Guided(Training):
     def checked(self) -> Self:
         for weight in self.guide_reward_weight:
             real_number("Each guide_reward_weight", weight)
-        for name in ("map", "warmup_map", "opponent"):
+        for name in ("map", "warmup_map", "opponent", "warmup_opponent"):
             if not all(isinstance(entry, str) for entry in getattr(self, name, ())):
                 raise InputError(f"{name} must be names, not {brief(getattr(self, name))}.")
         return super().checked()
@@ -71,8 +71,10 @@ class Config(Guided, EnvSettings):
 
     warmup_map: tuple[str, ...] = ()
     """Maps to play first. On small ones a random policy finds the enemy, and learns to attack."""
+    warmup_opponent: tuple[str, ...] = ()
+    """Bots to play first. Against those that it cannot beat yet, a policy learns only to hide."""
     warmup_steps: int = 400_000
-    """Steps on those maps. They count toward the budget."""
+    """Steps on those maps and against those bots. They count toward the budget."""
     teacher: str | None = None
     """A bot to imitate before PPO begins."""
     cloning_share: float = 0.2
@@ -91,8 +93,10 @@ class Config(Guided, EnvSettings):
     """The material weight moves linearly to this."""
 
     def stage(self, steps: int) -> Self:
-        warming_up = self.warmup_map and steps < self.warmup_steps
-        return replace(self, map=self.warmup_map) if warming_up else self
+        if steps >= self.warmup_steps:
+            return self
+        opponent = self.warmup_opponent or self.opponent
+        return replace(self, map=self.warmup_map or self.map, opponent=opponent)
 
     def redeals_between(self, earlier_steps: int, steps: int) -> bool:
         period = self.redeal_steps
@@ -115,6 +119,8 @@ class Config(Guided, EnvSettings):
             real_number("Each reward weight", weight)
         if len(self.final_reward_weight) not in (0, len(self.reward_weight)):
             raise InputError("final_reward_weight must have as many numbers as reward_weight.")
+        if {SELF, PAST} & set(self.warmup_opponent):
+            raise InputError(f'warmup_opponent takes bots. Give "{SELF}" or "{PAST}" as opponent.')
         if self.teacher is not None and self.guide_reward_weight:
             raise InputError("A run has a teacher or a guide, not both. Leave one out.")
         return self
