@@ -41,7 +41,8 @@ def draw(
                 lines[method] = axes.lines[-1]
     labels = [method for method in methods if method in lines]
     handles = [lines[method] for method in labels]
-    figure.legend(handles, labels, loc="outside lower center", ncols=3, frameon=False)
+    columns = 3 if all(len(label) <= 30 for label in labels) else 2
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
     whole, small = io.BytesIO(), io.BytesIO()
     figure.savefig(whole, format="png", dpi=90)
     Image.open(whole).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(small, "png")
