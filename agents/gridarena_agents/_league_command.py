@@ -1,5 +1,6 @@
 """`gridarena league`."""
 
+import os
 import sys
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -25,7 +26,7 @@ class Arguments:
     """
 
     entrants: tyro.conf.Positional[tuple[str, ...]] = ()
-    """Bots' names, runs, checkpoints, or jars as FILE.jar:CLASS."""
+    """Bots' names, champion, runs, checkpoints, or jars as FILE.jar:CLASS."""
     out: Path = Path("league")
     """The league's folder."""
     map: tuple[str, ...] = ()
@@ -90,7 +91,7 @@ def _league(chosen: Arguments) -> League:
     if chosen.games is not None:
         league.rounds = whole_number("--games", chosen.games, 1, 100_000)
     for name in chosen.map or ([] if league.maps else ["basesWorkers16x16"]):
-        is_file = Path(name).suffix and Path(name).is_file()
+        is_file = Path(name).suffix and os.path.isfile(name)  # noqa: PTH113 (never raises)
         layout = str(load_map(name)) if is_file else name
         if league.maps.setdefault(name, layout) != layout:
             raise InputError(f"{name} has changed since it entered the league. Rename the file.")

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor, distributed, nn
 
-from gridarena._errors import Error
+from gridarena._errors import Error, InputError
+
+_SET_BY_TORCHRUN = ("RANK", "MASTER_ADDR", "MASTER_PORT")
 
 
 def count() -> int:
@@ -24,8 +26,12 @@ def joined(device: str) -> Iterator[None]:
     if int(os.environ.get("WORLD_SIZE", 1)) <= 1 or _joined():
         yield
         return
+    if missing := [name for name in _SET_BY_TORCHRUN if name not in os.environ]:
+        raise InputError(
+            f"WORLD_SIZE is set, but {missing[0]} is not. Start with torchrun, or unset WORLD_SIZE."
+        )
     if device == "cuda" and torch.cuda.is_available():
-        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+        torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
     # Decisions travel as CPU tensors, which only gloo carries.
     on_gpu = str(device).startswith("cuda") and torch.cuda.is_available()
     distributed.init_process_group("cpu:gloo,cuda:nccl" if on_gpu else "gloo")

@@ -70,6 +70,9 @@ def main(arguments: list[str]) -> int:
     if (first.settings.steps is None) != (first.settings.minutes is None):
         # One budget on the command line stands in for both of the recipe's.
         config = replace(config, steps=first.settings.steps, minutes=first.settings.minutes)
+    if resumed and isinstance(config, Config) and isinstance(base, Config) and config.teacher:
+        so_far = resumed.progress.steps, resumed.progress.seconds
+        config = config.checked().going_on_from(base.checked(), *so_far)
 
     from gridarena_agents import _ranks
     from gridarena_agents._evaluation import evaluate, print_scores

@@ -69,7 +69,7 @@ class Trainer:
     def train_once(self) -> dict[str, float]:
         """Play one rollout and learn from it. Returns the metrics."""
         config, start, cpu_start = self.config, time.perf_counter(), time.process_time()
-        schedule = self._fraction_of_steps() if config.steps else self._fraction_of_time()
+        schedule = config.progress_after(self.progress.steps, self.progress.seconds)
         self.games.prepare(self.progress.steps, schedule)
         # While games are played, torch's idle threads would only spin on the engine's cores.
         torch.set_num_threads(1 if self.network.per_actor else config.thread_count)

@@ -105,6 +105,18 @@ def test_resuming_goes_on_from_the_checkpoint(cli, tmp_path, how):
     assert load_checkpoint(run).optimizer["0.step"] == 4 * 2
 
 
+def test_a_larger_budget_does_not_begin_the_cloning_again(cli, tmp_path):
+    cli("train", *TINY, "--steps", 64, "--teacher", "marshal", "--cloning-share", 0.5, "--out", "a")
+    assert cli("train", "--resume", "a", "--steps", 256)[0] == 0
+    rows = (tmp_path / "a" / "metrics.jsonl").read_text().splitlines()
+    assert ["agreement" in row for row in rows] == [True] + [False] * 7
+
+
+def test_a_world_size_without_torchrun_is_named(cli, monkeypatch):
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    assert "unset WORLD_SIZE" in cli("train", *TINY, "--steps", 64)[2]
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_and_sigterm_save_the_run(tmp_path, number):

@@ -98,6 +98,14 @@ class Config(Guided, EnvSettings):
         opponent = self.warmup_opponent or self.opponent
         return replace(self, map=self.warmup_map or self.map, opponent=opponent)
 
+    def going_on_from(self, before: "Config", steps: int, seconds: float) -> Self:
+        """A larger budget does not send a run back to its teacher, unless that is asked for."""
+        same_lessons = (self.teacher, self.cloning_share) == (before.teacher, before.cloning_share)
+        if same_lessons and before.progress_after(steps, seconds) >= before.cloning_share:
+            share = min(self.cloning_share, self.progress_after(steps, seconds))
+            return replace(self, cloning_share=share)
+        return self
+
     def redeals_between(self, earlier_steps: int, steps: int) -> bool:
         period = self.redeal_steps
         return period is not None and steps // period != earlier_steps // period

@@ -1,5 +1,6 @@
 """The settings that do not depend on the environment."""
 
+import math
 import os
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
@@ -102,6 +103,10 @@ class Training(ABC):
     @abstractmethod
     def self_contained(self) -> Self:
         """With the text of files in place of their paths, so that the run can be moved."""
+
+    def progress_after(self, steps: int, seconds: float) -> float:
+        """The point of the schedules, from 0 to 1."""
+        return steps / self.steps if self.steps else seconds / (60 * (self.minutes or math.inf))
 
     def stage(self, steps: int) -> Self:
         """The settings whose games are played after so many steps."""
