@@ -17,6 +17,7 @@ from gym_microrts import Bot
 from gym_microrts._batch import MicroRTSBatch
 from gym_microrts._bots import BUILT_IN
 from gym_microrts._options import resolve_options
+from held_out import HELD_OUT
 from peers import hardware
 
 MAX_TICKS = 4000
@@ -28,12 +29,7 @@ MAPS = {
         *("canyons24x24", "basesWorkers32x32"),
     ),
     "generated": ("random8x8", "random12x12", "random16x16", "random24x24", "random32x32"),
-    # The original's. No game on these was studied, and no constant was chosen on them.
-    "held-out": (
-        *("basesWorkers8x8H", "basesWorkers8x8K", "basesWorkers8x8Obstacle", "TwoBasesWorkers8x8"),
-        *("basesWorkers12x12H", "basesWorkers12x12K", "TwoBasesWorkers12x12", "itsNotSafe"),
-        *("basesWorkers16x16H", "basesWorkers16x16K", "basesWorkers24x24H", "chambers32x32"),
-    ),
+    "held-out": HELD_OUT,
 }
 
 

@@ -11,7 +11,7 @@ import tyro
 
 from gridarena._errors import InputError, real_number, whole_number
 from gridarena._files import user_path
-from gridarena._registry import engine_of_game, engine_of_id, game_names
+from gridarena._registry import CHAMPION, engine_of_game, engine_of_id, game_names
 
 if TYPE_CHECKING:
     from gridarena._live import LiveGame, Request
@@ -26,6 +26,7 @@ class Arguments:
 
     For example:
       gridarena play basesWorkers8x8 human lightRushAI
+      gridarena play courtyard16x16 champion marshal
       gridarena play runs/quickstart-1 workerRushAI
       gridarena play my_game.yaml --watch
     """
@@ -33,7 +34,7 @@ class Arguments:
     game: tyro.conf.Positional[str] = "basesWorkers8x8"
     """A µRTS map or a grid game, by name or path. Or a run, which then plays its own game."""
     players: tyro.conf.Positional[tuple[str, ...]] = ()
-    """For each seat: human, a run, or a bot (in a grid game, random or idle). Default: human."""
+    """For each seat: human, champion, a run, or a bot (in a grid game, random or idle)."""
     level: int | None = None
     """For a grid game, the level to begin with."""
     watch: tyro.conf.FlagCreatePairsOff[bool] = False
@@ -109,7 +110,8 @@ def _request(chosen: Arguments) -> "Request":
 def _is_run(name: str, is_player: bool = False) -> bool:
     path = user_path(name)
     is_folder = os.path.isfile(path / "run.json")  # noqa: PTH113 (never raises)
-    return is_folder or path.suffix in _POLICY_SUFFIXES or (is_player and path.name != name)
+    is_file = path.suffix in _POLICY_SUFFIXES or (is_player and path.name != name)
+    return is_folder or is_file or name == CHAMPION
 
 
 def _load_policy(name: str, seed: int | None) -> Any:

@@ -11,6 +11,8 @@ from gymnasium.envs.registration import EnvSpec, load_env_creator
 from gridarena._errors import InputError, unknown_name
 from gridarena._files import user_path
 
+CHAMPION = "champion"
+"""The name of the agent that gridarena_agents ships."""
 _MICRORTS, _GRID = "gym_microrts", "griddly_lite"
 _ENGINE_OF_PREFIX = {"MicroRTS": _MICRORTS, "GridGame": _GRID}
 

@@ -22,7 +22,7 @@ def load(
     `policy.env_id` and `policy.env_kwargs` make the environment that it expects. It samples its
     actions, from `seed` if there is one; `deterministic` takes the likeliest instead. It uses the
     masks that it was trained with, unless `masked` is false. A `.pt` file is read as one of the
-    agents that Gym-µRTS has published.
+    agents that Gym-µRTS has published, and "champion" is the agent that comes with gridarena.
     """
     # Imported here, so that commands which only list recipes need no torch.
     from gridarena_agents._policy import load_policy

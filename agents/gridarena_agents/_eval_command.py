@@ -13,7 +13,7 @@ class Arguments:
     """Measure a trained agent, with half of the games in each seat. A time-out is a draw."""
 
     run: tyro.conf.Positional[Path]
-    """A run's folder, or a checkpoint."""
+    """A run's folder, a checkpoint, or champion."""
     opponent: tuple[str, ...] = ()
     """Bots or other runs. Default: the bots that the agent met in training."""
     games: int = 200

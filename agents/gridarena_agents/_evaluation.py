@@ -17,6 +17,7 @@ from scipy.stats import binomtest
 from gridarena._batch import name_of
 from gridarena._errors import InputError, whole_number
 from gridarena._recorder import Recording
+from gridarena._registry import CHAMPION
 from gridarena._report import print_table
 from gridarena_agents._config import Config, GridConfig
 from gridarena_agents._policy import TrainedPolicy, load_policy
@@ -82,7 +83,7 @@ def evaluate(
         raise InputError("To let a run play against itself, give its path as the opponent.")
     met = [name for name in policy.env_kwargs.get("opponent", ()) if name != "self"]
     rivals = {
-        name: load_policy(name, device, deterministic, seed + 1) if _is_path(name) else name
+        name: load_policy(name, device, deterministic, seed + 1) if _is_agent(name) else name
         for name in opponents or met or Config().opponent
     }
     # Making an environment checks its options, so a mistake shows before any game is played.
@@ -127,8 +128,8 @@ def print_scores(scores: Sequence[dict[str, Any]]) -> None:
     print(f"{scores[0]['games']} games each. In brackets: 95% Wilson intervals of the share.")
 
 
-def _is_path(name: str) -> bool:
-    return Path(name).name != name or os.path.exists(name)  # noqa: PTH110 (never raises)
+def _is_agent(name: str) -> bool:
+    return name == CHAMPION or Path(name).name != name or os.path.exists(name)  # noqa: PTH110 (never raises)
 
 
 def _recording(folder: Path | None, label: str) -> Recording | None:

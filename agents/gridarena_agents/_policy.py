@@ -18,6 +18,7 @@ from gridarena_agents._distribution import MaskedCategoricals
 from gridarena_agents._masking import decide
 from gridarena_agents._networks import checked_device
 from gridarena_agents._published import load_published
+from gridarena_agents._shipped import CHAMPION_FILE, is_champion
 
 
 class TrainedPolicy:
@@ -89,6 +90,8 @@ class TrainedPolicy:
 
 
 def load_agent(path: Path) -> Checkpoint:
+    if is_champion(path):
+        return load_checkpoint(CHAMPION_FILE)
     return load_published(path) if path.suffix in (".pt", ".pth") else load_checkpoint(path)
 
 

@@ -90,7 +90,7 @@ def test_a_bot_from_a_jar_enters_and_sits_out_if_it_throws(cli, installed):
             jar.write(path, path.relative_to("classes"))
     with pytest.warns(UserWarning, match="sits out"):
         result = league(cli, "mine.jar:testbots.TestBots$Thrower", "coacAI", *QUICK)
-    assert result["scores"]["coacAI"] == {"TestBots$Thrower": 1}
+    assert result["scores"]["coacAI"] == {"mine:TestBots$Thrower": 1}
 
 
 def test_a_stored_league_of_version_1_is_shown_and_goes_on(cli, samples):

@@ -250,6 +250,13 @@ def test_a_run_plays_its_own_map_against_a_person_and_shows_its_mind(samples):
     assert person.viewer.scene.facts() == [("Value to player 0", f"{values[0]:+.2f}")]
 
 
+@pytest.mark.parametrize("game", [(), ("pillars8x8",)])
+def test_the_champion_plays_by_name(game):
+    person = Person(*game, "champion", "human")
+    person.waits(1)
+    assert person.viewer.game.setting.names == ("champion", "human")
+
+
 @pytest.mark.parametrize("name", bundled())
 def test_every_legal_action_of_a_bundled_game_has_a_key(name):
     person = Person(name, "human", "--paused")

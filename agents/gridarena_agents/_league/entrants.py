@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from gridarena._batch import Policy
 from gridarena._errors import InputError, one_of
 from gridarena._files import read_bytes, user_path
+from gridarena._registry import CHAMPION
+from gridarena_agents._shipped import CHAMPION_FILE, is_champion
 from gym_microrts._bots import BOT_NAMES, BUILT_IN
 from gym_microrts._jar_bot import Bot
 
@@ -23,7 +25,7 @@ _MAX_FILE_BYTES = 1 << 31
 class Entrant:
     name: str
     source: str
-    """A bot's name, or the absolute path of a checkpoint or a jar."""
+    """A bot's name, the champion's, or the absolute path of a checkpoint or a jar."""
     class_name: str = ""
     digest: str = ""
     """Of the file. A run that has trained on is another entrant."""
@@ -32,20 +34,27 @@ class Entrant:
     def named(cls, text: str) -> "Entrant":
         if text in BOT_NAMES:
             return cls(text, text)
+        if is_champion(Path(text)):
+            return cls(CHAMPION, CHAMPION, digest=_digest(CHAMPION_FILE))
         jar, separator, class_name = text.rpartition(".jar:")
         path = user_path(jar + ".jar" if separator else text)
         if not separator and path.name == text and not os.path.exists(path):  # noqa: PTH110 (never raises)
-            one_of("bot or run", text, BOT_NAMES)
+            one_of("bot or run", text, (*BOT_NAMES, CHAMPION))
         if not separator and path.suffix == ".jar":
             raise InputError(f"{path}: name the bot's class too, like {path}:my.package.MyBot.")
         file = path / "checkpoint.safetensors" if os.path.isdir(path) else path  # noqa: PTH112 (never raises)
         digest = _digest(file)
         if separator:
-            return cls(class_name.rpartition(".")[2], str(file.resolve()), class_name, digest)
+            name = f"{path.stem}:{class_name.rpartition('.')[2]}"
+            return cls(name, str(file.resolve()), class_name, digest)
         return cls(path.as_posix(), str(file.resolve()), digest=digest)
 
+    @property
+    def _file(self) -> Path:
+        return CHAMPION_FILE if self.source == CHAMPION else Path(self.source)
+
     def require_unchanged(self) -> None:
-        if self.digest and _digest(Path(self.source)) != self.digest:
+        if self.digest and _digest(self._file) != self.digest:
             raise InputError(
                 f"{self.source} has changed since {self.name} entered the league. Restore it, or "
                 "start another league with --out."
@@ -64,7 +73,7 @@ class Entrant:
         from gridarena_agents._policy import TrainedPolicy
 
         torch.set_num_threads(1)
-        checkpoint = _checkpoint(self.source, self.digest)
+        checkpoint = _checkpoint(self._file, self.digest)
         if checkpoint.env_id != "MicroRTS-v0":
             raise InputError(f"{self.name} plays {checkpoint.env_id}. A league plays MicroRTS-v0.")
         return TrainedPolicy(checkpoint, self.name, torch.device("cpu"), False, True, seed)
@@ -75,7 +84,7 @@ def _digest(file: Path) -> str:
 
 
 @cache
-def _checkpoint(source: str, digest: str) -> "Checkpoint":
+def _checkpoint(file: Path, digest: str) -> "Checkpoint":
     from gridarena_agents._policy import load_agent
 
-    return load_agent(Path(source))
+    return load_agent(file)

@@ -43,12 +43,12 @@ _NOT_IN_QUICK = {
     _GRIDNET: ("naive", "half self-play"),
     _UAS: ("naive", "diverse"),
 }
-_PAPER_BOTS = (
+PAPER_BOTS = (
     *("randomAI", "passiveAI", *_BOTS, "naiveMCTSAI", "mixedBot"),
     *("rojo", "izanagi", "tiamat", "droplet", "guidedRojoA3N"),
 )
 _TRIALS = {
-    "paper": Trial(100 * len(_PAPER_BOTS), 1, {"opponent": _PAPER_BOTS, "max_steps": 4000}),
+    "paper": Trial(100 * len(PAPER_BOTS), 1, {"opponent": PAPER_BOTS, "max_steps": 4000}),
     "quick": Trial(
         40,
         3,
