@@ -122,7 +122,7 @@ def test_a_wrong_snapshot_is_refused_and_nothing_is_lost():
         "damaged": state[:-9],
         "Upgrade": state[:16] + b"\2" + state[17:],
         "num_envs was 3 and is 2": make_vec(3).get_state(),
-        "map was": make_vec(2, map="courtyard16x16").get_state(),
+        "map differs": make_vec(2, map="courtyard16x16").get_state(),
     }
     for message, other in wrong.items():
         with pytest.raises(Error, match=message):
