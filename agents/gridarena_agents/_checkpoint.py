@@ -119,6 +119,8 @@ def _assemble(description: dict[str, Any], tensors: dict[str, Tensor]) -> Checkp
     values: dict[str, Any] = {
         key: tuple(one) if isinstance(one, list) else one for key, one in stored.items()
     }
+    if not all(isinstance(values.get(key, ()), tuple) for key in ("choices", "shape")):
+        raise ValueError("its network's sizes are not lists")
     # On the meta device a damaged size allocates nothing, and no random numbers are used up.
     with torch.device("meta"):
         network = build(Architecture(**values))

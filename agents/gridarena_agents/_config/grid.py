@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self
 
+from gridarena._errors import InputError, brief
 from gridarena_agents._config.training import Training
 
 
@@ -45,6 +46,8 @@ class GridConfig(Training, GridSettings):
         from griddly_lite._catalogue import find_game
         from griddly_lite._drawing.looks import portable_text
 
+        if not isinstance(self.game, str | os.PathLike):
+            raise InputError(f"game must be a name or a path, not {brief(self.game)}.")
         is_file = os.path.isfile(os.path.expanduser(self.game))  # noqa: PTH111, PTH113 (never raise)
         return replace(self, game=portable_text(find_game(self.game))) if is_file else self
 
