@@ -7,7 +7,7 @@ the command resumes, and prints its tables again without playing.
 import hashlib
 import json
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import torch
@@ -56,8 +56,12 @@ def play(agent, map, opponent, seat, games):
     """Wins, draws and losses; or nothing, if the bot throws or hangs."""
     policy = load_policy(agent, "cpu", False, seat)
     game = {"map": map, "opponent": opponent, "seat": seat, "max_steps": MAX_TICKS}
+    # In a batch, a search bot would go on thinking in the slots whose games are over.
+    at_once = 1 if opponent in SEARCH_BOTS else games
+    results = Counter()
     try:
-        results = _play(policy, policy.env_kwargs | game, games, seat * games, None).results
+        for seed in range(seat * games, (seat + 1) * games, at_once):
+            results += _play(policy, policy.env_kwargs | game, at_once, seed, None).results
     except Error as error:
         if "install" in str(error) or opponent not in str(error):
             raise

@@ -17,6 +17,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import gridarena_agents
 from gridarena import Error
 from gridarena_agents._checkpoint import load_checkpoint
+from gridarena_agents._config import config_from
 from gridarena_agents._recipes import catalogue, load_recipe
 from gridarena_agents._trainer import Trainer
 from gym_microrts._release import RELEASE
@@ -230,11 +231,17 @@ def test_a_loaded_policy_plays_vector_and_single_envs_and_as_an_opponent(samples
     assert results < 0
 
 
+def test_a_stored_game_that_is_no_name_is_refused():
+    with pytest.raises(Error, match="game must be a name or a path, not None"):
+        Trainer(config_from({"game": None, "steps": 1}, "a run"))
+
+
 def test_a_damaged_newer_or_missing_checkpoint_is_named(samples, tmp_path):
     content = (samples / "run-v1" / "checkpoint.safetensors").read_bytes()
     files = {
         "not a whole gridarena checkpoint": content[:-10],
         "not a whole": safetensors.torch.save({"weight": torch.ones(1)}),
+        "sizes are not lists": content.replace(b": [35]", b": null"),
         "Upgrade": content.replace(rb"{\"version\": 1", rb"{\"version\": 9"),
     }
     for message, damaged in files.items():

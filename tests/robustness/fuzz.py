@@ -289,6 +289,8 @@ def main(minutes: float = 1.0, first_seed: int = 0, only: tuple[str, ...] = tupl
     faults = 0
     folder = Path(tempfile.mkdtemp(prefix="gridarena-fuzz-"))
     print(f"Working in {folder}")
+    # On a cold cache the first grid game compiles the interpreter, which is no slow case.
+    run_case("grid_actions", 0, folder)
     for name in only:
         outcomes, places = Counter(), set()
         end = time.process_time() + 60 * minutes / len(only)
