@@ -47,7 +47,9 @@ class Collector:
         self._envs = envs
         self._config = config
         self._generator = generator
-        self._observations, self._info = envs.reset(seed=seed)
+        self._withheld = config.withheld_choices()
+        self._observations, info = envs.reset(seed=seed)
+        self._info = self._narrowed(info)
         self._ended = np.zeros(envs.num_envs, bool)
         self._tally = Tally(envs.num_envs, config.masks)
         self.ticks = 0
@@ -84,9 +86,8 @@ class Collector:
                 actions[:taught] = advice[:taught]
                 components = decision.actions.shape[1]
                 decided["actions"][-1] = decision.inputs.of_actors(advice, components)
-            self._observations, rewards, terminated, truncated, self._info = self._envs.step(
-                actions
-            )
+            self._observations, rewards, terminated, truncated, info = self._envs.step(actions)
+            self._info = self._narrowed(info)
             ticks = self._info.get("elapsed_ticks", played)
             invalid = self._tally.invalid_orders(network.controls, decision, every_slot, self._info)
             penalties = config.invalid_penalty * invalid.sum(axis=1)
@@ -114,3 +115,11 @@ class Collector:
             torch.stack([*decided["values"], last_values]),
             **{key: torch.from_numpy(np.stack(rows)).to(device) for key, rows in happened.items()},
         ), episodes
+
+    def _narrowed(self, info: dict[str, Array]) -> dict[str, Array]:
+        if not self._withheld:
+            return info
+        # The environment updates its own masks in place.
+        masks = info["action_mask"].copy()
+        masks[..., self._withheld] = 0
+        return {**info, "action_mask": masks}

@@ -137,6 +137,18 @@ def test_the_warm_up_has_its_own_opponents():
     assert met == [{"win_rate/passiveAI"}, {"win_rate/past", "win_rate/randomAI"}]
 
 
+def test_the_agent_makes_a_withheld_type_only_after_the_warm_up():
+    trainer = Trainer(replace(TINY, warmup_without=("Worker",), warmup_steps=1))
+    offered = []
+    for steps in (0, 1):
+        trainer.games.prepare(steps, 0.0)
+        rollout, _ = trainer.games.play(lambda: trainer.network, None)
+        by_product = rollout.inputs.masks[:, 7:31].reshape(-1, 6, 4)
+        offered.append(by_product.any(2).any(0).tolist())
+    # A Base costs more than the stock, and there is no Barracks yet to make soldiers.
+    assert offered == [[False, True] + [False] * 4, [False, True, True] + [False] * 3]
+
+
 def test_a_seed_repeats_a_run_that_uses_all_of_these():
     config = replace(
         TINY,
@@ -164,6 +176,8 @@ def test_a_seed_repeats_a_run_that_uses_all_of_these():
         ({"final_reward_weight": (1.0,)}, "as many numbers"),
         ({"final_material_weight": "none"}, "reward weight"),
         ({"warmup_opponent": ("past",)}, "takes bots"),
+        ({"warmup_without": ("light",)}, "Did you mean 'Light'"),
+        ({"warmup_without": ("Light",), "observation": "planes"}, "needs the observation"),
         ({"pool_size": 0}, "pool_size"),
         ({"cloning_share": 2}, "cloning_share"),
     ],

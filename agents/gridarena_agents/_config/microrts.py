@@ -4,11 +4,14 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
-from gridarena._errors import InputError, brief, one_of, real_number, whole_number
+from gridarena._errors import InputError, brief, one_of, real_number, unknown_name, whole_number
 from gridarena._files import user_path
 from gridarena_agents._config.training import Training
 
 SELF, PAST = "self", "past"
+# Per-unit actions: from this choice on, each product has one for each direction.
+_FIRST_PRODUCE = 7
+_PRODUCTS = ("Base", "Barracks", "Worker", "Light", "Heavy", "Ranged")
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Guided(Training):
     def checked(self) -> Self:
         for weight in self.guide_reward_weight:
             real_number("Each guide_reward_weight", weight)
-        for name in ("map", "warmup_map", "opponent", "warmup_opponent"):
+        for name in ("map", "warmup_map", "opponent", "warmup_opponent", "warmup_without"):
             if not all(isinstance(entry, str) for entry in getattr(self, name, ())):
                 raise InputError(f"{name} must be names, not {brief(getattr(self, name))}.")
         return super().checked()
@@ -73,6 +76,8 @@ class Config(Guided, EnvSettings):
     """Maps to play first. On small ones a random policy finds the enemy, and learns to attack."""
     warmup_opponent: tuple[str, ...] = ()
     """Bots to play first. Against those that it cannot beat yet, a policy learns only to hide."""
+    warmup_without: tuple[str, ...] = ()
+    """Unit types that the agent may not make meanwhile, so that it learns to use the others."""
     warmup_steps: int = 400_000
     """Steps on those maps and against those bots. They count toward the budget."""
     teacher: str | None = None
@@ -94,9 +99,13 @@ class Config(Guided, EnvSettings):
 
     def stage(self, steps: int) -> Self:
         if steps >= self.warmup_steps:
-            return self
+            return replace(self, warmup_without=())
         opponent = self.warmup_opponent or self.opponent
         return replace(self, map=self.warmup_map or self.map, opponent=opponent)
+
+    def withheld_choices(self) -> list[int]:
+        firsts = [_FIRST_PRODUCE + 4 * _PRODUCTS.index(name) for name in self.warmup_without]
+        return [first + direction for first in firsts for direction in range(4)]
 
     def going_on_from(self, before: "Config", steps: int, seconds: float) -> Self:
         """A larger budget does not send a run back to its teacher, unless that is asked for."""
@@ -129,6 +138,11 @@ class Config(Guided, EnvSettings):
             raise InputError("final_reward_weight must have as many numbers as reward_weight.")
         if {SELF, PAST} & set(self.warmup_opponent):
             raise InputError(f'warmup_opponent takes bots. Give "{SELF}" or "{PAST}" as opponent.')
+        for name in self.warmup_without:
+            if name not in _PRODUCTS:
+                raise unknown_name("unit type", name, _PRODUCTS, place="warmup_without")
+        if self.warmup_without and (self.observation != "units" or self.teacher is not None):
+            raise InputError('warmup_without needs the observation "units", and no teacher.')
         if self.teacher is not None and self.guide_reward_weight:
             raise InputError("A run has a teacher or a guide, not both. Leave one out.")
         return self

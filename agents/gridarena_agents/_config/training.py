@@ -112,6 +112,10 @@ class Training(ABC):
         """The settings whose games are played after so many steps."""
         return self
 
+    def withheld_choices(self) -> list[int]:
+        """Entries of a stage's masks that the agent may not choose, though they are legal."""
+        return []
+
     @property
     def slots(self) -> int:
         return self.num_envs
