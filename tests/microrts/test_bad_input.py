@@ -130,6 +130,24 @@ def test_a_wrong_snapshot_is_refused_and_nothing_is_lost():
     assert envs.get_state() == state
 
 
+@pytest.mark.parametrize("action", [(2, 0, 0), (3, 0, 0), (5, 9, 0)])
+def test_a_snapshot_whose_action_aims_off_the_map_is_refused(action):
+    envs = make_vec(1, map="microrts-map 1\npiles 5\n$W..w\n", opponent="passiveAI", seat=0)
+    envs.reset(seed=0)
+    orders = np.zeros((1, 5, 7), np.int32)
+    orders[0, 1, [0, 2]] = 2, 3
+    envs.step(orders.reshape(1, -1))
+    envelope = envs._batch._snapshots
+    # The Worker's place, hit points and load, and then its harvest to the left.
+    harvest, changed = (
+        np.array([1, 0, 1, 0, *one], "<i4").tobytes() for one in [(2, 3, 0), action]
+    )
+    payload = envelope.unpack(envs.get_state())
+    assert payload.count(harvest) == 1
+    with pytest.raises(Error, match="damaged"):
+        envs.set_state(envelope.pack(payload.replace(harvest, changed)))
+
+
 def test_an_opponent_that_gets_no_game_is_pointed_out():
     with pytest.warns(UserWarning, match="no game for .*randomAI"):
         gym.make_vec("MicroRTS-v0", 1, opponent=["passiveAI", "randomAI"])

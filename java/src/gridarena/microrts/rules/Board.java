@@ -43,6 +43,11 @@ public final class Board {
         return x >= 0 && y >= 0 && x < width && y < height;
     }
 
+    /** The cell that an action other than a wait acts on. */
+    int aim(int unit, int action) {
+        return Action.kind(action) == Action.ATTACK ? Action.target(action) : destination(unit, action);
+    }
+
     public int cellOrNowhere(int x, int y) {
         return contains(x, y) ? grid.cell(x, y) : Grid.NOWHERE;
     }

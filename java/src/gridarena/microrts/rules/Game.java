@@ -135,7 +135,7 @@ public final class Game {
 
     private void apply(int unit, int action) {
         int kind = Action.kind(action);
-        int cell = kind == Action.ATTACK ? Action.target(action) : board.destination(unit, action);
+        int cell = board.aim(unit, action);
         changes.add(cell);
         switch (kind) {
             case Action.MOVE -> move(unit, cell);

@@ -91,7 +91,13 @@ public final class GameCodec {
 
     private static boolean canBeUnderWay(Board board, int unit, int action) {
         return board.units.isIdle(unit) && board.units.owner[unit] != Units.NEUTRAL && action != Action.NONE
+                && (Action.kind(action) == Action.WAIT || aimsAtTheMap(board, unit, action))
                 && (!Action.claimsCell(action) || board.isFree(board.destination(unit, action)))
                 && (Action.kind(action) != Action.MOVE || board.units.type[unit].canMove());
+    }
+
+    private static boolean aimsAtTheMap(Board board, int unit, int action) {
+        int cell = board.aim(unit, action);
+        return board.contains(board.grid.x(cell), board.grid.y(cell));
     }
 }

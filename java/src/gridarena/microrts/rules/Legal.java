@@ -97,8 +97,7 @@ public final class Legal {
         }
         Units units = board.units;
         UnitType type = units.type[unit];
-        int other = board.occupant[
-                kind == Action.ATTACK ? Action.target(action) : board.destination(unit, action)];
+        int other = board.occupant[board.aim(unit, action)];
         return switch (kind) {
             case Action.MOVE -> type.canMove() && other == Board.EMPTY;
             case Action.HARVEST -> other >= 0 && canHarvest(units, unit, other);
