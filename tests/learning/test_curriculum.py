@@ -178,6 +178,7 @@ def test_a_seed_repeats_a_run_that_uses_all_of_these():
         ({"warmup_opponent": ("past",)}, "takes bots"),
         ({"warmup_without": ("light",)}, "Did you mean 'Light'"),
         ({"warmup_without": ("Light",), "observation": "planes"}, "needs the observation"),
+        ({"warmup_without": ("Light",), "masks": "none"}, "masks and no teacher"),
         ({"pool_size": 0}, "pool_size"),
         ({"cloning_share": 2}, "cloning_share"),
     ],

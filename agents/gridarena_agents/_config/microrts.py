@@ -141,8 +141,9 @@ class Config(Guided, EnvSettings):
         for name in self.warmup_without:
             if name not in _PRODUCTS:
                 raise unknown_name("unit type", name, _PRODUCTS, place="warmup_without")
-        if self.warmup_without and (self.observation != "units" or self.teacher is not None):
-            raise InputError('warmup_without needs the observation "units", and no teacher.')
+        can_withhold = self.observation == "units" and self.masks != "none" and not self.teacher
+        if self.warmup_without and not can_withhold:
+            raise InputError('warmup_without needs the observation "units", masks and no teacher.')
         if self.teacher is not None and self.guide_reward_weight:
             raise InputError("A run has a teacher or a guide, not both. Leave one out.")
         return self
