@@ -117,10 +117,10 @@ final class Jobs {
         }
     }
 
-    void load(Board board, Tape in) {
+    void load(Board board, int player, Tape in) {
         clear();
         for (int left = in.next(); left > 0; left--) {
-            int unit = in.nextUnit(board);
+            int unit = in.nextUnit(board, player);
             int job = in.next(MOVE, TRAINED);
             int cell = board.grid.cell(in.next(-1, board.width), in.next(-1, board.height));
             int typeId = in.next(0, board.table.size() - 1);

@@ -45,7 +45,7 @@ abstract class ScriptedBot extends Bot {
     @Override
     public final void load(Board board, Tape in) {
         super.load(board, in);
-        jobs.load(board, in);
+        jobs.load(board, player, in);
     }
 
     /** Fills the rosters, and tells whether any own unit is idle. */

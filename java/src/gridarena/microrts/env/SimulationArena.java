@@ -84,7 +84,7 @@ final class SimulationArena extends Arena {
         steps = in.next();
         showsTrial = in.nextFlag();
         for (int left = in.next(0, game.board.count); left > 0; left--) {
-            int unit = in.nextUnit(game.board);
+            int unit = in.nextUnit(game.board, home.player);
             collected.add(unit, Action.load(game.board, in));
             home.dropActor(unit);
         }

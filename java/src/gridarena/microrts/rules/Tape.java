@@ -56,10 +56,10 @@ public final class Tape {
         return board.grid.cell(next(0, board.width - 1), next(0, board.height - 1));
     }
 
-    /** From the ID of a unit on the board. */
-    public int nextUnit(Board board) {
+    /** From the ID of one of the owner's units on the board. */
+    public int nextUnit(Board board, int owner) {
         int unit = board.withId(next());
-        require(unit != Units.NONE);
+        require(unit != Units.NONE && board.units.owner[unit] == owner);
         return unit;
     }
 
