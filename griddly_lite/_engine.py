@@ -37,6 +37,9 @@ class Engine:
         seen = math.prod(plan.view.shape) * (4 if plan.view.is_table else 1)
         size = 4 * plan.world.size + self.players * (seen + math.prod(plan.action_parts))
         require_memory(games * size, f"{games:,} games of {plan.game.file_name}", "Use fewer.")
+        if plan.tables.printed:
+            # Threads take games as they come free, which would shuffle the lines.
+            threads = 1
         try:
             self._allocate(threads)
         except (MemoryError, OSError, ValueError):
@@ -141,20 +144,19 @@ class Engine:
         if failed != NONE:
             raise rule_error(self.plan, struct_in(Program, self._programs, failed))
 
-    def events(self, thread: int = 0) -> Iterator[Event]:
-        """Of the latest step."""
-        program = struct_in(Program, self._programs, thread)
+    def events(self) -> Iterator[Event]:
+        """Of the latest step, on the first thread."""
+        program = self.program
         return iter(part_of(program.events, 0, program.event_count))
 
     def _print(self) -> None:
-        for thread in range(len(self._programs)):
-            for event in self.events(thread):
-                if event.happening == Happening.PRINTED:
-                    part = self.plan.tables.printed[event.player]
-                    shown = str(event.value if part.word is None else part.word)
-                    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-                    shown = shown.encode(encoding, "backslashreplace").decode(encoding)
-                    print(shown, end="\n" if part.ends_line else " ")
+        for event in self.events():
+            if event.happening == Happening.PRINTED:
+                part = self.plan.tables.printed[event.player]
+                shown = str(event.value if part.word is None else part.word)
+                encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+                shown = shown.encode(encoding, "backslashreplace").decode(encoding)
+                print(shown, end="\n" if part.ends_line else " ")
 
     def sample(self, actions: NDArray[np.int64]) -> None:
         if actions is not self._samples:
