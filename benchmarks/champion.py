@@ -14,12 +14,12 @@ import torch
 import tyro
 
 from gridarena import Error
-from gridarena._report import print_table
-from gridarena_agents._evaluation import _play
-from gridarena_agents._policy import load_agent, load_policy
+from gridarena._base.report import print_table
+from gridarena_agents._policies.evaluation import _play
+from gridarena_agents._policies.policy import load_agent, load_policy
 from gridarena_agents._studies.full_game import PAPER_BOTS
 from gym_microrts import load_map
-from gym_microrts._maps import _bundled_paths, _installed_paths
+from gym_microrts._game.catalogue import _bundled_paths, _installed_paths
 from held_out import HELD_OUT
 
 MAX_TICKS = 4000

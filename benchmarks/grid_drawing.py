@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 import tyro
 
-from gridarena._report import print_json, print_table
+from gridarena._base.report import print_json, print_table
 from griddly_lite import GymWrapper
-from griddly_lite._catalogue import bundled
+from griddly_lite._language.catalogue import bundled
 from griddly_speed import Stepper
 from peers import hardware, run_peer
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import tyro
 
 import griddly_lite
-from gridarena._report import print_json, print_table
+from gridarena._base.report import print_json, print_table
 from old_api_calls import microseconds
 from peers import hardware, run_peer
 

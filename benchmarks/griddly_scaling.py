@@ -16,9 +16,9 @@ from typing import Literal, get_args
 import gymnasium as gym
 import tyro
 
-from gridarena._report import print_json, print_table
+from gridarena._base.report import print_json, print_table
 from griddly_lite import GameRuleError
-from griddly_lite._catalogue import find_game
+from griddly_lite._language.catalogue import find_game
 from griddly_speed import Stepper
 from peers import hardware
 

@@ -15,8 +15,8 @@ import numpy as np
 import tyro
 
 import griddly_lite  # noqa: F401 (registers GridGame-v0)
-from gridarena._report import print_json, print_table
-from griddly_lite._originals import GAME_PATHS
+from gridarena._base.report import print_json, print_table
+from griddly_lite._language.originals import GAME_PATHS
 from peers import hardware, run_peer
 
 

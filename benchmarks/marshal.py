@@ -12,11 +12,11 @@ import numpy as np
 import tyro
 from scipy.stats import binomtest
 
-from gridarena._report import print_json, print_table
+from gridarena._base.report import print_json, print_table
 from gym_microrts import Bot
-from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._bots import BUILT_IN
-from gym_microrts._options import resolve_options
+from gym_microrts._play.bots import BUILT_IN
+from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.options import resolve_options
 from held_out import HELD_OUT
 from peers import hardware
 

@@ -8,7 +8,7 @@ import os
 import statistics
 
 import gridarena
-from gridarena._report import print_table
+from gridarena._base.report import print_table
 from original_microrts_drawing import frames_per_second
 from peers import hardware, run_peer
 

@@ -15,7 +15,7 @@ import gymnasium as gym
 import numpy as np
 import tyro
 
-from gridarena._report import print_json, print_table
+from gridarena._base.report import print_json, print_table
 from original_microrts import measure, steps_per_second
 from peers import hardware, run_peer
 

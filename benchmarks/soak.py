@@ -16,8 +16,8 @@ import gymnasium as gym
 import psutil
 import tyro
 
-from gridarena._report import print_json, print_table
-from griddly_lite._catalogue import find_game
+from gridarena._base.report import print_json, print_table
+from griddly_lite._language.catalogue import find_game
 from griddly_scaling import enlarged
 from peers import hardware
 

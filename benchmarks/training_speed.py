@@ -11,9 +11,9 @@ from statistics import median
 
 import torch
 
-from gridarena._report import print_table
-from gridarena_agents._recipes import load_recipe
-from gridarena_agents._trainer import Trainer
+from gridarena._base.report import print_table
+from gridarena_agents._config.recipes import load_recipe
+from gridarena_agents._training.trainer import Trainer
 from peers import hardware, run_peer
 
 

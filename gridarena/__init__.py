@@ -3,7 +3,7 @@
 # The functions import what they need when called, so that `gridarena --help` starts at once.
 from typing import Any
 
-from gridarena._errors import Error, needs_extra
+from gridarena._base.errors import Error, needs_extra
 
 __all__ = ["Error", "aec_env", "mask_in_observation", "parallel_env", "sb3_env"]
 
@@ -13,14 +13,14 @@ def parallel_env(env_id: str, *, num_games: int | None = None, **options: Any) -
 
     With `num_games`, every observation, action and reward is a batch over that many games.
     """
-    from gridarena._pettingzoo import make_parallel_env
+    from gridarena._adapters.pettingzoo import make_parallel_env
 
     return make_parallel_env(env_id, num_games, options)
 
 
 def aec_env(env_id: str, **options: Any) -> Any:
     """A PettingZoo AEC environment. The game steps when the last agent has given its action."""
-    from gridarena._pettingzoo_aec import InTurns
+    from gridarena._adapters.pettingzoo_aec import InTurns
 
     return InTurns(env_id, options)
 
@@ -28,7 +28,7 @@ def aec_env(env_id: str, **options: Any) -> Any:
 def sb3_env(env_id: str, num_envs: int = 1, **options: Any) -> Any:
     """A Stable-Baselines3 `VecEnv`, with the masks that MaskablePPO looks for."""
     with needs_extra("sb3_env"):
-        from gridarena._sb3_env import SB3Env
+        from gridarena._adapters.sb3 import SB3Env
 
     return SB3Env(env_id, num_envs, options)
 

@@ -12,8 +12,8 @@ from gymnasium.vector.utils import batch_space
 from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.utils import BaseParallelWrapper, BaseWrapper
 
-from gridarena._adapter import BatchAdapter
-from gridarena._errors import InputError, brief
+from gridarena._adapters.base import BatchAdapter
+from gridarena._base.errors import InputError, brief
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import numpy as np
 from gymnasium.spaces import MultiDiscrete
 from numpy.typing import ArrayLike
 
-from gridarena._batch import Array
-from gridarena._errors import InputError
+from gridarena._base.errors import InputError
+from gridarena._core.batch import Array
 
 
 class MaskedMultiDiscrete(MultiDiscrete):

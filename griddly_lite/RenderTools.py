@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from gridarena._batch import Array
-from gridarena._errors import Error, InputError
-from gridarena._files import write_atomically
+from gridarena._base.errors import Error, InputError
+from gridarena._base.files import write_atomically
+from gridarena._core.batch import Array
 
 __all__ = ["RenderToFile", "RenderWindow", "VideoRecorder"]
 
 
 class RenderWindow:
     def __init__(self, width: int, height: int) -> None:
-        from gridarena._window import Window
+        from gridarena._viewer.display import Window
 
         self._window = Window("Griddly", 0, (width, height))
 

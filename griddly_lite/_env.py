@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from gridarena._adapter import RENDER_MODES
-from gridarena._batch import Batch
-from gridarena._errors import InputError
-from gridarena._single_env import SingleEnv
-from gridarena._vector_env import BatchVectorEnv
-from griddly_lite._batch import GridBatch
-from griddly_lite._options import resolve_options
+from gridarena._adapters.base import RENDER_MODES
+from gridarena._adapters.single import SingleEnv
+from gridarena._adapters.vector import BatchVectorEnv
+from gridarena._base.errors import InputError
+from gridarena._core.batch import Batch
+from griddly_lite._sim.batch import GridBatch
+from griddly_lite._sim.options import resolve_options
 
 _METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 10}
 

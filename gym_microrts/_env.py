@@ -4,14 +4,14 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from gridarena._adapter import RENDER_MODES
-from gridarena._batch import Array, Batch, Policy
-from gridarena._errors import InputError, real_number
-from gridarena._single_env import SingleEnv
-from gridarena._vector_env import BatchVectorEnv
-from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._bots import BotLike
-from gym_microrts._options import (
+from gridarena._adapters.base import RENDER_MODES
+from gridarena._adapters.single import SingleEnv
+from gridarena._adapters.vector import BatchVectorEnv
+from gridarena._base.errors import InputError, real_number
+from gridarena._core.batch import Array, Batch, Policy
+from gym_microrts._play.bots import BotLike
+from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.options import (
     SELF,
     checked_reward_weight,
     is_self,

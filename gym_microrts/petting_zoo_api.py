@@ -7,8 +7,8 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike
 from pettingzoo import AECEnv
 
-from gridarena._batch import Array
-from gridarena._errors import InputError
+from gridarena._base.errors import InputError
+from gridarena._core.batch import Array
 from gym_microrts.envs.vec_env import MicroRTSGridModeSharedMemVecEnv
 
 __all__ = ["PettingZooMicroRTSGridModeSharedMemVecEnv"]

@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gridarena_agents._policy import TrainedPolicy
+    from gridarena_agents._policies.policy import TrainedPolicy
 
 __all__ = ["load"]
 
@@ -25,6 +25,6 @@ def load(
     agents that Gym-µRTS has published, and "champion" is the agent that comes with gridarena.
     """
     # Imported here, so that commands which only list recipes need no torch.
-    from gridarena_agents._policy import load_policy
+    from gridarena_agents._policies.policy import load_policy
 
     return load_policy(path, device, deterministic, seed, masked)

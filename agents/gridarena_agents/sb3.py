@@ -15,8 +15,8 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
-from gridarena._errors import InputError
-from gridarena_agents._distribution import MaskedCategoricals
+from gridarena._base.errors import InputError
+from gridarena_agents._networks.distribution import MaskedCategoricals
 
 __all__ = ["GridExtractor", "GridPolicy"]
 

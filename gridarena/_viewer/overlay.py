@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gridarena._paint import BACKGROUND, INK, Colour, Point, label, pygame, stroke, tint
+from gridarena._viewer.paint import BACKGROUND, INK, Colour, Point, label, pygame, stroke, tint
 from gridarena._viewer.scene import Cell, Choice, Report, Scene
 from gridarena._viewer.widgets import percent
 

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Sequence
 
-from gridarena._live import LiveGame, Opener
+from gridarena._viewer.live import LiveGame, Opener
 from gridarena._viewer.scene import Fact
 from gridarena._viewer.window import Viewer
 

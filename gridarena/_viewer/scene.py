@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from gridarena._errors import InputError, one_of
-from gridarena._paint import Colour, Point, pygame
+from gridarena._base.errors import InputError, one_of
+from gridarena._viewer.paint import Colour, Point, pygame
 
 Cell: TypeAlias = tuple[int, int]
 Fact: TypeAlias = tuple[str, str]

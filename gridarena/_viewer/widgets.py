@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
-from gridarena._paint import (
+from gridarena._viewer.paint import (
     BACKGROUND,
     BLUE,
     INK,

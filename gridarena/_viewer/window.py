@@ -6,13 +6,23 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gridarena._errors import Error
-from gridarena._paint import BACKGROUND, BLUE, RED, YELLOW, Colour, Point, printable, pygame, tint
+from gridarena._base.errors import Error
 from gridarena._viewer import widgets
+from gridarena._viewer.display import open_window
 from gridarena._viewer.overlay import paint_choices
+from gridarena._viewer.paint import (
+    BACKGROUND,
+    BLUE,
+    RED,
+    YELLOW,
+    Colour,
+    Point,
+    printable,
+    pygame,
+    tint,
+)
 from gridarena._viewer.scene import GLOBAL_VIEW, Controls, Fact, Report, Scene
-from gridarena._watchable import Watchable
-from gridarena._window import open_window
+from gridarena._viewer.watchable import Watchable
 
 SIZE, _LEAST_SIZE = (960, 740), (560, 400)
 _SIDE, _BAR = 260, 44

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
-from gridarena._errors import InputError, brief, unknown_name, whole_number
+from gridarena._base.errors import InputError, brief, unknown_name, whole_number
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarena._errors import InputError
+from gridarena._base.errors import InputError
 from griddly_lite._compiler.code import HOLDS_IF
 from griddly_lite._compiler.limits import Limits
 from griddly_lite._compiler.packing import Block, Room, pack

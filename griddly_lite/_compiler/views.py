@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarena._errors import InputError, brief, unknown_name
+from gridarena._base.errors import InputError, brief, unknown_name
 from griddly_lite._compiler.packing import pack
 from griddly_lite._compiler.symbols import Fields, Symbols, literal
 from griddly_lite._kernel import program

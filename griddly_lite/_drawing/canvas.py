@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gridarena._errors import InputError
-from gridarena._machine import require_memory
+from gridarena._base.errors import InputError
+from gridarena._base.machine import require_memory
 from griddly_lite._compiler.packing import Room, pack
 from griddly_lite._compiler.views import View
 from griddly_lite._drawing.looks import Style
@@ -14,10 +14,10 @@ from griddly_lite._drawing.observers import picture_shape
 from griddly_lite._drawing.painter import UNPAINTED, Stage, paint
 from griddly_lite._drawing.projection import Projection
 from griddly_lite._drawing.sprites import Atlas
-from griddly_lite._engine import Engine
 from griddly_lite._kernel import jit
 from griddly_lite._kernel.codes import NONE
 from griddly_lite._kernel.memory import struct_in
+from griddly_lite._runtime.games import Engine
 
 
 class Canvas:

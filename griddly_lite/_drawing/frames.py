@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarena._errors import InputError, brief, whole_number
+from gridarena._base.errors import InputError, brief, whole_number
 from griddly_lite._compiler.views import View, compile_view
 from griddly_lite._drawing.canvas import Canvas
 from griddly_lite._drawing.looks import Style
 from griddly_lite._drawing.observers import picture_observer
 from griddly_lite._drawing.projection import Point, Projection
 from griddly_lite._drawing.sight import with_sight_marked
-from griddly_lite._engine import Engine
 from griddly_lite._kernel.board import turned
 from griddly_lite._kernel.codes import UP
+from griddly_lite._runtime.games import Engine
 
 _USUAL_BOX, _USUAL_TILE = (640, 640), 64
 _LARGEST_TILE = 256

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from gridarena._errors import InputError
-from gridarena._files import read_bytes, user_path
-from griddly_lite._catalogue import FOLDER
+from gridarena._base.errors import InputError
+from gridarena._base.files import read_bytes, user_path
 from griddly_lite._drawing.embedding import embedded_images, key_of
+from griddly_lite._language.catalogue import FOLDER
 from griddly_lite._language.game import Game
-from griddly_lite._originals import RELEASE
+from griddly_lite._language.originals import RELEASE
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP")
 _MAX_BYTES = 16 << 20

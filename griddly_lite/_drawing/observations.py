@@ -12,7 +12,7 @@ from griddly_lite._drawing.observers import picture_shape
 
 if TYPE_CHECKING:
     from griddly_lite._drawing.canvas import Canvas
-    from griddly_lite._engine import Engine
+    from griddly_lite._runtime.games import Engine
 
 
 class ImageObserver:

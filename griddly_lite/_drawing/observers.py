@@ -2,7 +2,7 @@
 
 import math
 
-from gridarena._errors import InputError
+from gridarena._base.errors import InputError
 from griddly_lite._compiler.views import ObserverOptions, View
 from griddly_lite._drawing.projection import Projection
 from griddly_lite._language.looks import IMAGE_KINDS

@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 from griddly_lite._compiler.views import ObserverOptions, compile_view
 from griddly_lite._drawing.canvas import Canvas
 from griddly_lite._drawing.colours import from_fractions
-from griddly_lite._engine import Engine
 from griddly_lite._kernel import program
 from griddly_lite._kernel.memory import struct_in
 from griddly_lite._kernel.views import visible_box
+from griddly_lite._runtime.games import Engine
 
 _USUAL_HIGHLIGHT = (1, 1, 1)
 

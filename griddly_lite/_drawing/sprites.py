@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from gridarena._errors import InputError
+from gridarena._base.errors import InputError
 from griddly_lite._drawing import shapes
 from griddly_lite._drawing.colours import DUSK
 from griddly_lite._drawing.looks import Look, Style

@@ -1,6 +1,6 @@
 """A world as a list of numbers that says nothing about its layout in memory.
 
-`griddly_lite._position.Position` names the numbers, in their order.
+`griddly_lite._runtime.position.Position` names the numbers, in their order.
 """
 
 from griddly_lite._kernel.board import add_to_grid, clear_world, is_free, new_object

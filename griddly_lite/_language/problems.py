@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from gridarena._errors import Error, InputError, brief
+from gridarena._base.errors import Error, InputError, brief
 
 _SHOWN_COLUMNS = 120
 _MOST_LISTED = 30

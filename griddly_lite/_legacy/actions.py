@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._errors import InputError, brief
+from gridarena._base.errors import InputError, brief
 from griddly_lite._compiler.plan import MAX_ACTIONS_PER_STEP
 from griddly_lite._language.levels import MAX_CELLS
 from griddly_lite._language.rules import Rules

@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from gridarena._errors import InputError, brief
-from griddly_lite._catalogue import find_game
+from gridarena._base.errors import InputError, brief
+from griddly_lite._language.catalogue import find_game
 from griddly_lite._language.game import Game, read_game
 from griddly_lite._language.nodes import without_leading_tabs
 

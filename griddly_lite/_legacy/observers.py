@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gridarena._batch import Array
-from gridarena._errors import InputError
+from gridarena._base.errors import InputError
+from gridarena._core.batch import Array
 from griddly_lite._compiler.views import IMAGE_KINDS, View, entity_features
 from griddly_lite._drawing.colours import distinct_colour
 from griddly_lite._drawing.observers import picture_shape, projection_of

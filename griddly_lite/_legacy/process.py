@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._errors import InputError, brief, unknown_name, whole_number
+from gridarena._base.errors import InputError, brief, unknown_name, whole_number
 from griddly_lite._compiler.plan import make_plan
 from griddly_lite._compiler.tables import compile_rules
 from griddly_lite._compiler.views import ObserverOptions, compile_view
-from griddly_lite._engine import Engine
 from griddly_lite._kernel.codes import FIRST_TYPE
 from griddly_lite._language.game import Game
 from griddly_lite._language.levels import MAX_CELLS, Level
 from griddly_lite._language.shapes import INT32
 from griddly_lite._legacy.observers import Observer
 from griddly_lite._legacy.state import State, full_state, global_variables, numbers_from
-from griddly_lite._position import HEADER, Numbers
+from griddly_lite._runtime.games import Engine
+from griddly_lite._runtime.position import HEADER, Numbers
 
 Tree = dict[int, Any]
 _DEFAULT_SEED = 5489

@@ -6,8 +6,8 @@ from typing import Any
 
 import gymnasium
 
-from gridarena._errors import InputError
-from griddly_lite._originals import GAME_PATHS
+from gridarena._base.errors import InputError
+from griddly_lite._language.originals import GAME_PATHS
 from griddly_lite.gd import ObserverType
 
 _ENTRY_POINT = "griddly_lite._legacy.wrapper:GymWrapper"

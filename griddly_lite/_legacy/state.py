@@ -10,12 +10,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarena._errors import InputError, unknown_name
+from gridarena._base.errors import InputError, unknown_name
 from griddly_lite._compiler.symbols import Symbols
 from griddly_lite._language.levels import FACINGS
 from griddly_lite._language.shapes import INT32
 from griddly_lite._language.spec import PSEUDO_TYPES
-from griddly_lite._position import HEADER, THING, Delayed, Numbers, Position, Seat, Sections, Thing
+from griddly_lite._runtime.position import (
+    HEADER,
+    THING,
+    Delayed,
+    Numbers,
+    Position,
+    Seat,
+    Sections,
+    Thing,
+)
 
 State = dict[str, Any]
 

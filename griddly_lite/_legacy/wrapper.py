@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from gridarena._errors import Error, InputError, brief, whole_number
+from gridarena._base.errors import Error, InputError, brief, whole_number
 from griddly_lite._compiler.limits import checked_limits
 from griddly_lite._compiler.views import ObserverOptions
 from griddly_lite._language.game import report
@@ -19,11 +19,11 @@ from griddly_lite._legacy.observers import Observer
 from griddly_lite._legacy.process import GameProcess
 from griddly_lite._legacy.spaces import action_space, for_players
 from griddly_lite._legacy.state import State
-from griddly_lite._options import choose_level
+from griddly_lite._sim.options import choose_level
 from griddly_lite.gd import ObserverType
 
 if TYPE_CHECKING:
-    from gridarena._window import Window
+    from gridarena._viewer.display import Window
 
 _OBSERVER_NAMES = dict(
     zip(
@@ -168,7 +168,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         if mode == "human" and isinstance(picture, str):
             print(picture)
         elif mode == "human":
-            from gridarena._window import Window
+            from gridarena._viewer.display import Window
 
             if observer not in self._windows:
                 self._windows[observer] = Window(self._rules.name, 0, picture.shape[1::-1])

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from gridarena._paint import INK, Point, pygame
 from gridarena._viewer.overlay import paint_choices, paint_outline
+from gridarena._viewer.paint import INK, Point, pygame
 from gridarena._viewer.scene import GLOBAL_VIEW, Button, Cell, Controls
-from griddly_lite._position import Thing
+from griddly_lite._runtime.position import Thing
 from griddly_lite._viewing.moves import Move, avatar_of, moves_of, turned
 from griddly_lite._viewing.scene import GridScene
 

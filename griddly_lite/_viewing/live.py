@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._batch import Array, name_of
-from gridarena._errors import InputError, one_of
-from gridarena._live import HUMAN, LiveGame, Request
-from griddly_lite._batch import GridBatch
-from griddly_lite._options import ENV_ID, resolve_options
-from griddly_lite._replays import STEPS_A_SECOND
+from gridarena._base.errors import InputError, one_of
+from gridarena._core.batch import Array, name_of
+from gridarena._viewer.live import HUMAN, LiveGame, Request
+from griddly_lite._sim.batch import GridBatch
+from griddly_lite._sim.journal import STEPS_A_SECOND
+from griddly_lite._sim.options import ENV_ID, resolve_options
 from griddly_lite._viewing.controls import GridControls
 from griddly_lite._viewing.scene import GridScene
 

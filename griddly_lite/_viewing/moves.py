@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gridarena._viewer.scene import Cell
 from griddly_lite._language.rules import Rules
-from griddly_lite._position import Position, Thing
+from griddly_lite._runtime.position import Position, Thing
 
 
 class Move(NamedTuple):

@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Callable, Sequence
 
-from gridarena._batch import Array
-from gridarena._paint import (
+from gridarena._core.batch import Array
+from gridarena._viewer.paint import (
     BACKGROUND,
     BLUE,
     GREEN,
@@ -22,9 +22,9 @@ from gridarena._paint import (
     write,
 )
 from gridarena._viewer.scene import GLOBAL_VIEW, Cell, Choice, Fact, Report, Scene
-from griddly_lite._batch import GridBatch
 from griddly_lite._drawing.frames import Frame
-from griddly_lite._position import Position, Thing
+from griddly_lite._runtime.position import Position, Thing
+from griddly_lite._sim.batch import GridBatch
 from griddly_lite._viewing.moves import Move, avatar_of, moves_of
 
 Explainer = Callable[[int], tuple[Array, float] | None]

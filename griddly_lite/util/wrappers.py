@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._batch import Array
-from gridarena._errors import one_of, whole_number
+from gridarena._base.errors import one_of, whole_number
+from gridarena._core.batch import Array
 
 __all__ = ["ValidActionSpaceWrapper"]
 

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarena._paint import pixels_of, pygame
+from gridarena._viewer.paint import pixels_of, pygame
 from gym_microrts._drawing.board import paint_board
 from gym_microrts._drawing.layout import Layout
 from gym_microrts._drawing.panel import paint_panel
 from gym_microrts._drawing.terrain import backdrop
-from gym_microrts._position import Position
-from gym_microrts._setting import Setting
+from gym_microrts._game.caption import Setting
+from gym_microrts._game.position import Position
 
 _SIZE = 640
 

@@ -2,13 +2,13 @@
 
 import math
 
-from gridarena._paint import INK, RED, YELLOW, Colour, Point, mix, pygame, stroke
+from gridarena._viewer.paint import INK, RED, YELLOW, Colour, Point, mix, pygame, stroke
 from gym_microrts._drawing import sprites
 from gym_microrts._drawing.layout import Layout
 from gym_microrts._drawing.sprites import COLOURS, DARK
 from gym_microrts._drawing.terrain import FLOOR, paint_fog
-from gym_microrts._position import ATTACK, HARVEST, MOVE, PRODUCE, RETURN, Position, Unit
-from gym_microrts._setting import Setting
+from gym_microrts._game.caption import Setting
+from gym_microrts._game.position import ATTACK, HARVEST, MOVE, PRODUCE, RETURN, Position, Unit
 
 # On a large map units outgrow their cells, rather than shrink to specks.
 _SMALLEST_UNIT, _SMALLEST_WITH_NUMBERS = 13, 17

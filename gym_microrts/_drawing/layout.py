@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gridarena._paint import Point, pygame
+from gridarena._viewer.paint import Point, pygame
 
 
 class Layout(NamedTuple):

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from gridarena._paint import INK, MUTED, RAISED, YELLOW, label, pygame, shortened, write
+from gridarena._viewer.paint import INK, MUTED, RAISED, YELLOW, label, pygame, shortened, write
 from gym_microrts._drawing.layout import Layout
 from gym_microrts._drawing.sprites import COLOURS, gem_sprite, unit_sprite
-from gym_microrts._position import Position
-from gym_microrts._setting import Setting
+from gym_microrts._game.caption import Setting
+from gym_microrts._game.position import Position
 
 
 def paint_panel(

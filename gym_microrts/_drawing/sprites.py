@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from gridarena._paint import BLUE, GREEN, INK, ORANGE, Colour, Point, label, mix, pygame
-from gym_microrts._unit_types import UnitType
+from gridarena._viewer.paint import BLUE, GREEN, INK, ORANGE, Colour, Point, label, mix, pygame
+from gym_microrts._game.unit_types import UnitType
 
 COLOURS = (BLUE, ORANGE, GREEN)
 """By owner; the last is the neutral one."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarena._paint import BACKGROUND, PANEL, RAISED, mix, pygame
+from gridarena._viewer.paint import BACKGROUND, PANEL, RAISED, mix, pygame
 from gym_microrts._drawing.layout import Layout
 
 FLOOR = (39, 49, 66)

@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from gridarena._errors import InputError, flag, whole_number
-from gridarena._files import decode, gunzip, parse_json, read_bytes
-from gym_microrts._bots import BUILT_IN
-from gym_microrts._maps import parse_any_map, resolve_maps
-from gym_microrts._match import Match, Order
+from gridarena._base.errors import InputError, flag, whole_number
+from gridarena._base.files import decode, gunzip, parse_json, read_bytes
+from gym_microrts._game.catalogue import parse_any_map, resolve_maps
+from gym_microrts._game.rules import Rules
+from gym_microrts._game.unit_types import STANDARD
+from gym_microrts._play.bots import BUILT_IN
+from gym_microrts._play.match import Match, Order
 from gym_microrts._recordings.compare import (
     MAX_BYTES,
     DifferenceError,
@@ -16,8 +18,6 @@ from gym_microrts._recordings.compare import (
     expect_position,
     expect_same_lists,
 )
-from gym_microrts._rules import Rules
-from gym_microrts._unit_types import STANDARD
 
 _MAX_TICKS = 1_000_000
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from gridarena._batch import Array
-from gridarena._errors import InputError
-from gridarena._files import ARCHIVE_ERRORS, read_bytes
-from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._maps import parse_any_map
-from gym_microrts._options import SELF, resolve_options
+from gridarena._base.errors import InputError
+from gridarena._base.files import ARCHIVE_ERRORS, read_bytes
+from gridarena._core.batch import Array
+from gym_microrts._game.catalogue import parse_any_map
 from gym_microrts._recordings.compare import MAX_BYTES, expect_equal
+from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.options import SELF, resolve_options
 
 _KEYS = ("map_xml", "partial_obs", "max_steps", "masks", "actions", "obs", "raw_rewards", "dones")
 

@@ -5,17 +5,17 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
-from gridarena._errors import InputError, unknown_name
-from gridarena._files import ARCHIVE_ERRORS, decode, read_bytes
-from gym_microrts._map import Map, check_types
-from gym_microrts._map_xml import map_from_xml
-from gym_microrts._match import Match, Order
-from gym_microrts._position import ATTACK, PRODUCE, Position
+from gridarena._base.errors import InputError, unknown_name
+from gridarena._base.files import ARCHIVE_ERRORS, decode, read_bytes
+from gym_microrts._game.map import Map, check_types
+from gym_microrts._game.map_xml import map_from_xml
+from gym_microrts._game.position import ATTACK, PRODUCE, Position
+from gym_microrts._game.rules import MAX_TICKS, Rules
+from gym_microrts._game.unit_tables import table_from_xml
+from gym_microrts._game.unit_types import UnitTable
+from gym_microrts._game.xml import Element, parse_xml
+from gym_microrts._play.match import Match, Order
 from gym_microrts._recordings.compare import MAX_BYTES, checked_order, expect_position
-from gym_microrts._rules import MAX_TICKS, Rules
-from gym_microrts._unit_tables import table_from_xml
-from gym_microrts._unit_types import UnitTable
-from gym_microrts._xml import Element, parse_xml
 
 
 class Trace(NamedTuple):

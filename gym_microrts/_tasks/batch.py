@@ -9,13 +9,13 @@ import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
-from gridarena._batch import Array, Batch, Journal, read_only
-from gridarena._errors import InputError
-from gridarena._snapshot import SnapshotFormat
+from gridarena._base.errors import InputError
+from gridarena._core.batch import Array, Batch, Journal, read_only
+from gridarena._core.snapshot import SnapshotFormat
 from gridarena._spaces import MaskedMultiDiscrete, integer_actions
-from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._options import Options
-from gym_microrts._position import Position
+from gym_microrts._game.position import Position
+from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.options import Options
 
 _STATE_FORMAT = 1
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from gridarena._batch import Array, Batch
-from gridarena._errors import one_of
-from gridarena._single_env import SingleEnv
-from gridarena._vector_env import BatchVectorEnv
+from gridarena._adapters.single import SingleEnv
+from gridarena._adapters.vector import BatchVectorEnv
+from gridarena._base.errors import one_of
+from gridarena._core.batch import Array, Batch
 from gym_microrts._env import METADATA
-from gym_microrts._options import checked_reward_weight
+from gym_microrts._sim.options import checked_reward_weight
 from gym_microrts._tasks.batch import Task, TaskBatch
 from gym_microrts._tasks.one_unit import OneUnit
 from gym_microrts._tasks.representations import Global, Local

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._batch import Array
-from gridarena._errors import flag, whole_number
-from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._options import REWARD_PARTS, checked_reward_weight
-from gym_microrts._position import ATTACK, WAIT
+from gridarena._base.errors import flag, whole_number
+from gridarena._core.batch import Array
+from gym_microrts._game.position import ATTACK, WAIT
+from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.options import REWARD_PARTS, checked_reward_weight
 from gym_microrts._tasks.batch import Task, only_if_legal
 from gym_microrts._tasks.settings import games_for, with_defaults
 

@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 import numpy as np
 from gymnasium.spaces import Box
 
-from gridarena._batch import Array
-from gridarena._errors import InputError, whole_number
-from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._features import TABLE_GROUP
-from gym_microrts._map import Map
-from gym_microrts._options import checked_reward_weight
+from gridarena._base.errors import InputError, whole_number
+from gridarena._core.batch import Array
+from gym_microrts._game.features import TABLE_GROUP
+from gym_microrts._game.map import Map
+from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.options import checked_reward_weight
 from gym_microrts._tasks.batch import Task, only_if_legal
 from gym_microrts._tasks.settings import games_for, with_defaults
 

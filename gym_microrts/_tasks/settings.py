@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gridarena._errors import InputError, unknown_name
-from gym_microrts._options import Options, is_self, listed_opponents, resolve_options
+from gridarena._base.errors import InputError, unknown_name
+from gym_microrts._sim.options import Options, is_self, listed_opponents, resolve_options
 
 
 def with_defaults(given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._batch import Array
-from gridarena._errors import one_of
-from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._options import DEFAULT_REWARD_WEIGHT, REWARD_PARTS
+from gridarena._base.errors import one_of
+from gridarena._core.batch import Array
+from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.options import DEFAULT_REWARD_WEIGHT, REWARD_PARTS
 from gym_microrts._tasks.batch import Task
 from gym_microrts._tasks.settings import games_for, with_defaults
 

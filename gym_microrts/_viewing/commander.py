@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from gridarena._batch import Array
-from gridarena._live import HUMAN
-from gym_microrts._match import Order
-from gym_microrts._position import (
+from gridarena._core.batch import Array
+from gridarena._viewer.live import HUMAN
+from gym_microrts._game.caption import Setting
+from gym_microrts._game.position import (
     ATTACK,
     HARVEST,
     IDLE,
@@ -23,8 +23,8 @@ from gym_microrts._position import (
     Unit,
     target_of,
 )
-from gym_microrts._setting import Setting
-from gym_microrts._unit_types import UnitTable, UnitType
+from gym_microrts._game.unit_types import UnitTable, UnitType
+from gym_microrts._play.match import Order
 
 Cell = tuple[int, int]
 _NEARBY, _FAILURES_TO_GIVE_UP = 4, 3

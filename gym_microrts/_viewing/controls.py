@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from gridarena._paint import GREEN, INK, MUTED, PINK, RED, Point, mix, pygame, stroke
+from gridarena._viewer.paint import GREEN, INK, MUTED, PINK, RED, Point, mix, pygame, stroke
 from gridarena._viewer.scene import GLOBAL_VIEW, Button, Controls
 from gym_microrts._drawing import sprites
 from gym_microrts._drawing.terrain import FLOOR
-from gym_microrts._position import Unit
-from gym_microrts._unit_types import UnitType
+from gym_microrts._game.position import Unit
+from gym_microrts._game.unit_types import UnitType
 from gym_microrts._viewing.commander import Aim, Cell, Commander, Job
 from gym_microrts._viewing.scene import BoardScene
 

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._batch import name_of
-from gridarena._errors import InputError, one_of
-from gridarena._live import HUMAN, LiveGame, Request
-from gridarena._registry import vector_class
+from gridarena._base.errors import InputError, one_of
+from gridarena._core.batch import name_of
+from gridarena._core.registry import vector_class
+from gridarena._viewer.live import HUMAN, LiveGame, Request
 from gridarena._viewer.scene import GLOBAL_VIEW
-from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._bots import BOT_NAMES
-from gym_microrts._match import Order
-from gym_microrts._play_match import batch_for
-from gym_microrts._position import Position
-from gym_microrts._setting import Setting
+from gym_microrts._game.caption import Setting
+from gym_microrts._game.position import Position
+from gym_microrts._play.bots import BOT_NAMES
+from gym_microrts._play.match import Order
+from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.play_match import batch_for
 from gym_microrts._tasks.batch import TaskBatch
 from gym_microrts._viewing.commander import Commander
 from gym_microrts._viewing.controls import MouseControls

@@ -4,14 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from gridarena._paint import GREEN, INK, MUTED, PINK, RED, Point, pygame
+from gridarena._viewer.paint import GREEN, INK, MUTED, PINK, RED, Point, pygame
 from gridarena._viewer.scene import GLOBAL_VIEW, Cell, Choice, Fact, Report, Scene
 from gridarena._viewer.widgets import corners_of
 from gym_microrts._drawing import paint
 from gym_microrts._drawing.board import place_of
 from gym_microrts._drawing.layout import Layout
-from gym_microrts._match import Order
-from gym_microrts._position import (
+from gym_microrts._game.caption import Setting
+from gym_microrts._game.position import (
     ATTACK,
     HARVEST,
     IDLE,
@@ -23,7 +23,7 @@ from gym_microrts._position import (
     Unit,
     target_of,
 )
-from gym_microrts._setting import Setting
+from gym_microrts._play.match import Order
 from gym_microrts._viewing.study import StudiedPolicy
 
 _VERBS = ("Wait", "Move", "Harvest", "Return", "Produce", "Attack")

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._batch import Array, name_of
-from gym_microrts._match import Order
-from gym_microrts._position import (
+from gridarena._core.batch import Array, name_of
+from gym_microrts._game.caption import Setting
+from gym_microrts._game.position import (
     ATTACK,
     HARVEST,
     MOVE,
@@ -20,7 +20,7 @@ from gym_microrts._position import (
     Position,
     Unit,
 )
-from gym_microrts._setting import Setting
+from gym_microrts._play.match import Order
 
 Weighed = tuple[Order, float]
 _FIRST_DIRECTION, _FIRST_PRODUCT = 6, 22

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gridarena._batch import Array
-from gridarena._errors import InputError, brief, one_of, whole_number
-from gym_microrts._batch import MicroRTSBatch
-from gym_microrts._bots import BotLike
-from gym_microrts._jar_bot import Bot
-from gym_microrts._jvm_start import add_flags
-from gym_microrts._map import Map
-from gym_microrts._maps import load_original_path, maps_root
-from gym_microrts._options import SELF, Options, checked_reward_weight
-from gym_microrts._unit_tables import table_to_json
-from gym_microrts._unit_types import STANDARD
+from gridarena._base.errors import InputError, brief, one_of, whole_number
+from gridarena._core.batch import Array
+from gym_microrts._game.catalogue import load_original_path, maps_root
+from gym_microrts._game.map import Map
+from gym_microrts._game.unit_tables import table_to_json
+from gym_microrts._game.unit_types import STANDARD
+from gym_microrts._java.start import add_flags
+from gym_microrts._play.bots import BotLike
+from gym_microrts._play.jar_bot import Bot
+from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.options import SELF, Options, checked_reward_weight
 
 if TYPE_CHECKING:
-    from gridarena._window import Window
+    from gridarena._viewer.display import Window
 
 AI: TypeAlias = BotLike | Callable[[Any], BotLike]
 MapPath: TypeAlias = str | os.PathLike[str]
@@ -158,7 +158,7 @@ class OldVecEnv(ABC):
         if one_of("mode", chosen, ("human", "rgb_array")) == "rgb_array":
             return frame
         if self._window is None:
-            from gridarena._window import Window
+            from gridarena._viewer.display import Window
 
             self._window = Window("µRTS", 0, (frame.shape[1], frame.shape[0]))
         self._window.show(frame)

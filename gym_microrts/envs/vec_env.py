@@ -10,10 +10,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike
 
-from gridarena._batch import Array
-from gridarena._errors import InputError, whole_number
-from gym_microrts._bots import checked_bot
-from gym_microrts._options import SELF, resolve_options
+from gridarena._base.errors import InputError, whole_number
+from gridarena._core.batch import Array
+from gym_microrts._play.bots import checked_bot
+from gym_microrts._sim.options import SELF, resolve_options
 from gym_microrts.envs import _base
 from gym_microrts.envs._base import AI, DEFAULT_MAPS, DEFAULT_WEIGHT, CountError, MapPath, OldVecEnv
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from gridarena._bench_command import Speed, suggestion
+from gridarena._cli.bench import Speed, suggestion
 
 QUICK = ["--seconds", 0.003, "--num-envs", 3, 8, "--threads", 1, 2]
 

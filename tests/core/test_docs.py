@@ -30,7 +30,7 @@ def test_a_pages_links_lead_somewhere(page):
 
 
 def test_the_feature_tables_are_current():
-    script = runpy.run_path(str(ROOT / "docs" / "make_observations.py"))
+    script = runpy.run_path(str(ROOT / "tools" / "make_observations.py"))
     assert script["page"]() == script["PAGE"].read_text(encoding="utf-8")
 
 

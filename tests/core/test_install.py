@@ -13,7 +13,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import gymnasium as gym
 import pytest
 
-import gym_microrts._release
+import gym_microrts._game.release
 from gridarena import Error
 from processes import run_python
 
@@ -39,8 +39,8 @@ def archive(tmp_path):
 @pytest.fixture
 def release(archive, tmp_path, monkeypatch):
     digest = hashlib.sha256(archive.read_bytes()).hexdigest()
-    made_up = replace(gym_microrts._release.RELEASE, sha256=digest)
-    monkeypatch.setattr(gym_microrts._release, "RELEASE", made_up)
+    made_up = replace(gym_microrts._game.release.RELEASE, sha256=digest)
+    monkeypatch.setattr(gym_microrts._game.release, "RELEASE", made_up)
     monkeypatch.setenv("GRIDARENA_CACHE", str(tmp_path / "cache"))
     for name in [name for name in os.environ if name.startswith("PIP_")]:
         monkeypatch.delenv(name)
@@ -114,7 +114,7 @@ def test_nothing_downloads_unasked(options):
 def test_a_killed_installation_leaves_nothing_installed_and_is_cleared_away(cli, release, archive):
     script = f"""
         import os, shutil
-        from gridarena._releases import Release
+        from gridarena._base.releases import Release
         shutil.copyfileobj = lambda *files: os._exit(0)
         {release!r}.install(open({str(archive)!r}, "rb").read(), "it")
     """

@@ -24,7 +24,7 @@ def test_a_wheel_built_from_the_sdist_plays_outside_the_checkout(tmp_path):
     output = run_python(f"""
         import sys
         sys.path.insert(0, {str(installed)!r})
-        import gym_microrts, gridarena_agents._recipes as recipes
+        import gym_microrts, gridarena_agents._config.recipes as recipes
         print(all(module.__file__.startswith(sys.path[0]) for module in (gym_microrts, recipes)))
         print(gym_microrts.play_match("workerRushAI", "lightRushAI").ticks)
         print(*recipes.load_recipe("quickstart").map)

@@ -8,7 +8,7 @@ from pathlib import Path
 import gymnasium as gym
 import numpy as np
 
-from griddly_lite._catalogue import bundled
+from griddly_lite._language.catalogue import bundled
 
 SOLUTIONS = Path(__file__).with_name("solutions.json")
 COMPETITIVE = ("coin_rush", "skirmish")
@@ -48,7 +48,7 @@ def solve(game, level, players):
 
 
 if __name__ == "__main__":
-    from griddly_lite._catalogue import find_game
+    from griddly_lite._language.catalogue import find_game
 
     lines = []
     for name in (name for name in bundled() if name not in COMPETITIVE):

@@ -9,9 +9,9 @@ from tiny_games import WALK, dedent, game_text, hero_does, internal, make_vec, t
 
 import gridarena
 from griddly_lite import GameFileError, GameFileWarning, GameRuleError
-from griddly_lite._catalogue import bundled
+from griddly_lite._language.catalogue import bundled
 from griddly_lite._language.schema import json_schema
-from griddly_lite._new_command import SCHEMA
+from griddly_lite._tools.new import SCHEMA
 
 GOOD = dedent("""
     Environment:

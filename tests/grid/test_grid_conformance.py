@@ -9,8 +9,8 @@ from differential import compare, our_frames
 from random_games import random_case
 from tiny_games import make_vec
 
-from griddly_lite._catalogue import bundled
 from griddly_lite._kernel.codes import FIRST_TYPE
+from griddly_lite._language.catalogue import bundled
 
 SEEDS = range(100, 130)
 

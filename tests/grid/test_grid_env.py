@@ -10,7 +10,7 @@ import pytest
 from tiny_games import RIGHT, game_text, make_vec
 
 import gridarena
-from gridarena._snapshot import _HEAD
+from gridarena._core.snapshot import _HEAD
 from griddly_lite import GameFileError
 
 

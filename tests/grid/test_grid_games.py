@@ -11,7 +11,7 @@ from solver import COMPETITIVE, SEED, SOLUTIONS
 from tiny_games import DOWN, LEFT, RIGHT, UP, make_vec
 
 import gridarena
-from griddly_lite._catalogue import catalogue
+from griddly_lite._language.catalogue import catalogue
 
 GAMES = {row["game"]: row for row in catalogue()}
 LEVELS = [(name, n) for name, row in GAMES.items() for n in range(row["levels"])]

@@ -12,8 +12,8 @@ from tiny_games import game_text, make_vec
 
 import gridarena_agents
 from griddly_lite import GameFileError, GameFileWarning
-from griddly_lite._catalogue import find_game
 from griddly_lite._drawing.looks import portable_text
+from griddly_lite._language.catalogue import find_game
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*draws plain shapes")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")

@@ -9,7 +9,7 @@ import pytest
 from tiny_games import LEFT, RIGHT, WALK, Tiny, game_text, hero_does, internal
 
 from griddly_lite import GriddlyLoader, GymWrapper, GymWrapperFactory, gd
-from griddly_lite._originals import GAME_PATHS, RELEASE
+from griddly_lite._language.originals import GAME_PATHS, RELEASE
 from griddly_lite.RenderTools import RenderToFile
 from griddly_lite.util.wrappers import ValidActionSpaceWrapper
 from processes import run_python

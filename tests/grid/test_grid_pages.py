@@ -12,7 +12,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def test_the_gallery_is_current_and_every_picture_of_a_page_exists():
-    script = runpy.run_path(str(DOCS / "make_gallery.py"))
+    script = runpy.run_path(str(DOCS.with_name("tools") / "make_gallery.py"))
     assert script["page"]() == script["PAGE"].read_text(encoding="utf-8")
     pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
     shown = set(re.findall(r'src="gallery/([^"]+)"', pages))
@@ -20,8 +20,8 @@ def test_the_gallery_is_current_and_every_picture_of_a_page_exists():
 
 
 def test_the_sprites_come_from_the_script(monkeypatch):
-    monkeypatch.syspath_prepend(DOCS)
-    script = runpy.run_path(str(DOCS / "make_art.py"))
+    monkeypatch.syspath_prepend(DOCS.with_name("tools"))
+    script = runpy.run_path(str(DOCS.with_name("tools") / "make_art.py"))
     folder, sprites = script["FOLDER"], script["SPRITES"]
     assert {folder / f"{name}.png" for name in sprites} == set(folder.rglob("*.png"))
     for name in "coin", "iso/keep":

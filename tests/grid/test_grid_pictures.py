@@ -13,10 +13,10 @@ from gymnasium.utils.env_checker import check_env
 from tiny_games import make_vec
 
 import griddly_lite
-from griddly_lite._batch import GridBatch
-from griddly_lite._catalogue import bundled
-from griddly_lite._options import resolve_options
-from griddly_lite._originals import GAME_PATHS, RELEASE
+from griddly_lite._language.catalogue import bundled
+from griddly_lite._language.originals import GAME_PATHS, RELEASE
+from griddly_lite._sim.batch import GridBatch
+from griddly_lite._sim.options import resolve_options
 
 BOX = 320, 320
 STARTER = Path(griddly_lite.__file__).with_name("starter.yaml")

@@ -16,7 +16,7 @@ PLAY_EVERYTHING = f"""
     import hashlib, sys, warnings
     sys.path.insert(0, {str(Path(__file__).parent)!r})
     import gymnasium as gym, griddly_lite
-    from griddly_lite._catalogue import bundled, find_game
+    from griddly_lite._language.catalogue import bundled, find_game
     from random_games import random_case
     warnings.simplefilter("ignore")
     games = [(name, "Vector") for name in bundled()]

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import gridarena_agents
-from gridarena_agents._checkpoint import load_checkpoint
-from gridarena_agents._recipes import load_recipe
-from gridarena_agents._shipped import CHAMPION_FILE
+from gridarena_agents._config.recipes import load_recipe
+from gridarena_agents._policies.checkpoint import load_checkpoint
+from gridarena_agents._policies.shipped import CHAMPION_FILE
 from gym_microrts import play_match
 
 

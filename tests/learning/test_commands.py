@@ -16,11 +16,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import gridarena_agents
 from gridarena import Error
-from gridarena_agents._checkpoint import load_checkpoint
 from gridarena_agents._config import config_from
-from gridarena_agents._recipes import catalogue, load_recipe
-from gridarena_agents._trainer import Trainer
-from gym_microrts._release import RELEASE
+from gridarena_agents._config.recipes import catalogue, load_recipe
+from gridarena_agents._policies.checkpoint import load_checkpoint
+from gridarena_agents._training.trainer import Trainer
+from gym_microrts._game.release import RELEASE
 
 TINY = ["--num-envs=4", "--rollout-steps=8", "--width=8", "--threads=1", "--eval-games=0"]
 

@@ -10,11 +10,11 @@ import torch
 
 import gridarena_agents
 from gridarena import Error
-from gridarena_agents._checkpoint import FILE_NAME, load_checkpoint
 from gridarena_agents._config import Config
 from gridarena_agents._methods.cloning import cloning_loss
-from gridarena_agents._opponents import PastSelves, redealt
-from gridarena_agents._trainer import Trainer
+from gridarena_agents._policies.checkpoint import FILE_NAME, load_checkpoint
+from gridarena_agents._training.opponents import PastSelves, redealt
+from gridarena_agents._training.trainer import Trainer
 
 TINY = Config(steps=10_000, num_envs=8, rollout_steps=8, width=16, threads=1)
 

@@ -9,7 +9,7 @@ import pytest
 
 from gridarena_agents._league.standings import Standings
 from gridarena_agents._league.store import Fixture, Outcome, load_games
-from gym_microrts._release import RELEASE
+from gym_microrts._game.release import RELEASE
 
 QUICK = ["--map", "basesWorkers4x4", "--games", 2, "--max-steps", 500, "--workers", 1]
 

@@ -9,16 +9,16 @@ import pytest
 import torch
 
 from gridarena import Error
-from gridarena_agents._checkpoint import load_checkpoint
 from gridarena_agents._config import Config, GridConfig, TaskConfig
-from gridarena_agents._games import make_envs
-from gridarena_agents._masking import decide
+from gridarena_agents._config.recipes import load_recipe
+from gridarena_agents._learning.masking import decide
+from gridarena_agents._learning.ppo import Minibatch, ppo_loss
+from gridarena_agents._learning.rollout import Collector
 from gridarena_agents._methods.guidance import guide_share
 from gridarena_agents._networks.moments import RunningMoments
-from gridarena_agents._ppo import Minibatch, ppo_loss
-from gridarena_agents._recipes import load_recipe
-from gridarena_agents._rollout import Collector
-from gridarena_agents._trainer import Trainer
+from gridarena_agents._policies.checkpoint import load_checkpoint
+from gridarena_agents._training.curriculum import make_envs
+from gridarena_agents._training.trainer import Trainer
 
 TINY = {"steps": 10**6, "num_envs": 4, "rollout_steps": 8, "width": 16, "threads": 1}
 MINING = TaskConfig(task="Mining4x4", **TINY)

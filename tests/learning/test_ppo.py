@@ -6,11 +6,11 @@ import pytest
 import torch
 
 from gridarena_agents._config import Config
-from gridarena_agents._distribution import MaskedCategoricals
-from gridarena_agents._inputs import Inputs
-from gridarena_agents._ppo import Minibatch, advantages, ppo_loss
-from gridarena_agents._rollout import Collector, Rollout
-from gridarena_agents._trainer import Trainer
+from gridarena_agents._learning.ppo import Minibatch, advantages, ppo_loss
+from gridarena_agents._learning.rollout import Collector, Rollout
+from gridarena_agents._networks.distribution import MaskedCategoricals
+from gridarena_agents._networks.inputs import Inputs
+from gridarena_agents._training.trainer import Trainer
 from scenarios import make_vec
 
 CPU = torch.device("cpu")

@@ -11,8 +11,8 @@ import pytest
 import torch
 import two_ranks
 
-from gridarena_agents._checkpoint import load_checkpoint
-from gridarena_agents._run import read_metrics
+from gridarena_agents._policies.checkpoint import load_checkpoint
+from gridarena_agents._training.run_folder import read_metrics
 
 pytestmark = [
     pytest.mark.slow,

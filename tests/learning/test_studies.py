@@ -12,13 +12,13 @@ import filelock
 import pytest
 
 from gridarena import Error
-from gridarena_agents import _study_command
-from gridarena_agents._run import read_metrics
+from gridarena_agents._cli import study as _study_command
 from gridarena_agents._studies import NAMES, find_study
 from gridarena_agents._studies.design import Trial, share_of_steps_until
 from gridarena_agents._studies.job import Job
 from gridarena_agents._studies.results import read_results
 from gridarena_agents._studies.statistics import estimate
+from gridarena_agents._training.run_folder import read_metrics
 
 PUBLISHED = Path(__file__).parents[2] / "docs" / "studies"
 ONE_RUN = ["masking", "--only", "4×4: masking", "--seeds", 1, "--workers", 1, "--json"]

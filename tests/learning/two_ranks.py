@@ -6,12 +6,12 @@ from pathlib import Path
 
 import torch
 
-from gridarena_agents import _ranks
 from gridarena_agents._config import Config, TaskConfig
-from gridarena_agents._games import make_envs
-from gridarena_agents._ppo import Minibatch, descend, ppo_loss
-from gridarena_agents._rollout import Collector
-from gridarena_agents._trainer import Trainer
+from gridarena_agents._learning.ppo import Minibatch, descend, ppo_loss
+from gridarena_agents._learning.rollout import Collector
+from gridarena_agents._parallel import distributed
+from gridarena_agents._training.curriculum import make_envs
+from gridarena_agents._training.trainer import Trainer
 
 TINY = {"steps": 10**6, "num_envs": 6, "rollout_steps": 8, "width": 16, "threads": 1}
 WHOLE_GAME = Config(max_grad_norm=1e9, clip_value=True, minibatch_steps=16, **TINY)
@@ -47,15 +47,15 @@ def trained(config):
 
 
 def main(folder):
-    with _ranks.joined("cpu"):
-        states = torch.arange(48).split([13, 35])[_ranks.index()]
+    with distributed.joined("cpu"):
+        states = torch.arange(48).split([13, 35])[distributed.index()]
         trainer = Trainer(WHOLE_GAME)
         findings = {
             "gradients": {per: gradient(states, per) for per in ("unit", "step")},
             "weights": [trained(config) for config in (WHOLE_GAME, WHOLE_GAME, GUIDED)],
             "actions": trainer.games.play(lambda: trainer.network, None)[0].actions.tolist(),
         }
-        torch.save(findings, folder / f"{_ranks.index()}.pt")
+        torch.save(findings, folder / f"{distributed.index()}.pt")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gym_microrts._position import ATTACK, HARVEST, IDLE, MOVE, PRODUCE, RETURN, STEPS
+from gym_microrts._game.position import ATTACK, HARVEST, IDLE, MOVE, PRODUCE, RETURN, STEPS
 
 
 class View:

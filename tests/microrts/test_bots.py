@@ -5,8 +5,8 @@ import pytest
 
 from gridarena import Error
 from gym_microrts import MatchResult, play_match
-from gym_microrts._bots import BUILT_IN
-from gym_microrts._position import PRODUCE, WAIT
+from gym_microrts._game.position import PRODUCE, WAIT
+from gym_microrts._play.bots import BUILT_IN
 from scenarios import (
     DOWN,
     LEFT,

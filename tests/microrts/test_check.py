@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gridarena._replay import open_replay
-from gym_microrts._unit_types import STANDARD
+from gridarena._core.replay_file import open_replay
+from gym_microrts._game.unit_types import STANDARD
 from scenarios import make_vec
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gym_microrts import load_map
-from gym_microrts._maps import catalogue
+from gym_microrts._game.catalogue import catalogue
 from scenarios import make_vec
 
 

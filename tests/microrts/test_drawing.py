@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gridarena._paint import BLUE, ORANGE, pygame
+from gridarena._viewer.paint import BLUE, ORANGE, pygame
 from gym_microrts._drawing import draw
 from gym_microrts._drawing.layout import Layout
 from gym_microrts._drawing.sprites import unit_sprite
-from gym_microrts._setting import Setting
-from gym_microrts._unit_types import STANDARD, UnitType
+from gym_microrts._game.caption import Setting
+from gym_microrts._game.unit_types import STANDARD, UnitType
 from processes import run_python
 from scenarios import RIGHT, Scenario, attack, drawn, harvest, make_vec, move, produce
 

@@ -7,7 +7,7 @@ from from_scratch import View
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gym_microrts._bots import BUILT_IN
+from gym_microrts._play.bots import BUILT_IN
 from scenarios import drawn, make_vec, position
 
 BRAWL = drawn("$WB.R.\nK.LH#w\n.#hl.k\nW.r.b$", "stock 12 9", "piles 3")

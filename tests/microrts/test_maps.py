@@ -8,10 +8,10 @@ from scipy.ndimage import label
 
 from gridarena import Error
 from gym_microrts import generate_map, load_map, play_match
-from gym_microrts._maps import catalogue
-from gym_microrts._rules import Rules
-from gym_microrts._unit_tables import load_unit_table
-from gym_microrts._unit_types import STANDARD
+from gym_microrts._game.catalogue import catalogue
+from gym_microrts._game.rules import Rules
+from gym_microrts._game.unit_tables import load_unit_table
+from gym_microrts._game.unit_types import STANDARD
 from scenarios import drawn, make_vec, position
 
 XML = """<rts.PhysicalGameState width="3" height="2">

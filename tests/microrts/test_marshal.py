@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from gym_microrts import play_match
-from gym_microrts._match import Match
-from gym_microrts._position import ATTACK, MOVE, PRODUCE, WAIT
-from gym_microrts._rules import Rules
-from gym_microrts._unit_tables import load_unit_table
-from gym_microrts._unit_types import STANDARD
+from gym_microrts._game.position import ATTACK, MOVE, PRODUCE, WAIT
+from gym_microrts._game.rules import Rules
+from gym_microrts._game.unit_tables import load_unit_table
+from gym_microrts._game.unit_types import STANDARD
+from gym_microrts._play.match import Match
 from scenarios import (
     LEFT,
     RIGHT,

@@ -8,7 +8,7 @@ from stable_baselines3.common.vec_env import VecMonitor, VecVideoRecorder
 
 from gridarena import Error
 from gym_microrts import generate_map, microrts_ai, microrts_maps, play_match
-from gym_microrts._release import RELEASE
+from gym_microrts._game.release import RELEASE
 from gym_microrts.envs.vec_env import (
     MicroRTSBotVecEnv,
     MicroRTSGridModeSharedMemVecEnv,

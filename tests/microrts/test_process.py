@@ -8,8 +8,8 @@ import jpype
 import pytest
 
 from gridarena import Error
-from gym_microrts._jvm import engine_class, java_calls
-from gym_microrts._release import RELEASE
+from gym_microrts._game.release import RELEASE
+from gym_microrts._java.jvm import engine_class, java_calls
 from processes import run_python
 from scenarios import make_vec
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gym_microrts._position import ATTACK, IDLE, MOVE, PRODUCE, WAIT
+from gym_microrts._game.position import ATTACK, IDLE, MOVE, PRODUCE, WAIT
 from scenarios import (
     DOWN,
     LEFT,

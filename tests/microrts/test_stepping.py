@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gym_microrts._position import IDLE, MOVE, PRODUCE, WAIT
+from gym_microrts._game.position import IDLE, MOVE, PRODUCE, WAIT
 from scenarios import (
     DOWN,
     LEFT,

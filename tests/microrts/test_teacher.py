@@ -6,7 +6,7 @@ import pytest
 
 from gridarena import Error
 from gym_microrts import play_match
-from gym_microrts._release import RELEASE
+from gym_microrts._game.release import RELEASE
 from scenarios import drawn, make_vec, position
 
 ENCODINGS = [{}, {"observation": "units"}]

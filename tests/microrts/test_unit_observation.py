@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gym_microrts._position import ATTACK, HARVEST, MOVE, PRODUCE
+from gym_microrts._game.position import ATTACK, HARVEST, MOVE, PRODUCE
 from scenarios import DOWN, LEFT, RIGHT, UP, drawn, make_vec, position
 
 

@@ -29,15 +29,15 @@ import damage
 import gridarena_agents
 from gridarena import Error
 from gridarena._cli import main as command
-from gridarena._replay import open_replay
-from gridarena_agents._checkpoint import load_checkpoint
+from gridarena._core.replay_file import open_replay
 from gridarena_agents._config import Config, GridConfig, TaskConfig, config_from
-from gridarena_agents._recipes import _bundled as bundled_recipes
-from gridarena_agents._recipes import load_recipe
-from gridarena_agents._trainer import Trainer
-from griddly_lite._catalogue import bundled, find_game
+from gridarena_agents._config.recipes import _bundled as bundled_recipes
+from gridarena_agents._config.recipes import load_recipe
+from gridarena_agents._policies.checkpoint import load_checkpoint
+from gridarena_agents._training.trainer import Trainer
+from griddly_lite._language.catalogue import bundled, find_game
 from gym_microrts import generate_map
-from gym_microrts._bots import BUILT_IN
+from gym_microrts._play.bots import BUILT_IN
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 SLOW_SECONDS = 10

@@ -7,11 +7,11 @@ import time
 
 import pytest
 
-from gridarena_agents._checkpoint import load_checkpoint
-from gridarena_agents._pool import locked
-from gridarena_agents._run import read_metrics
+from gridarena_agents._cli.train import _new_run
+from gridarena_agents._parallel.pool import locked
+from gridarena_agents._policies.checkpoint import load_checkpoint
 from gridarena_agents._studies.results import read_results
-from gridarena_agents._train_command import _new_run
+from gridarena_agents._training.run_folder import read_metrics
 from processes import run_python
 
 TINY = ["--num-envs=4", "--rollout-steps=8", "--width=8", "--threads=1", "--eval-games=0"]

@@ -5,14 +5,15 @@ import gzip
 import gymnasium as gym
 import pytest
 
-from gridarena import Error, _machine
-from gridarena._replay import open_replay
+from gridarena import Error
+from gridarena._base import machine
+from gridarena._core.replay_file import open_replay
 from gridarena_agents._config import Config, GridConfig
-from gridarena_agents._recipes import load_recipe
-from gridarena_agents._trainer import Trainer
-from griddly_lite._catalogue import find_game
+from gridarena_agents._config.recipes import load_recipe
+from gridarena_agents._training.trainer import Trainer
+from griddly_lite._language.catalogue import find_game
 from gym_microrts import load_map
-from gym_microrts._unit_tables import load_unit_table
+from gym_microrts._game.unit_tables import load_unit_table
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
 MANY_INITIAL_ACTIONS = f"""
@@ -92,6 +93,6 @@ def test_a_level_is_bounded():
     ids=["µRTS", "grid", "pictures", "rollout", "network"],
 )
 def test_what_needs_more_than_the_machines_memory_is_refused(make, message, monkeypatch):
-    monkeypatch.setattr(_machine, "total_memory", lambda: 200 << 20)
+    monkeypatch.setattr(machine, "total_memory", lambda: 200 << 20)
     with pytest.raises(Error, match=f"{message}.* GiB, and this machine has 0.2"):
         make()

@@ -12,7 +12,7 @@ import pytest
 import gridarena
 from gridarena._cli import main
 from griddly_lite import GriddlyLoader, GymWrapper, GymWrapperFactory
-from griddly_lite._catalogue import find_game
+from griddly_lite._language.catalogue import find_game
 from griddly_lite.RenderTools import RenderToFile
 from griddly_lite.util.wrappers import ValidActionSpaceWrapper
 from gym_microrts import load_map, microrts_ai

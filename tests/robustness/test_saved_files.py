@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from gridarena import Error
-from gridarena_agents._recipes import load_recipe
+from gridarena_agents._config.recipes import load_recipe
 from gym_microrts import load_map
 
 GAME = """\

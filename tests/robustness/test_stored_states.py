@@ -6,9 +6,9 @@ import gymnasium as gym
 import pytest
 
 from gridarena import Error
-from gridarena._snapshot import SnapshotFormat
-from griddly_lite._catalogue import bundled, find_game
-from gym_microrts._maps import _bundled_paths
+from gridarena._core.snapshot import SnapshotFormat
+from griddly_lite._language.catalogue import bundled, find_game
+from gym_microrts._game.catalogue import _bundled_paths
 
 STORED = {
     "microrts-task-v1": {"id": "MicroRTS-Mining4x4-v0"},

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import gridarena_agents
-from gridarena._live import Request
-from gridarena._paint import pixels_of, pygame
-from gridarena._play_command import make_viewer
+from gridarena._cli.play import make_viewer
+from gridarena._viewer.live import Request
+from gridarena._viewer.paint import pixels_of, pygame
 from gridarena._viewer.window import SIZE
-from griddly_lite._catalogue import bundled
+from griddly_lite._language.catalogue import bundled
 from griddly_lite._viewing.live import open_game
-from gym_microrts._position import ATTACK, WAIT
+from gym_microrts._game.position import ATTACK, WAIT
 from gym_microrts._viewing.study import StudiedPolicy
 from scenarios import drawn, make_vec
 

@@ -10,9 +10,9 @@ import pytest
 import gridarena
 import griddly_lite  # noqa: F401
 from gridarena import Error
-from gridarena._replay import open_replay
+from gridarena._core.replay_file import open_replay
 from gym_microrts import play_match
-from gym_microrts._release import RELEASE
+from gym_microrts._game.release import RELEASE
 from scenarios import make_vec, position
 
 

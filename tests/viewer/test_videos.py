@@ -9,8 +9,8 @@ from PIL import Image
 
 import griddly_lite  # noqa: F401
 import gym_microrts  # noqa: F401
-from gridarena._replay import open_replay
-from gridarena._video import film_episode
+from gridarena._core.replay_file import open_replay
+from gridarena._viewer.video import film_episode
 from gym_microrts._drawing import draw
 
 

@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
-from gridarena._paint import RED
-from gridarena._replay import open_replay
+from gridarena._core.replay_file import open_replay
+from gridarena._viewer.paint import RED
 from gridarena._viewer.widgets import seek_track
 from gridarena._viewer.window import SIZE, areas
-from griddly_lite._catalogue import bundled
+from griddly_lite._language.catalogue import bundled
 from gym_microrts._drawing.layout import Layout
 from scenarios import drawn
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any, TypeAlias, get_origin
 
-from gridarena._errors import unknown_name
+from gridarena._base.errors import unknown_name
 from gridarena_agents._config.grid import GridConfig, GridSettings
 from gridarena_agents._config.microrts import (
     PAST,

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self
 
-from gridarena._errors import InputError, brief
+from gridarena._base.errors import InputError, brief
 from gridarena_agents._config.training import Training
 
 
@@ -37,14 +37,14 @@ class GridConfig(Training, GridSettings):
     @property
     def slots(self) -> int:
         """Rounded up to whole games."""
-        from griddly_lite._catalogue import find_game
+        from griddly_lite._language.catalogue import find_game
 
         players = find_game(self.game).rules.players
         return -(-self.num_envs // players) * players
 
     def self_contained(self) -> Self:
-        from griddly_lite._catalogue import find_game
         from griddly_lite._drawing.looks import portable_text
+        from griddly_lite._language.catalogue import find_game
 
         if not isinstance(self.game, str | os.PathLike):
             raise InputError(f"game must be a name or a path, not {brief(self.game)}.")
@@ -61,8 +61,8 @@ class GridConfig(Training, GridSettings):
 
     @property
     def sees_pictures(self) -> bool:
-        from griddly_lite._catalogue import find_game
         from griddly_lite._compiler.views import ObserverOptions
+        from griddly_lite._language.catalogue import find_game
         from griddly_lite._language.looks import IMAGE_KINDS
 
         return (

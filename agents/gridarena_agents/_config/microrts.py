@@ -4,8 +4,15 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
-from gridarena._errors import InputError, brief, one_of, real_number, unknown_name, whole_number
-from gridarena._files import user_path
+from gridarena._base.errors import (
+    InputError,
+    brief,
+    one_of,
+    real_number,
+    unknown_name,
+    whole_number,
+)
+from gridarena._base.files import user_path
 from gridarena_agents._config.training import Training
 
 SELF, PAST = "self", "past"

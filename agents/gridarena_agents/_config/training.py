@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self, TypeAlias, get_args, get_origin
 
-from gridarena._errors import InputError, flag, one_of, real_number, whole_number
-from gridarena._machine import usable_cores
+from gridarena._base.errors import InputError, flag, one_of, real_number, whole_number
+from gridarena._base.machine import usable_cores
 
 Masks: TypeAlias = Literal["full", "partial", "naive", "none"]
 

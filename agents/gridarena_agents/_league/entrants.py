@@ -7,16 +7,16 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gridarena._batch import Policy
-from gridarena._errors import InputError, one_of
-from gridarena._files import read_bytes, user_path
-from gridarena._registry import CHAMPION
-from gridarena_agents._shipped import CHAMPION_FILE, is_champion
-from gym_microrts._bots import BOT_NAMES, BUILT_IN
-from gym_microrts._jar_bot import Bot
+from gridarena._base.errors import InputError, one_of
+from gridarena._base.files import read_bytes, user_path
+from gridarena._core.batch import Policy
+from gridarena._core.registry import CHAMPION
+from gridarena_agents._policies.shipped import CHAMPION_FILE, is_champion
+from gym_microrts._play.bots import BOT_NAMES, BUILT_IN
+from gym_microrts._play.jar_bot import Bot
 
 if TYPE_CHECKING:
-    from gridarena_agents._checkpoint import Checkpoint
+    from gridarena_agents._policies.checkpoint import Checkpoint
 
 _MAX_FILE_BYTES = 1 << 31
 
@@ -70,7 +70,7 @@ class Entrant:
             return Bot(self.source, budget_ms=budget_ms, on_error="warn")
         import torch
 
-        from gridarena_agents._policy import TrainedPolicy
+        from gridarena_agents._policies.policy import TrainedPolicy
 
         torch.set_num_threads(1)
         checkpoint = _checkpoint(self._file, self.digest)
@@ -85,6 +85,6 @@ def _digest(file: Path) -> str:
 
 @cache
 def _checkpoint(file: Path, digest: str) -> "Checkpoint":
-    from gridarena_agents._policy import load_agent
+    from gridarena_agents._policies.policy import load_agent
 
     return load_agent(file)

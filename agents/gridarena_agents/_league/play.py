@@ -10,9 +10,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import track
 
-from gridarena._errors import InputError
+from gridarena._base.errors import InputError
 from gridarena_agents._league.store import Fixture, League, Outcome, add_game
-from gridarena_agents._pool import outcomes, stop_requests
+from gridarena_agents._parallel.pool import outcomes, stop_requests
 from gym_microrts import play_match
 
 

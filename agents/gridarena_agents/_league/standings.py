@@ -10,7 +10,7 @@ import choix
 import numpy as np
 from matplotlib.figure import Figure
 
-from gridarena._batch import Array
+from gridarena._core.batch import Array
 from gridarena_agents._league.store import Fixture, Outcome
 
 _ELO_PER_NAT = 400 / math.log(10)

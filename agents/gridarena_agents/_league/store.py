@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from gridarena._errors import Error, InputError, flag, real_number, whole_number
-from gridarena._files import parse_json, read_bytes, read_text, write_atomically
+from gridarena._base.errors import Error, InputError, flag, real_number, whole_number
+from gridarena._base.files import parse_json, read_bytes, read_text, write_atomically
 from gridarena_agents._league.entrants import Entrant
 
 _VERSION = 1

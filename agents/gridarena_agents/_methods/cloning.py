@@ -11,13 +11,14 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from gridarena_agents import _ppo, _ranks
 from gridarena_agents._config import Config
-from gridarena_agents._controls import Rows
-from gridarena_agents._inputs import Inputs
+from gridarena_agents._learning import ppo
+from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._methods.plain import Method
 from gridarena_agents._networks import Network
-from gridarena_agents._rollout import Rollout
+from gridarena_agents._networks.action_formats import Rows
+from gridarena_agents._networks.inputs import Inputs
+from gridarena_agents._parallel import distributed
 
 
 def cloning_loss(
@@ -27,9 +28,9 @@ def cloning_loss(
     assert isinstance(network.controls, Rows)
     masks = inputs.masks & network.controls.entries_read(labels)
     distribution, values = network.judge(replace(inputs, masks=masks))
-    weights = _ppo.shares_of_actors(inputs)
+    weights = ppo.shares_of_actors(inputs)
     surprise = -distribution.log_prob(labels) @ weights
-    value_loss = 0.5 * _ranks.share(len(values)) * (values - value_targets).square().mean()
+    value_loss = 0.5 * distributed.share(len(values)) * (values - value_targets).square().mean()
     with torch.no_grad():
         agreement = (distribution.mode() == labels).all(1).float() @ weights
     statistics = {"cloning_loss": surprise, "value_loss": value_loss, "agreement": agreement}
@@ -52,16 +53,16 @@ class Cloning(Method):
         if progress >= self._end:
             return super().learn(rollout, (progress - self._end) / (1 - self._end))
         config, network, optimizer = self._config, self.main.network, self.main.optimizer
-        rate = _ppo.set_learning_rate(optimizer, config, progress / self._end)
-        estimates = _ppo.advantages(rollout, config.discount, config.gae_lambda)
+        rate = ppo.set_learning_rate(optimizer, config, progress / self._end)
+        estimates = ppo.advantages(rollout, config.discount, config.gae_lambda)
         targets = (estimates + rollout.values[:-1]).flatten()
         history = []
-        for states in _ppo.minibatches(rollout.played_states(), config, self._generator):
+        for states in ppo.minibatches(rollout.played_states(), config, self._generator):
             inputs, actors = rollout.inputs.select(states)
             loss, statistics = cloning_loss(
                 network, inputs, rollout.actions[actors], targets[states], config.value_weight
             )
-            _ppo.descend(network, optimizer, loss, config)
+            ppo.descend(network, optimizer, loss, config)
             history.append(statistics)
         network.after_update(rollout.inputs)
-        return _ppo.mean_statistics(history) | {"learning_rate": rate}
+        return ppo.mean_statistics(history) | {"learning_rate": rate}

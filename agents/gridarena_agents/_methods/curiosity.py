@@ -11,14 +11,14 @@ from dataclasses import replace
 import torch
 from torch import Tensor, nn
 
-from gridarena_agents import _ppo
 from gridarena_agents._config import GridConfig
+from gridarena_agents._learning import ppo
+from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._methods.plain import Method
 from gridarena_agents._networks import Architecture, Network
 from gridarena_agents._networks.base import head
 from gridarena_agents._networks.grid import PooledTrunk
 from gridarena_agents._networks.moments import RunningMoments
-from gridarena_agents._rollout import Rollout
 
 _DISCOUNT = 0.99
 _SHARE_TRAINED_ON = 0.25
@@ -47,7 +47,7 @@ class Curiosity(Method):
         self._config = config
         network = self.main.network
         self.distillation = Distillation(network.architecture).to(network.scale.device)
-        self._optimizer = _ppo.new_optimizer(self.distillation.predictor, config)
+        self._optimizer = ppo.new_optimizer(self.distillation.predictor, config)
         self.helpers["distillation"] = self.distillation, self._optimizer
         self._running_returns = torch.zeros(config.slots, device=network.scale.device)
 
@@ -67,8 +67,8 @@ class Curiosity(Method):
         )
         estimates = torch.stack(
             [
-                _ppo.advantages(extrinsic, config.discount, config.gae_lambda),
-                _ppo.advantages(intrinsic, _DISCOUNT, config.gae_lambda),
+                ppo.advantages(extrinsic, config.discount, config.gae_lambda),
+                ppo.advantages(intrinsic, _DISCOUNT, config.gae_lambda),
             ],
             dim=-1,
         )
@@ -90,12 +90,12 @@ class Curiosity(Method):
         return rewards * (self.distillation.returns.variance + 1e-8).rsqrt()
 
     def _distil(self, reached: Tensor, progress: float) -> None:
-        _ppo.set_learning_rate(self._optimizer, self._config, progress)
+        ppo.set_learning_rate(self._optimizer, self._config, progress)
         everything = torch.arange(len(reached), device=reached.device)
-        for states in _ppo.minibatches(everything, self._config, self._generator):
+        for states in ppo.minibatches(everything, self._config, self._generator):
             chosen = reached[states[: math.ceil(_SHARE_TRAINED_ON * len(states))]]
             loss = self.distillation(chosen).mean()
-            _ppo.descend(self.distillation.predictor, self._optimizer, loss, self._config)
+            ppo.descend(self.distillation.predictor, self._optimizer, loss, self._config)
 
 
 def _embedding(architecture: Architecture) -> nn.Module:

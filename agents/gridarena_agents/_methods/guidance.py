@@ -11,12 +11,12 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from gridarena._errors import InputError
+from gridarena._base.errors import InputError
 from gridarena_agents._config import Guided
+from gridarena_agents._learning.ppo import Learner
+from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._methods.plain import Method
 from gridarena_agents._networks import Network
-from gridarena_agents._ppo import Learner
-from gridarena_agents._rollout import Rollout
 
 _FIRST_SHARE = 0.95
 

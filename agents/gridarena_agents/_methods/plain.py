@@ -6,11 +6,11 @@ import torch
 from torch import nn
 from torch.optim import Optimizer
 
-from gridarena_agents import _ranks
 from gridarena_agents._config import Guided, Training
+from gridarena_agents._learning.ppo import Learner
+from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._networks import Network
-from gridarena_agents._ppo import Learner
-from gridarena_agents._rollout import Rollout
+from gridarena_agents._parallel import distributed
 
 
 class Method:
@@ -38,6 +38,6 @@ class Method:
 
     def teach(self, learner: Learner, rollout: Rollout, progress: float) -> dict[str, float]:
         """With positive learning optimisation, a rollout without reward teaches nothing."""
-        if self._positive_learning and _ranks.mean(rollout.rewards.sum()) == 0:
+        if self._positive_learning and distributed.mean(rollout.rewards.sum()) == 0:
             return {}
         return learner.learn(rollout, progress)

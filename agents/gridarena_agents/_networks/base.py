@@ -8,10 +8,10 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
-from gridarena._batch import Array
-from gridarena_agents._controls import CONTROLS, Info
-from gridarena_agents._distribution import MaskedCategoricals
-from gridarena_agents._inputs import Inputs
+from gridarena._core.batch import Array
+from gridarena_agents._networks.action_formats import CONTROLS, Info
+from gridarena_agents._networks.distribution import MaskedCategoricals
+from gridarena_agents._networks.inputs import Inputs
 
 Layer = TypeVar("Layer", nn.Linear, nn.Conv2d, nn.ConvTranspose2d)
 

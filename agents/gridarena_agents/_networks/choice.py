@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from gridarena._batch import Array
-from gridarena._errors import InputError, brief, one_of
-from gridarena._machine import require_memory
+from gridarena._base.errors import InputError, brief, one_of
+from gridarena._base.machine import require_memory
+from gridarena._core.batch import Array
 from gridarena_agents._config import Config, GridConfig, TaskConfig, Training
 from gridarena_agents._networks import grid, microrts, papers
 from gridarena_agents._networks.base import Architecture, Network

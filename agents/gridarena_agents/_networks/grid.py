@@ -6,9 +6,9 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from gridarena._batch import Array
-from gridarena_agents._inputs import Inputs
+from gridarena._core.batch import Array
 from gridarena_agents._networks.base import Architecture, Network, head, initialised
+from gridarena_agents._networks.inputs import Inputs
 
 _TILE_CHANNELS = 16
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from gridarena_agents import _ranks
+from gridarena_agents._parallel import distributed
 
 
 class RunningMoments(nn.Module):
@@ -23,9 +23,9 @@ class RunningMoments(nn.Module):
         Every rank must give as many.
         """
         samples = samples.float()
-        mean = _ranks.mean(samples.mean(0))
-        variance = _ranks.mean((samples - mean).square().mean(0))
-        added = len(samples) * _ranks.count()
+        mean = distributed.mean(samples.mean(0))
+        variance = distributed.mean((samples - mean).square().mean(0))
+        added = len(samples) * distributed.count()
         self.count += added
         share, shift = added / self.count, mean - self.mean
         self.mean += share * shift

@@ -7,9 +7,9 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from gridarena._errors import InputError
-from gridarena_agents._inputs import Inputs
+from gridarena._base.errors import InputError
 from gridarena_agents._networks.base import Architecture, Network, initialised
+from gridarena_agents._networks.inputs import Inputs
 from gridarena_agents._networks.moments import RunningMoments
 
 

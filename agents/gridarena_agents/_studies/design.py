@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from gridarena_agents._config import Training
-from gridarena_agents._recipes import load_recipe
+from gridarena_agents._config.recipes import load_recipe
 
 Preset: TypeAlias = Literal["quick", "paper"]
 Row: TypeAlias = Mapping[str, float]

@@ -18,7 +18,7 @@ from gridarena_agents._studies.design import (
     Trial,
     last,
 )
-from griddly_lite._catalogue import find_game
+from griddly_lite._language.catalogue import find_game
 
 _GAMES = ("crates", "workshop", "maze")
 _OBSERVERS = {"vector": "Vector", "blocks": "Block2D", "sprites": "Sprite2D"}

@@ -8,15 +8,15 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gridarena._errors import Error, InputError
-from gridarena_agents._checkpoint import FILE_NAME, load_checkpoint
+from gridarena._base.errors import Error, InputError
 from gridarena_agents._config import Training, config_from
-from gridarena_agents._run import read_metrics, versions
+from gridarena_agents._policies.checkpoint import FILE_NAME, load_checkpoint
 from gridarena_agents._studies.design import Row, Setting, Study
+from gridarena_agents._studies.evaluations import play_episodes
 from gridarena_agents._studies.results import Result, thinned
-from gridarena_agents._trainer import Trainer
-from gridarena_agents._training import train
-from gridarena_agents._trials import play_episodes
+from gridarena_agents._training.loop import train
+from gridarena_agents._training.run_folder import read_metrics, versions
+from gridarena_agents._training.trainer import Trainer
 
 _TRIAL = "trial/"
 

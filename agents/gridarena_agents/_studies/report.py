@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from gridarena._files import read_text, write_atomically
+from gridarena._base.files import read_text, write_atomically
 from gridarena_agents._studies.design import Setting, Study, Table
 from gridarena_agents._studies.plots import draw
 from gridarena_agents._studies.results import Result

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._errors import InputError
-from gridarena._files import read_text, write_atomically
+from gridarena._base.errors import InputError
+from gridarena._base.files import read_text, write_atomically
 from gridarena_agents._studies.design import Row, Scores
 
 FILE_NAME = "results.jsonl"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from gridarena_agents._pool import locked, outcomes, stop_requests
+from gridarena_agents._parallel.pool import locked, outcomes, stop_requests
 from gridarena_agents._studies.job import Job
 from gridarena_agents._studies.results import FILE_NAME, read_results, write_results
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from gridarena._batch import Array
+from gridarena._core.batch import Array
 
 
 class Estimate(NamedTuple):

@@ -8,7 +8,7 @@ import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Units;
 import java.nio.ByteBuffer;
 
-/** The one-hot planes, followed by what they hide. {@code _features.py} names the extra planes. */
+/** The one-hot planes, followed by what they hide. {@code features.py} names the extra planes. */
 final class RichObserver implements Observer {
     private static final int TICKS_PER_TIME_STEP = 16;
     private static final int OWN_STOCK = 0;

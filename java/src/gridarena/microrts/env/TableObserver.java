@@ -7,7 +7,7 @@ import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Units;
 import java.nio.ByteBuffer;
 
-/** A row of int32 for each unit in view, oldest first. {@code _features.py} names the columns. */
+/** A row of int32 for each unit in view, oldest first. {@code features.py} names the columns. */
 final class TableObserver implements Observer {
     private final ByteBuffer buffer;
     private final int start;

@@ -12,7 +12,7 @@ import gridarena.microrts.rules.Units;
 import java.nio.ByteBuffer;
 
 /**
- * A row of features for each acting unit, in its player's frame. {@code _features.py} names them, in
+ * A row of features for each acting unit, in its player's frame. {@code features.py} names them, in
  * the order and with the bounds used here.
  */
 final class UnitObserver implements Observer {

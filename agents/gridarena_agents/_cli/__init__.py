@@ -1,0 +1,1 @@
+"""The agents' commands. Each is a thin caller of the public API."""

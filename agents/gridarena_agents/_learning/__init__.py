@@ -1,0 +1,1 @@
+"""Rollouts, masking regimes and PPO."""

@@ -1,0 +1,166 @@
+"""Proximal policy optimisation (Schulman et al. 2017) with invalid-action masks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.optim import Optimizer
+
+from gridarena_agents._config import Training
+from gridarena_agents._learning.rollout import Rollout
+from gridarena_agents._networks import Network
+from gridarena_agents._networks.inputs import Inputs
+from gridarena_agents._parallel import distributed
+
+_LARGEST_LOG_RATIO = 20.0
+
+
+@dataclass(frozen=True)
+class Minibatch:
+    inputs: Inputs
+    actions: Tensor  # [actors, components]
+    log_probs: Tensor  # [actors], under the network that acted
+    advantages: Tensor  # [states]
+    values: Tensor  # [states], or [states, heads]
+    value_targets: Tensor  # the same
+
+
+def advantages(rollout: Rollout, discount: float, gae_lambda: float) -> Tensor:
+    """Generalised advantage estimates, [steps, slots], with both factors raised to the duration.
+
+    The state after an ending is the episode's last, so a time limit bootstraps from its value.
+    """
+    discounts = discount**rollout.durations * ~rollout.terminated
+    errors = rollout.rewards + discounts * rollout.values[1:] - rollout.values[:-1]
+    carried = discounts * gae_lambda**rollout.durations * ~rollout.truncated
+    estimates = errors.clone()
+    for step in reversed(range(len(errors) - 1)):
+        estimates[step] += carried[step] * estimates[step + 1]
+    return estimates
+
+
+def ppo_loss(
+    network: Network, batch: Minibatch, config: Training, entropy_weight: float
+) -> tuple[Tensor, dict[str, Tensor]]:
+    """Over several ranks, the mean of their losses is the loss of all their minibatches as one."""
+    distribution, values = network.judge(batch.inputs)
+    log_ratio = distribution.log_prob(batch.actions) - batch.log_probs
+    entropies = distribution.entropy()
+    advantage = batch.advantages
+    share = distributed.share(len(advantage))
+    if config.normalize_advantages:
+        centred = advantage - distributed.mean(share * advantage.mean())
+        advantage = centred / (distributed.mean(share * centred.square().mean()).sqrt() + 1e-8)
+    states = batch.inputs.states
+    if config.ratio_per == "unit":
+        # Each unit's ratio is clipped on its own, and shares its state's advantage.
+        weights, advantage = shares_of_actors(batch.inputs), advantage[states]
+    else:
+        weights = torch.full_like(advantage, share / len(advantage))
+        log_ratio = torch.zeros_like(advantage).index_add(0, states, log_ratio)
+        entropies = torch.zeros_like(advantage).index_add(0, states, entropies)
+
+    # A ratio over thousands of components can overflow.
+    ratio = log_ratio.clamp(max=_LARGEST_LOG_RATIO).exp()
+    clipped = ratio.clamp(1 - config.clip, 1 + config.clip)
+    policy_loss = -torch.minimum(ratio * advantage, clipped * advantage) @ weights
+    errors = (values - batch.value_targets).square()
+    if config.clip_value:
+        held_back = batch.values + (values - batch.values).clamp(-config.clip, config.clip)
+        errors = torch.maximum(errors, (held_back - batch.value_targets).square())
+    value_loss = 0.5 * share * errors.mean(0).sum()
+    entropy = entropies @ weights
+    loss = policy_loss + config.value_weight * value_loss - entropy_weight * entropy
+    # Statistics stay tensors: reading one would stall a GPU on every minibatch.
+    with torch.no_grad():
+        return loss, {
+            "policy_loss": policy_loss.detach(),
+            "value_loss": value_loss.detach(),
+            "entropy": entropy.detach(),
+            "approx_kl": (ratio - 1 - log_ratio) @ weights,
+            "last_kl": -log_ratio @ weights,
+            "clip_fraction": (ratio != clipped).float() @ weights,
+        }
+
+
+def shares_of_actors(inputs: Inputs) -> Tensor:
+    """The weights of a mean over the units that act, on all ranks."""
+    acted = inputs.masks.any(1)
+    return acted / distributed.mean(acted.sum()).clamp(min=1 / distributed.count())
+
+
+class Learner:
+    """A network and its optimiser."""
+
+    def __init__(self, network: Network, config: Training, generator: torch.Generator) -> None:
+        self.network = network
+        self.optimizer = new_optimizer(network, config)
+        self._config = config
+        self._generator = generator
+
+    def learn(self, rollout: Rollout, progress: float) -> dict[str, float]:
+        """From the rollout's rewards and values, at a point from 0 to 1 of the schedules."""
+        estimates = advantages(rollout, self._config.discount, self._config.gae_lambda)
+        return self.update(rollout, estimates, estimates + rollout.values[:-1], progress)
+
+    def update(
+        self, rollout: Rollout, estimates: Tensor, value_targets: Tensor, progress: float
+    ) -> dict[str, float]:
+        """Returns the mean statistics; `last_kl` is that of the last minibatch alone."""
+        config = self._config
+        rate = set_learning_rate(self.optimizer, config, progress)
+        entropy_weight = config.entropy_weight * _falling(progress, config.final_entropy_fraction)
+        by_state = [one.flatten(0, 1) for one in (estimates, rollout.values[:-1], value_targets)]
+
+        history = []
+        for states in minibatches(rollout.played_states(), config, self._generator):
+            inputs, actors = rollout.inputs.select(states)
+            by_actor = rollout.actions[actors], rollout.log_probs[actors]
+            batch = Minibatch(inputs, *by_actor, *(one[states] for one in by_state))
+            loss, statistics = ppo_loss(self.network, batch, config, entropy_weight)
+            descend(self.network, self.optimizer, loss, config)
+            history.append(statistics)
+        self.network.after_update(rollout.inputs)
+        last_kl = mean_statistics(history[-1:])["last_kl"]
+        return mean_statistics(history) | {"last_kl": last_kl, "learning_rate": rate}
+
+
+def mean_statistics(history: Sequence[Mapping[str, Tensor]]) -> dict[str, float]:
+    """Over the minibatches and the ranks."""
+    means = torch.stack([torch.stack(list(one.values())) for one in history]).mean(0)
+    return dict(zip(history[0], distributed.mean(means).tolist(), strict=True))
+
+
+def minibatches(states: Tensor, config: Training, generator: torch.Generator) -> Iterator[Tensor]:
+    """Every rank makes the same number of them."""
+    fewest = -distributed.largest(-len(states))
+    parts = max(1, round(fewest / config.minibatch_steps))
+    for _ in range(config.epochs):
+        shuffled = states[torch.randperm(len(states), generator=generator, device=states.device)]
+        yield from shuffled.tensor_split(parts)
+
+
+def new_optimizer(module: nn.Module, config: Training) -> Optimizer:
+    if config.optimizer == "rmsprop":
+        return torch.optim.RMSprop(module.parameters(), alpha=0.99, eps=1e-5)
+    return torch.optim.Adam(module.parameters(), eps=1e-5, fused=True)
+
+
+def set_learning_rate(optimizer: Optimizer, config: Training, progress: float) -> float:
+    rate = config.learning_rate * _falling(progress, config.final_fraction)
+    for group in optimizer.param_groups:
+        group["lr"] = rate
+    return rate
+
+
+def descend(module: nn.Module, optimizer: Optimizer, loss: Tensor, config: Training) -> None:
+    optimizer.zero_grad()
+    loss.backward()
+    distributed.average_gradients(module)
+    nn.utils.clip_grad_norm_(module.parameters(), config.max_grad_norm, foreach=True)
+    optimizer.step()
+
+
+def _falling(progress: float, final_fraction: float) -> float:
+    return 1 - progress * (1 - final_fraction)

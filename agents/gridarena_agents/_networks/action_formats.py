@@ -1,0 +1,156 @@
+"""The ways in which environments take orders, and how a network's choices become their actions."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, TypeAlias
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from gridarena._core.batch import Array
+from gridarena_agents._networks.inputs import Inputs
+
+Info: TypeAlias = Mapping[str, Array]
+_PRODUCE, _ATTACK = 4, 5
+
+
+class Controls(ABC):
+    info_keys: ClassVar[tuple[str, ...]] = ("action_mask",)
+    """The entries of `info` that it reads. The first is the mask."""
+    always_masked: ClassVar[int] = 0
+    """How many leading components keep their masks in every regime."""
+    partly_masked: ClassVar[int | None] = None
+    """How many keep them with partial masks, if there is such a regime."""
+
+    def __init__(self, choices: Sequence[int]) -> None:
+        self.choices = tuple(choices)
+
+    def sizes(self, masks: Tensor) -> tuple[int, ...]:
+        """The number of values of each component of an actor's action."""
+        return self.choices
+
+    @abstractmethod
+    def is_one_state(self, observations: Array, masks: Array) -> bool: ...
+
+    @abstractmethod
+    def by_actor(self, masks: Array) -> Array:
+        """An environment's masks as [states, actors, choices]."""
+
+    def narrowed(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor | None:
+        """What is legal once the first component is chosen, if the others depend on it."""
+        return None
+
+    def to_env(self, inputs: Inputs, actions: Tensor, info: Info) -> Array:
+        return actions.cpu().numpy()
+
+    @abstractmethod
+    def invalid(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
+        """By actor, whether its order is one that the masks forbid."""
+
+
+class Rows(Controls):
+    """`MicroRTS-v0`: an order for each row of the mask, which is a cell or a unit."""
+
+    partly_masked = 1
+
+    def is_one_state(self, observations: Array, masks: Array) -> bool:
+        return masks.ndim == 2
+
+    def by_actor(self, masks: Array) -> Array:
+        return masks
+
+    def to_env(self, inputs: Inputs, actions: Tensor, info: Info) -> Array:
+        return inputs.to_env(actions, info["action_mask"].shape[1])
+
+    def invalid(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
+        allowed = _allowed(legal, actions, self.choices)
+        if len(self.choices) == 1:
+            return (actions[:, 0] != 0) & ~allowed[:, 0]
+        return _invalid_orders(allowed, actions)
+
+    def entries_read(self, actions: Tensor) -> Tensor:
+        """Like a mask, with the entries of the components that each order makes use of."""
+        read = torch.zeros_like(actions, dtype=torch.bool)
+        read.scatter_(1, _components_read(actions) * (len(self.choices) > 1), True)
+        return read.repeat_interleave(actions.new_tensor(self.choices), dim=1)
+
+
+class OneOrder(Controls):
+    """The papers' tasks: one action of several components, with a flat mask."""
+
+    def is_one_state(self, observations: Array, masks: Array) -> bool:
+        return masks.ndim == 1
+
+    def by_actor(self, masks: Array) -> Array:
+        return masks[:, np.newaxis]
+
+    def invalid(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
+        """For the two representations, whose actions end with a type and a direction."""
+        return (actions[:, -2] != 0) & ~_allowed(legal, actions, self.choices).all(1)
+
+
+class UnitFirst(OneOrder):
+    """Unit action simulation: the unit is drawn first, and its own mask holds for the rest."""
+
+    info_keys = ("action_mask", "unit_masks")
+    always_masked = 1
+    partly_masked = 2
+
+    def narrowed(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
+        of_unit = info["unit_masks"][np.arange(len(actions)), actions[:, 0].cpu().numpy()] != 0
+        units = legal[:, : self.choices[0]]
+        return torch.cat([units, torch.from_numpy(of_unit).to(legal.device)], dim=1)
+
+    def invalid(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
+        return _invalid_orders(_allowed(legal, actions, self.choices)[:, 1:], actions[:, 1:])
+
+
+class Joint(Controls):
+    """Grid games: a player is one actor, who chooses one entry of its exact joint mask."""
+
+    info_keys = ("joint_action_mask",)
+
+    def sizes(self, masks: Tensor) -> tuple[int, ...]:
+        return (masks.shape[1],)
+
+    def is_one_state(self, observations: Array, masks: Array) -> bool:
+        return observations.ndim == 3
+
+    def by_actor(self, masks: Array) -> Array:
+        legal: Array = masks != 0
+        legal[..., 0] = False
+        legal = legal.reshape(len(masks), 1, -1)
+        legal[:, :, 0] = True  # of the many ways to do nothing, this one stays
+        return legal
+
+    def to_env(self, inputs: Inputs, actions: Tensor, info: Info) -> Array:
+        parts = np.unravel_index(actions[:, 0].cpu().numpy(), info["joint_action_mask"].shape[1:])
+        return np.stack(parts, axis=1) if len(parts) > 1 else parts[0]
+
+    def invalid(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
+        ids: int = info["joint_action_mask"].shape[-1]
+        return (actions[:, 0] % ids != 0) & ~legal.gather(1, actions)[:, 0]
+
+
+CONTROLS: dict[str, type[Controls]] = {
+    "rows": Rows,
+    "one order": OneOrder,
+    "unit first": UnitFirst,
+    "joint": Joint,
+}
+
+
+def _allowed(legal: Tensor, actions: Tensor, choices: Sequence[int]) -> Tensor:
+    sizes = actions.new_tensor(choices)
+    return legal.gather(1, actions + sizes.cumsum(0) - sizes)
+
+
+def _invalid_orders(allowed: Tensor, orders: Tensor) -> Tensor:
+    return (orders[:, 0] != 0) & ~allowed.gather(1, _components_read(orders)).all(1)
+
+
+def _components_read(orders: Tensor) -> Tensor:
+    """Types 1 to 4 read the component of their own number; a produce also 5, and an attack 6."""
+    kinds = orders[:, :1]
+    return torch.cat([kinds * 0, kinds + (kinds == _ATTACK), 5 * (kinds == _PRODUCE)], dim=1)

@@ -1,0 +1,1 @@
+"""Work on several processes: torchrun's ranks, and pools of jobs."""

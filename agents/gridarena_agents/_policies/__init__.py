@@ -1,0 +1,1 @@
+"""Trained agents: their checkpoints, playing with them, and evaluating them."""

@@ -1,0 +1,93 @@
+"""Opponents that change while a run goes on: its past selves, and the bots that it meets most."""
+
+import copy
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import torch
+
+from gridarena._core.batch import Array
+from gridarena_agents._config import PAST, SELF, Config
+from gridarena_agents._learning.masking import decide
+from gridarena_agents._networks import Network
+from gridarena_agents._networks.action_formats import Info
+
+_LEAST_PRIORITY = 0.04
+_RECENT_GAMES = 50
+
+
+def priorities(win_rates: Array) -> Array:
+    """Most is learned where the result is in doubt (Vinyals et al. 2019). Nobody is forgotten."""
+    return np.asarray(win_rates * (1 - win_rates) + _LEAST_PRIORITY)
+
+
+def redealt(
+    by_slot: Sequence[str],
+    listed: Sequence[str],
+    win_rates: Mapping[str, float],
+    random: np.random.Generator,
+) -> tuple[str, ...]:
+    """An opponent for each game. The bots share their slots anew, and each keeps one at least."""
+    slots = Counter(by_slot)
+    games = [SELF] * (slots.pop(SELF, 0) // 2) + [PAST] * slots.pop(PAST, 0)
+    if bots := list(slots):
+        weights = priorities(np.array([win_rates.get(bot, 0.5) for bot in bots]))
+        totals = np.cumsum(weights * [listed.count(bot) for bot in bots])
+        spare = slots.total() - len(bots)
+        evenly = (np.arange(spare) + 0.5) / max(1, spare) * totals[-1]
+        games += bots + [bots[index] for index in totals.searchsorted(evenly)]
+    return tuple(games[index] for index in random.permutation(len(games)))
+
+
+class PastSelves:
+    """A policy that plays each episode with one of the agent's earlier networks."""
+
+    def __init__(self, network: Network, config: Config, generator: torch.Generator) -> None:
+        self.networks = [
+            copy.deepcopy(network).requires_grad_(False) for _ in range(config.pool_size)
+        ]
+        self._current = network
+        self._config = config
+        self._generator = generator
+        self._win_rates = np.full(config.pool_size, 0.5)
+        self._playing = np.zeros(0, int)
+
+    def add_if_due(self, steps_before: int, steps: int) -> None:
+        """The agent as it is now takes the place of the oldest."""
+        number = steps // self._config.pool_steps
+        if number != steps_before // self._config.pool_steps:
+            place = number % len(self.networks)
+            self.networks[place].load_state_dict(self._current.state_dict())
+            self._win_rates[place] = 0.5
+
+    @torch.no_grad()
+    def __call__(self, observations: Array, info: Info) -> Array:
+        self._choose_for_new_episodes(info)
+        masks = info["action_mask"]
+        components = len(self._current.controls.choices)
+        actions = np.zeros((len(masks), masks.shape[1] * components), np.int32)
+        for place in np.unique(self._playing):
+            network, games = self.networks[place], self._playing == place
+            seen = {"action_mask": masks[games]}
+            decision = decide(
+                network,
+                observations[games],
+                seen,
+                self._config.masks,
+                lambda distribution: distribution.sample(self._generator),
+            )
+            actions[games] = network.controls.to_env(decision.inputs, decision.actions, seen)
+        return actions
+
+    def _choose_for_new_episodes(self, info: Info) -> None:
+        new = info["elapsed_ticks"] == 0
+        if len(new) != len(self._playing):
+            self._playing = np.zeros(len(new), int)
+        for game in np.flatnonzero(info["result"]):
+            place, lost = self._playing[game], info["result"][game] < 0
+            self._win_rates[place] += (lost - self._win_rates[place]) / _RECENT_GAMES
+        if count := int(new.sum()):
+            weights = torch.from_numpy(priorities(self._win_rates)).to(self._generator.device)
+            drawn = torch.multinomial(weights, count, replacement=True, generator=self._generator)
+            self._playing[new] = drawn.cpu().numpy()

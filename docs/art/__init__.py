@@ -1,1 +1,0 @@
-"""The bundled games' sprites as code. `docs/make_art.py` writes them."""

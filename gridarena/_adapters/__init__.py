@@ -1,0 +1,1 @@
+"""Gymnasium, PettingZoo and Stable-Baselines3 environments, each written once over the batch."""

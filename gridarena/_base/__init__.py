@@ -1,0 +1,1 @@
+"""Errors, files, the machine and downloads. Nothing here knows about games."""

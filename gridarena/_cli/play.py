@@ -1,0 +1,130 @@
+"""`gridarena play`. The game goes to the engine that it belongs to."""
+
+import importlib
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+import tyro
+
+from gridarena._base.errors import InputError, real_number, whole_number
+from gridarena._base.files import user_path
+from gridarena._core.registry import CHAMPION, engine_of_game, engine_of_id, game_names
+
+if TYPE_CHECKING:
+    from gridarena._viewer.live import LiveGame, Request
+    from gridarena._viewer.playing import PlayViewer
+
+_POLICY_SUFFIXES = (".safetensors", ".pt", ".pth")
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """Play a game in a window, or watch bots and trained agents play it. F1 lists the keys.
+
+    For example:
+      gridarena play basesWorkers8x8 human lightRushAI
+      gridarena play courtyard16x16 champion marshal
+      gridarena play runs/quickstart-1 workerRushAI
+      gridarena play my_game.yaml --watch
+    """
+
+    game: tyro.conf.Positional[str] = "basesWorkers8x8"
+    """A µRTS map or a grid game, by name or path. Or a run, which then plays its own game."""
+    players: tyro.conf.Positional[tuple[str, ...]] = ()
+    """For each seat: human, champion, a run, or a bot (in a grid game, random or idle)."""
+    level: int | None = None
+    """For a grid game, the level to begin with."""
+    watch: tyro.conf.FlagCreatePairsOff[bool] = False
+    """Reload the game or map whenever its file is saved."""
+    fog: tyro.conf.FlagCreatePairsOff[bool] = False
+    """For µRTS, play under fog of war."""
+    max_steps: int | None = None
+    """A time limit, in ticks or steps."""
+    seed: int | None = None
+    record: Path | None = None
+    """A folder that gets a replay of each game."""
+    speed: float = 1.0
+    view: str | None = None
+    """Show only what the player with this number sees."""
+    observer: str | None = None
+    """For a grid game, the image observer to draw with."""
+    paused: tyro.conf.FlagCreatePairsOff[bool] = False
+    """Begin paused."""
+
+
+def main(arguments: list[str]) -> int:
+    viewer = make_viewer(arguments)
+    try:
+        viewer.run()
+    finally:
+        viewer.close()
+    return 0
+
+
+def make_viewer(arguments: list[str]) -> "PlayViewer":
+    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena play")
+    from gridarena._viewer.playing import PlayViewer
+
+    speed = real_number("speed", chosen.speed, 0.01, 1000)
+    request = _request(chosen)
+    engine = _engine_of(request)
+    watched = str(user_path(chosen.game)) if chosen.watch else None
+    if watched and (request.game is None or not os.path.isfile(watched)):  # noqa: PTH113 (never raises)
+        raise InputError(
+            f"--watch needs the path of a game's or a map's file, and {chosen.game} is none. To "
+            "edit a bundled game, copy it: gridarena new mine.yaml --like crates"
+        )
+
+    def opener(level: int | None) -> "LiveGame":
+        game: LiveGame = engine.open_game(request, level)
+        return game
+
+    viewer = PlayViewer(opener, watched, (chosen.view, chosen.observer), speed, chosen.paused)
+    if watched:
+        viewer.reload()
+    else:
+        viewer.load()
+    return viewer
+
+
+def _request(chosen: Arguments) -> "Request":
+    from gridarena._viewer.live import Request
+
+    seed = None if chosen.seed is None else whole_number("seed", chosen.seed, 0, 2**62)
+    request = Request(
+        chosen.game, (), chosen.level, seed, chosen.max_steps, chosen.fog, chosen.record
+    )
+    names = chosen.players
+    if _is_run(chosen.game):
+        request, names = replace(request, game=None), (chosen.game, *names)
+    players = [
+        _load_policy(name, None if seed is None else seed + seat) if _is_run(name, True) else name
+        for seat, name in enumerate(names)
+    ]
+    return replace(request, players=players)
+
+
+def _is_run(name: str, is_player: bool = False) -> bool:
+    path = user_path(name)
+    is_folder = os.path.isfile(path / "run.json")  # noqa: PTH113 (never raises)
+    is_file = path.suffix in _POLICY_SUFFIXES or (is_player and path.name != name)
+    return is_folder or is_file or name == CHAMPION
+
+
+def _load_policy(name: str, seed: int | None) -> Any:
+    return importlib.import_module("gridarena_agents").load(name, seed=seed)
+
+
+def _engine_of(request: "Request") -> ModuleType:
+    if request.game is None:
+        engine = engine_of_id(request.policies[0].env_id)
+    elif os.path.isdir(request.game) and request.game not in game_names():  # noqa: PTH112 (never raises)
+        raise InputError(
+            f"{request.game} is a folder, but no run: it has no run.json. Check the path."
+        )
+    else:
+        engine = engine_of_game(request.game)
+    return importlib.import_module(f"{engine}._viewing.live")

@@ -1,0 +1,1 @@
+"""What an engine offers: the batch, its snapshots and its replays."""

@@ -1,0 +1,144 @@
+"""The `record` option: a replay file for each episode."""
+
+import itertools
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gridarena._base.errors import Error, InputError, brief
+from gridarena._base.files import user_path, write_atomically
+from gridarena._core.batch import Batch
+from gridarena._core.replay_file import SUFFIX, pack_replay
+
+_ENDINGS = {1: "win", 0: "draw", -1: "loss"}
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What our own commands give as `record`, where users give only the folder."""
+
+    folder: Path
+    callers: Sequence[str] = ()
+    """Names for whoever plays the slots of a game."""
+    prefix: str = ""
+    first_game: int = 0
+    first_episodes_only: bool = False
+
+
+Record: TypeAlias = str | os.PathLike[str] | Recording | None
+
+
+def driver_of(batch: Batch, record: Record, callers: Sequence[str] = ()) -> "Batch | Recorder":
+    """What to reset, step and close. With nothing to record, that is the batch itself."""
+    if record is None:
+        return batch
+    if isinstance(record, Recording):
+        return Recorder(batch, record)
+    if not isinstance(record, str | os.PathLike):
+        raise InputError(f"record must be the path of a folder for replays, not {brief(record)}.")
+    return Recorder(batch, Recording(user_path(record), callers))
+
+
+class Recorder:
+    """Drives a batch, and writes each episode when it ends or is abandoned."""
+
+    def __init__(self, batch: Batch, recording: Recording) -> None:
+        try:
+            recording.folder.mkdir(parents=True, exist_ok=True)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"record: {str(recording.folder)!r} cannot be made a folder for replays: "
+                f"{getattr(error, 'strerror', error)}. Choose another path."
+            ) from None
+        self._batch, self._recording, self._journal = batch, recording, batch.journal()
+        self._folder = recording.folder.resolve()
+        self._first_slots = np.searchsorted(batch.game_of_slot, np.arange(batch.num_games))
+        self._episodes = np.zeros(batch.num_games, int)
+        self._played = np.zeros(batch.num_games, bool)
+        self._open = np.zeros(batch.num_games, bool)
+
+    def reset(
+        self, games: NDArray[np.bool_] | None = None, seeds: Sequence[int | None] | None = None
+    ) -> None:
+        chosen = np.ones_like(self._open) if games is None else games
+        self._end(chosen)
+        self._batch.reset(games, seeds)
+        self._begin(chosen)
+
+    def step(self, actions: ArrayLike) -> None:
+        restarting = self._ended()
+        self._batch.step(actions)
+        self._journal.note_step(actions)
+        self._played[:] = True
+        self._begin(restarting)
+        self._end(self._ended())
+
+    def set_state(self, state: bytes) -> None:
+        self._end(self._open)
+        try:
+            self._batch.set_state(state)
+        finally:
+            if self._batch.running:
+                self._begin(~self._ended())
+
+    def close(self) -> None:
+        try:
+            self._end(self._open)
+        finally:
+            self._batch.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy records from its next episode, so that a search over copies writes nothing."""
+        return Recorder, (self._batch, self._recording)
+
+    def _ended(self) -> NDArray[np.bool_]:
+        return (self._batch.terminated | self._batch.truncated)[self._first_slots]
+
+    def _begin(self, games: NDArray[np.bool_]) -> None:
+        if self._recording.first_episodes_only:
+            games = games & (self._episodes == 0)
+        for game in np.flatnonzero(games).tolist():
+            self._journal.begin(game)
+            self._open[game], self._played[game] = True, False
+
+    def _end(self, games: NDArray[np.bool_]) -> None:
+        if not self._batch.running:  # It has failed, and its games are gone.
+            self._open[:] = False
+        for game in np.flatnonzero(games & self._open).tolist():
+            self._open[game] = False
+            fields = self._journal.end(game, self._recording.callers)
+            if self._played[game]:
+                self._write(game, pack_replay(self._journal.engine, fields))
+
+    def _write(self, game: int, content: bytes) -> None:
+        result = int(self._batch.infos["result"][self._first_slots[game]])
+        ending = _ENDINGS[result] if self._ended()[game] else "unfinished"
+        number, episode = self._recording.first_game + game, self._episodes[game]
+        self._episodes[game] += 1
+        stem = f"{self._recording.prefix}game{number}-episode{episode}-{ending}"
+        for copy in itertools.count(1):
+            name = f"{stem}-{copy}" if copy > 1 else stem
+            if _write_new(self._folder / (name + SUFFIX), content):
+                return
+
+
+def _write_new(path: Path, content: bytes) -> bool:
+    """Unless the name is taken. Earlier runs and other processes may write to the same folder."""
+    claim = path.with_name(f".{path.stem}.claim")
+    try:
+        claim.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    except OSError as error:
+        raise Error(f"{path}: cannot be written: {error.strerror}.") from None
+    try:
+        if is_free := not os.path.lexists(path):
+            write_atomically(path, content)
+        return is_free
+    finally:
+        claim.unlink(missing_ok=True)

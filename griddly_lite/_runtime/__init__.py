@@ -1,0 +1,1 @@
+"""Runs the kernel over the arrays of some games."""

@@ -1,0 +1,243 @@
+"""The arrays of some games of one kind, and the calls into the kernel that change them."""
+
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridarena._base.errors import InputError
+from gridarena._base.machine import require_memory
+from griddly_lite._compiler.plan import Plan, pack_level
+from griddly_lite._compiler.views import View
+from griddly_lite._kernel import advance, entry, jit
+from griddly_lite._kernel.advance import Array
+from griddly_lite._kernel.codes import NONE, Happening
+from griddly_lite._kernel.memory import part_of, struct_in
+from griddly_lite._kernel.program import Event, Program
+from griddly_lite._kernel.world import World
+from griddly_lite._language.levels import Level
+from griddly_lite._runtime.faults import rule_error
+from griddly_lite._runtime.position import Position
+from griddly_lite._runtime.threads import Crew
+
+
+class Engine:
+    """With `levels`, each episode draws one of them. Without, `set_level` gives each game its own.
+
+    The result arrays have a row for each slot, and are rewritten in place.
+    """
+
+    def __init__(self, plan: Plan, games: int, threads: int, levels: Sequence[Level] = ()) -> None:
+        jit.prepare()
+        self.plan, self.games = plan, games
+        self.players = plan.game.rules.players
+        seen = math.prod(plan.view.shape) * (4 if plan.view.is_table else 1)
+        size = 4 * plan.world.size + self.players * (seen + math.prod(plan.action_parts))
+        require_memory(games * size, f"{games:,} games of {plan.game.file_name}", "Use fewer.")
+        if plan.tables.printed:
+            # Threads take games as they come free, which would shuffle the lines.
+            threads = 1
+        try:
+            self._allocate(threads)
+        except (MemoryError, OSError, ValueError):
+            raise InputError(
+                f"{games:,} games of {plan.game.file_name} do not fit in memory. Use fewer."
+            ) from None
+        self._crew = Crew(threads, games)
+        self._orders, self._all_step = np.zeros(games, np.uint8), False
+        self._actions = self._samples = np.zeros((games, 0), np.int64)
+        self._level_per_game = not levels
+        self._levels = np.zeros((len(levels) or games, 1), np.int32)
+        self._bind()
+        for row, level in enumerate(levels):
+            self.set_level(row, level)
+        self._spare_worlds: NDArray[np.int32] | None = None
+        self._tape_for_a_game = 4096
+
+    def _allocate(self, threads: int) -> None:
+        plan, slots = self.plan, self.games * self.players
+        self._programs = plan.program.sparse_rows(threads)
+        self._worlds = plan.world.rows(self.games)
+        dtype = np.int32 if plan.view.is_table else np.uint8
+        self.observations: Array = np.zeros((slots, *plan.view.shape), dtype)
+        self.joint_masks = np.zeros((slots, *plan.action_parts), np.int8)
+        self.component_masks = np.zeros((slots, sum(plan.action_parts)), np.int8)
+        self.rewards = np.zeros(slots)
+        outcomes = np.zeros((3, slots), np.uint8)
+        self.terminated = outcomes[advance.TERMINATED].view(bool)
+        self.truncated = outcomes[advance.TRUNCATED].view(bool)
+        self.results = outcomes[advance.RESULT].view(np.int8)
+        pictures, joint, components = (
+            array.reshape(self.games, -1).view(np.uint8)
+            for array in (self.observations, self.joint_masks, self.component_masks)
+        )
+        tables = (
+            self.observations.reshape(self.games, -1)
+            if plan.view.is_table
+            else np.zeros((0, 0), np.int32)
+        )
+        self._outputs = pictures, tables, joint, components, self.rewards, outcomes
+
+    def _bind(self) -> None:
+        """After any of these arrays has been replaced."""
+        games = self._programs, self._worlds, self._levels, self._level_per_game
+        self._crew.bind(*games, self._orders, self._actions, self._samples, *self._outputs)
+
+    @property
+    def program(self) -> Program:
+        return struct_in(Program, self._programs, 0)
+
+    @property
+    def memory(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The programs and the worlds, for compiled code to read. `load` replaces the worlds."""
+        return self._programs, self._worlds
+
+    def world(self, game: int) -> World:
+        return struct_in(World, self._worlds, game)
+
+    def set_level(self, row: int, level: Level) -> None:
+        assert level.width <= self.plan.width, "callers check the size"
+        assert level.height <= self.plan.height, "callers check the size"
+        words = pack_level(level, self.plan.tables.symbols)
+        if (lacking := len(words) - self._levels.shape[1]) > 0:
+            self._levels = np.pad(self._levels, [(0, 0), (0, lacking + len(words) // 4)])
+            self._bind()
+        self._levels[row, : len(words)] = words
+
+    def seed(self, seeds: Sequence[int | None]) -> None:
+        folded = [-1 if seed is None else seed % (2**63 - 1) for seed in seeds]
+        entry.seed_games(self._worlds, np.array(folded, np.int64))
+
+    def restart(self, games: NDArray[np.bool_] | None = None) -> None:
+        self._advance(
+            advance.RESTART if games is None else np.where(games, advance.RESTART, advance.KEEP)
+        )
+
+    def step(self, actions: NDArray[np.int64]) -> None:
+        """A row for each game. Action types must be in range; nothing else need be."""
+        if actions.shape != self._actions.shape:
+            self._actions = np.zeros_like(actions)
+            self._bind()
+        self._actions[:] = actions
+        self._advance()
+
+    def step_single(self, actions: list[int]) -> None:
+        """The same for an engine of one game, without the cost of making an array."""
+        if len(actions) != self._actions.size:
+            self.step(np.array([actions], np.int64))
+            return
+        self._actions[0] = actions
+        self._advance()
+
+    def _advance(self, orders: Array | int | None = None) -> None:
+        """Without orders, every game steps."""
+        if orders is not None or not self._all_step:
+            self._all_step = False
+            self._orders[:] = advance.STEP if orders is None else orders
+            self._all_step = orders is None
+        failed = self._crew.run(entry.ADVANCE)
+        if self.plan.tables.printed:
+            self._print()
+        if failed != NONE:
+            raise rule_error(self.plan, struct_in(Program, self._programs, failed))
+
+    def events(self) -> Iterator[Event]:
+        """Of the latest step, on the first thread."""
+        program = self.program
+        return iter(part_of(program.events, 0, program.event_count))
+
+    def _print(self) -> None:
+        for event in self.events():
+            if event.happening == Happening.PRINTED:
+                part = self.plan.tables.printed[event.player]
+                shown = str(event.value if part.word is None else part.word)
+                encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+                shown = shown.encode(encoding, "backslashreplace").decode(encoding)
+                print(shown, end="\n" if part.ends_line else " ")
+
+    def sample(self, actions: NDArray[np.int64]) -> None:
+        if actions is not self._samples:
+            self._samples = actions
+            self._bind()
+        self._crew.run(entry.SAMPLE)
+
+    def observe(self, view: View, player: int) -> Array:
+        """Game 0 in a new array, for any view. Player 0 is the global observer."""
+        flat = np.zeros((1, math.prod(view.shape)), np.int32 if view.is_table else np.uint8)
+        state = self._programs, view.packed, self._worlds
+        if view.is_table:
+            entry.tabulate_one(*state, player, flat)
+        elif view.options.kind != "None":
+            entry.draw_one(*state, player, flat)
+        return flat.reshape(view.shape)
+
+    def valid_ids(self, x: int, y: int, action: str) -> list[int]:
+        number, found = self.plan.tables.symbols.actions[action], self._found
+        count = entry.list_valid_ids(self._programs, self._worlds, x, y, number, found)
+        ids: list[int] = found[0, :count].tolist()
+        return ids
+
+    def actors(self, player: int) -> list[list[int]]:
+        """x, y and type of each of the player's objects in game 0 that can act."""
+        count = entry.list_actors(self._programs, self._worlds, player, self._found)
+        actors: list[list[int]] = self._found[0, : 3 * count].reshape(count, 3).tolist()
+        return actors
+
+    @cached_property
+    def _found(self) -> NDArray[np.int32]:
+        """Room for the lists that the kernel writes: of actors, of objects and of ids."""
+        world, actions = self.world(0), self.plan.tables.fields["actions"]
+        lengths = [3 * len(world.places), len(world.objects), *(len(a["inputs"]) for a in actions)]
+        return np.empty((1, max(lengths)), np.int32)
+
+    def copy(self) -> "Engine":
+        """The same games, on one thread and without history."""
+        other = Engine(self.plan, self.games, 1)
+        other._levels, other._level_per_game = self._levels.copy(), self._level_per_game
+        other._bind()
+        other._worlds[:] = self._worlds
+        for theirs, ours in zip(other._outputs, self._outputs, strict=True):
+            theirs[:] = ours
+        return other
+
+    def save(self, first: int = 0, end: int | None = None) -> NDArray[np.int32]:
+        """The games in the format of the kernel's codec."""
+        end = self.games if end is None else end
+        # The position on the tape is an int32.
+        if (end - first) * self.plan.world.size >= 1 << 31:
+            raise InputError(f"{end - first:,} such games are too many for a snapshot. Use fewer.")
+        while True:
+            length = (end - first) * self._tape_for_a_game
+            tape = np.empty((1, length), np.int32)
+            tape[0, 0] = 1
+            entry.save_games(self._programs, self._worlds, first, end, tape, self._found)
+            if tape[0, 0] <= length:
+                return tape[0, 1 : tape[0, 0]]
+            self._tape_for_a_game = 2 * int(tape[0, 0]) // (end - first)
+
+    def load(self, numbers: NDArray[np.int32]) -> None:
+        """If the numbers describe no possible games, the present ones stay as they are."""
+        tape = np.concatenate([np.ones(1, np.int32), numbers], dtype=np.int32)[np.newaxis]
+        if self._spare_worlds is None:
+            what = f"Loading a state of {self.games:,} games"
+            require_memory(2 * self._worlds.nbytes, what, "Use fewer.")
+            self._spare_worlds = self.plan.world.rows(self.games)
+        entry.load_games(self._programs, self._spare_worlds, tape)
+        if tape[0, 0] != tape.shape[1]:
+            raise InputError(
+                "This state describes no possible game within this environment's size and limits. "
+                "Use another, or the options that it was made with."
+            )
+        self._worlds, self._spare_worlds = self._spare_worlds, self._worlds
+        self.joint_masks[:] = 0
+        self._bind()
+        self._advance(advance.REFRESH)
+
+    def position(self, game: int = 0) -> Position:
+        return Position.decode(self.save(game, game + 1), self.plan.tables.symbols)
+
+    def close(self) -> None:
+        self._crew.close()

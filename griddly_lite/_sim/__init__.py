@@ -1,0 +1,1 @@
+"""The batch of games behind `GridGame-v0`."""

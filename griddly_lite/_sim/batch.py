@@ -1,0 +1,240 @@
+"""Grid games behind the batch protocol."""
+
+import secrets
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+from numpy.typing import ArrayLike, NDArray
+
+from gridarena._base.errors import InputError
+from gridarena._core.batch import Array, Batch, Journal, read_only
+from gridarena._core.snapshot import SnapshotFormat, digest_of
+from gridarena._spaces import MaskedMultiDiscrete
+from griddly_lite._compiler.views import ObserverOptions, View
+from griddly_lite._drawing.colours import Colour, owner_colours
+from griddly_lite._drawing.observers import picture_observers
+from griddly_lite._language.levels import Level
+from griddly_lite._language.looks import IMAGE_KINDS
+from griddly_lite._language.problems import GameRuleError
+from griddly_lite._sim.actions import ActionBuffer
+from griddly_lite._sim.options import ENV_ID, Options
+
+if TYPE_CHECKING:
+    from griddly_lite._drawing.canvas import Canvas
+    from griddly_lite._drawing.frames import Frame, Framer
+    from griddly_lite._drawing.observations import ImageObserver
+    from griddly_lite._runtime.games import Engine
+    from griddly_lite._runtime.position import Position
+
+_STATE_FORMAT = 1
+
+
+class GridBatch(Batch):
+    """Every player of every game is a slot. The interpreter is loaded at the first reset."""
+
+    env_id = ENV_ID
+
+    def __init__(self, options: Options, games: int, threads: object) -> None:
+        self.options, self.plan = options, options.plan()
+        self._threads = options.threads_for(games, threads)
+        self._players = options.game.rules.players
+        self.game_of_slot = np.repeat(np.arange(games), self._players)
+        self._images = images = self._image_observer()
+        self.observation_space = images.space if images else _observation_space(self.plan.view)
+        self.feature_names = ("red", "green", "blue") if images else self.plan.view.names
+        sizes = self.plan.action_parts * options.actions_per_step
+        self.action_space = Discrete(sizes[0]) if len(sizes) == 1 else MaskedMultiDiscrete(sizes)
+        self._engine: Engine | None = None
+        self._canvas: Canvas | None = None
+        self._framer: Framer | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._engine is not None
+
+    def reset(
+        self, games: NDArray[np.bool_] | None = None, seeds: Sequence[int | None] | None = None
+    ) -> None:
+        engine = self._engine or self._make_engine()
+        given = list(seeds or [None] * self.num_games)
+        if self._engine is None:
+            games, given = None, [secrets.randbits(63) if one is None else one for one in given]
+        chosen = np.ones(self.num_games, bool) if games is None else games
+        if seeds or self._engine is None:
+            engine.seed([seed if on else None for seed, on in zip(given, chosen, strict=True)])
+        if self.options.generator:
+            self._generate_levels(engine, chosen)
+        try:
+            engine.restart(chosen)
+        except GameRuleError:
+            self.close()
+            raise
+        self._adopt(engine)
+
+    def step(self, actions: ArrayLike) -> None:
+        engine = self._running_engine()
+        checked = self._actions.checked(actions)
+        if self.options.generator:
+            self._generate_levels(engine, (engine.terminated | engine.truncated)[:: self._players])
+        try:
+            engine.step(checked)
+        except GameRuleError:
+            self.close()  # some games are half way through the step
+            raise
+        if self.options.actions_per_step > 1:
+            self._repeat_masks(engine)
+        if self._canvas:
+            self._canvas.update()
+
+    def sample_actions(self, copy: bool) -> Array:
+        self._running_engine().sample(self._actions.sampled_rows)
+        return self._actions.sampled.copy() if copy else self._actions.sampled
+
+    def get_state(self) -> bytes:
+        return self._snapshots.pack(self._running_engine().save().astype("<i4").tobytes())
+
+    def set_state(self, state: bytes) -> None:
+        payload = self._snapshots.unpack(state)
+        if len(payload) % 4:
+            raise InputError("This state is damaged: it has the wrong length. Use another.")
+        self.load(np.frombuffer(payload, "<i4"))
+
+    def state_of(self, game: int) -> NDArray[np.int32]:
+        """What `load` takes in a batch of one game."""
+        return self._running_engine().save(game, game + 1).copy()
+
+    def load(self, numbers: NDArray[np.int32]) -> None:
+        engine = self._engine or self._make_engine()
+        engine.load(numbers)
+        self._adopt(engine)
+
+    def position(self, game: int) -> "Position":
+        return self._running_engine().position(game)
+
+    def journal(self) -> Journal:
+        from griddly_lite._sim.journal import GridJournal
+
+        return GridJournal(self)
+
+    def draw(self, game: int) -> NDArray[np.uint8]:
+        return self.frame(game, player=self.options.render_player).pixels
+
+    def frame(
+        self,
+        game: int = 0,
+        observer: str | None = None,
+        player: int = 0,
+        size: tuple[int, int] | None = None,
+    ) -> "Frame":
+        """As large as fits in `size`. Player 0 sees the whole level; others, their windows."""
+        if self._framer is None:
+            from griddly_lite._drawing.frames import Framer
+
+            self._framer = Framer(self._running_engine(), self.options.strict)
+        return self._framer.frame(game, observer or self.options.render_observer, player, size)
+
+    @property
+    def picture_observers(self) -> tuple[str, ...]:
+        """The image observers that the game has looks for, best first."""
+        return picture_observers(self.options.game.rules)
+
+    @property
+    def owner_colours(self) -> tuple[Colour, ...]:
+        """From owner 0, which is neutral. In its own view every player has the colour of 1."""
+        return owner_colours(self.options.game.rules)
+
+    def describe(self, game: int) -> str:
+        return self.position(game).as_level(self.options.game.rules)
+
+    def close(self) -> None:
+        if self._engine is not None:
+            self._engine.close()
+            self._engine = self._canvas = self._framer = None
+            del self.observations, self.rewards, self.terminated, self.truncated, self.infos
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        arguments = self.options, self.num_games, self._threads
+        return GridBatch, arguments, self.get_state() if self.running else None
+
+    def __setstate__(self, state: bytes) -> None:
+        self.set_state(state)
+
+    def _image_observer(self) -> "ImageObserver | None":
+        options = self.options
+        observer = ObserverOptions.named(options.game.rules, options.observer)
+        if observer.kind not in IMAGE_KINDS:
+            return None
+        from griddly_lite._drawing.observations import ImageObserver
+
+        return ImageObserver(self.plan, observer, options.tile_size, options.strict)
+
+    def _make_engine(self) -> "Engine":
+        from griddly_lite._runtime.games import Engine
+
+        return Engine(self.plan, self.num_games, self._threads, self.options.levels)
+
+    def _adopt(self, engine: "Engine") -> None:
+        repeats = self.options.actions_per_step
+        if self._engine is None:
+            self._canvas = self._images.canvas(engine) if self._images else None
+            self._engine = engine
+            self._actions = ActionBuffer(self.plan, self.num_games, repeats)
+            masks = engine.component_masks
+            self._masks = np.tile(masks, repeats) if repeats > 1 else masks
+            seen = self._canvas.pixels if self._canvas else engine.observations
+            self.observations, self.rewards = map(read_only, (seen, engine.rewards))
+            self.terminated, self.truncated = map(read_only, (engine.terminated, engine.truncated))
+            self.infos = {
+                "action_mask": read_only(self._masks),
+                "joint_action_mask": read_only(engine.joint_masks),
+                "result": read_only(engine.results),
+            }
+        elif repeats > 1:
+            self._repeat_masks(engine)
+        if self._canvas:
+            self._canvas.update()
+
+    def _repeat_masks(self, engine: "Engine") -> None:
+        by_action = self._masks.reshape(self.num_slots, self.options.actions_per_step, -1)
+        by_action[:] = engine.component_masks[:, np.newaxis]
+
+    def _generate_levels(self, engine: "Engine", games: NDArray[np.bool_]) -> None:
+        """A level depends only on its game's seed and on how many episodes went before."""
+        for game in np.flatnonzero(games).tolist():
+            world = engine.world(game)
+            random = np.random.default_rng([world.key % 2**32, world.episodes % 2**32])
+            engine.set_level(game, self.options.generate_level(random))
+
+    def _running_engine(self) -> "Engine":
+        assert self._engine is not None, "the adapters check that the batch is running"
+        return self._engine
+
+    @cached_property
+    def _snapshots(self) -> SnapshotFormat:
+        """A state fits any batch whose games go the same way, whatever it observes."""
+        options = self.options
+        return SnapshotFormat(
+            {
+                "env": ENV_ID,
+                "format": _STATE_FORMAT,
+                "num_envs": self.num_slots,
+                "game": digest_of(options.game.essence()),
+                "level": digest_of([_contents(level) for level in options.levels]),
+                "max_steps": options.max_steps,
+            }
+        )
+
+
+def _contents(level: Level) -> list[object]:
+    pieces = [(one.type, one.owner, one.x, one.y, one.facing) for one in level.pieces]
+    return [level.width, level.height, pieces]
+
+
+def _observation_space(view: View) -> Box:
+    if view.is_table:
+        return Box(-(2**31), 2**31 - 1, view.shape, np.int32)
+    largest = np.array(view.largest, np.uint8)[:, np.newaxis, np.newaxis]
+    return Box(0, np.broadcast_to(largest, view.shape), view.shape, np.uint8)

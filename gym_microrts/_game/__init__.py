@@ -1,0 +1,1 @@
+"""What defines a game: unit types, maps, rules and positions."""

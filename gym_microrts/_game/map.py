@@ -1,0 +1,119 @@
+"""A map: the first position of a game, checked when it is made."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from operator import index
+
+from gridarena._base.errors import InputError, brief, unknown_name, whole_number
+from gym_microrts._game.unit_types import MAX_AMOUNT, UnitTable
+
+MAX_SIDE = 512
+MAX_ID = 1_000_000_000
+NEUTRAL = -1
+
+
+@dataclass(frozen=True)
+class MapUnit:
+    id: int
+    type: str
+    owner: int
+    x: int
+    y: int
+    hp: int
+    load: int
+    place: str = field(default="", compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.id} at ({self.x}, {self.y})"
+
+
+@dataclass(frozen=True)
+class Map:
+    """A first position. Get one from `load_map` or `generate_map`; `str` gives its text form."""
+
+    width: int
+    height: int
+    stock: tuple[int, int]
+    walls: frozenset[tuple[int, int]] = field(repr=False)
+    units: tuple[MapUnit, ...] = field(repr=False)
+    name: str = field(default="map", compare=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.stock, tuple | list) or len(self.stock) != 2:
+            raise InputError(f"{self.name}: stock must be two numbers, not {brief(self.stock)}.")
+        # Stored as plain integers, which NumPy's are not.
+        store = partial(object.__setattr__, self)
+        store("width", whole_number(f"{self.name}: the width", self.width, 1, MAX_SIDE))
+        store("height", whole_number(f"{self.name}: the height", self.height, 1, MAX_SIDE))
+        a_stock = f"{self.name}: a player's stock"
+        store("stock", tuple(whole_number(a_stock, one, 0, MAX_AMOUNT) for one in self.stock))
+        try:
+            store("walls", frozenset((index(x), index(y)) for x, y in self.walls))
+            store("units", tuple(map(_with_plain_numbers, self.units)))
+        except (AttributeError, TypeError, ValueError):
+            raise InputError(
+                f"{self.name}: walls must be pairs of whole numbers, and units those of a map."
+            ) from None
+        for x, y in self.walls:
+            if not (0 <= x < self.width and 0 <= y < self.height):
+                raise InputError(f"{self.name}: the wall at ({x}, {y}) is off the map. Remove it.")
+        by_id: dict[int, MapUnit] = {}
+        by_cell: dict[tuple[int, int], MapUnit] = {}
+        for unit in self.units:
+            self._check_unit(unit, by_id.get(unit.id), by_cell.get((unit.x, unit.y)))
+            by_id[unit.id] = by_cell[unit.x, unit.y] = unit
+
+    def __str__(self) -> str:
+        from gym_microrts._game.map_text import format_map
+
+        return format_map(self)
+
+    def _check_unit(self, unit: MapUnit, namesake: MapUnit | None, rival: MapUnit | None) -> None:
+        subject = f"{unit.place or self.name}: {unit}"
+        whole_number(f"{subject}: the ID", unit.id, 0, MAX_ID)
+        whole_number(f"{subject}: the player", unit.owner, NEUTRAL, 1)
+        whole_number(f"{subject}: the hit points", unit.hp, 1, MAX_AMOUNT)
+        whole_number(f"{subject}: the resources", unit.load, 0, MAX_AMOUNT)
+        if not (0 <= unit.x < self.width and 0 <= unit.y < self.height):
+            raise InputError(f"{subject} is off the {self.width}×{self.height} map. Move it.")
+        if (unit.x, unit.y) in self.walls:
+            raise InputError(f"{subject} stands on a wall. Move it, or remove the wall.")
+        if rival is not None:
+            raise InputError(f"{subject} is on the same cell as {rival}. Move one of them.")
+        if namesake is not None:
+            raise InputError(f"{subject} has the same ID as {namesake}. Change one of them.")
+
+
+def _with_plain_numbers(unit: MapUnit) -> MapUnit:
+    owner, x, y, hp, load = map(index, (unit.owner, unit.x, unit.y, unit.hp, unit.load))
+    return MapUnit(index(unit.id), unit.type, owner, x, y, hp, load, unit.place)
+
+
+def check_types(layout: Map, table: UnitTable) -> None:
+    names = table.names
+    for unit in layout.units:
+        if unit.type not in names:
+            place = f"{unit.place or layout.name}: unit {unit.id} at ({unit.x}, {unit.y})"
+            raise unknown_name("unit type", unit.type, names, place=place)
+
+
+@dataclass(frozen=True)
+class GeneratedMaps:
+    """Stands for a new map from the engine's generator in every episode."""
+
+    width: int
+    height: int
+    varied: bool = False
+
+    def __post_init__(self) -> None:
+        whole_number("The width of a generated map", self.width, 6, MAX_SIDE)
+        whole_number("The height of a generated map", self.height, 6, MAX_SIDE)
+
+    @property
+    def name(self) -> str:
+        return f"{'varied' if self.varied else 'random'}{self.width}x{self.height}"
+
+    @property
+    def type_names(self) -> tuple[str, ...]:
+        """The unit types that the generator takes."""
+        return "Resource", "Base", "Worker", *["Barracks"] * self.varied

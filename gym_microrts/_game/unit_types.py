@@ -1,0 +1,108 @@
+"""Unit types, and the three standard tables of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from gridarena._base.errors import InputError
+
+MAX_AMOUNT = 1_000_000
+
+
+@dataclass(frozen=True)
+class UnitType:
+    """The fields are in the order of the engine's `UnitType`."""
+
+    name: str
+    cost: int = 1
+    hp: int = 1
+    min_damage: int = 1
+    max_damage: int = 1
+    attack_range: int = 1
+    produce_time: int = 10
+    move_time: int = 10
+    attack_time: int = 10
+    harvest_time: int = 10
+    harvest_amount: int = 1
+    sight_radius: int = 0
+    is_resource: bool = False
+    is_stockpile: bool = False
+    can_harvest: bool = False
+    can_move: bool = False
+    can_attack: bool = False
+    produces: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class UnitTable:
+    types: tuple[UnitType, ...]
+    conflict_strategy: int = 1
+
+    @property
+    def names(self) -> list[str]:
+        return [unit_type.name for unit_type in self.types]
+
+    @cached_property
+    def by_name(self) -> dict[str, UnitType]:
+        return {unit_type.name: unit_type for unit_type in self.types}
+
+    @property
+    def attack_window(self) -> int:
+        """The side of the square of cells that a grid action can name as a target."""
+        return 2 * max(3, *(unit_type.attack_range for unit_type in self.types)) + 1
+
+    def require(self, names: Sequence[str], user: str) -> None:
+        missing = [name for name in names if name not in self.names]
+        if missing:
+            raise InputError(
+                f"{user} needs a unit type named {missing[0]!r}, and the unit table has only "
+                f"{', '.join(self.names)}. Add it to the table."
+            )
+
+
+def _fighter(name: str, damage: int, **others: Any) -> UnitType:
+    armed = UnitType(name, attack_time=5, can_move=True, can_attack=True, **others)
+    return replace(armed, min_damage=damage, max_damage=damage)
+
+
+_VERSION_1 = (
+    UnitType("Resource", is_resource=True),
+    UnitType(
+        "Base", 10, 10, produce_time=250, sight_radius=5, is_stockpile=True, produces=("Worker",)
+    ),
+    UnitType(
+        "Barracks", 5, 4, produce_time=200, sight_radius=3, produces=("Light", "Heavy", "Ranged")
+    ),
+    _fighter(
+        "Worker",
+        damage=1,
+        produce_time=50,
+        harvest_time=20,
+        sight_radius=3,
+        can_harvest=True,
+        produces=("Base", "Barracks"),
+    ),
+    _fighter("Light", damage=2, cost=2, hp=4, produce_time=80, move_time=8, sight_radius=2),
+    _fighter("Heavy", damage=4, cost=2, hp=4, produce_time=120, move_time=12, sight_radius=2),
+    _fighter("Ranged", damage=1, cost=2, attack_range=3, produce_time=100, sight_radius=3),
+)
+_TOUGH_HEAVY = {"cost": 3, "hp": 8, "move_time": 10}
+_CHANGES: dict[int, dict[str, dict[str, Any]]] = {
+    1: {},
+    2: {"Base": {"produce_time": 200}, "Barracks": {"produce_time": 100}, "Heavy": _TOUGH_HEAVY},
+    3: {
+        "Base": {"produce_time": 10},
+        "Barracks": {"produce_time": 100},
+        "Worker": {"min_damage": 0, "max_damage": 2},
+        "Light": {"min_damage": 1, "max_damage": 3},
+        "Heavy": {**_TOUGH_HEAVY, "min_damage": 0, "max_damage": 6},
+        "Ranged": {"min_damage": 1, "max_damage": 2},
+    },
+}
+STANDARD = UnitTable(_VERSION_1)
+
+
+def standard_table(version: int) -> UnitTable:
+    changes = _CHANGES[version]
+    return UnitTable(tuple(replace(row, **changes.get(row.name, {})) for row in _VERSION_1))

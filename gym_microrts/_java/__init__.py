@@ -1,0 +1,1 @@
+"""Starts Java and calls it."""

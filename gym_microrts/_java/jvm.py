@@ -1,0 +1,117 @@
+"""Calls into Java. The first starts the JVM, which is never shut down."""
+
+import ctypes
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from types import TracebackType
+from typing import Any, cast
+
+import jpype
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gridarena._base.errors import Error
+from gym_microrts._java.start import require_jvm
+
+_JAR = Path(__file__).parent.with_name("engine.jar")
+_FORKED = (
+    "This process was forked after the JVM had started, and Java would hang in it. Start workers "
+    'with "spawn" or "forkserver", for example AsyncVectorEnv(..., context="spawn"), or fork '
+    "before the first reset()."
+)
+
+_start_lock = threading.Lock()
+_forked = False
+_handler_restorers: list[Callable[[], object]] = []
+
+
+def _note_fork() -> None:
+    global _forked
+    _forked = _forked or bool(jpype.isJVMStarted())
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_note_fork)
+
+
+def is_usable() -> bool:
+    return not _forked and bool(jpype.isJVMStarted())
+
+
+class _JavaCalls:
+    """Wraps every use of Java: refuses in a forked child, and lets no Java exception through."""
+
+    def __enter__(self) -> None:
+        if _forked:
+            raise Error(_FORKED)
+        for restore in _handler_restorers:
+            restore()
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        if error is None or not isinstance(error, jpype.JException):
+            return
+        trace = str(cast(Any, error).stacktrace())
+        if "OutOfMemoryError" in trace:
+            raise Error(
+                "The µRTS engine ran out of memory. Use fewer or smaller games, or raise Java's "
+                "limit, for example with JAVA_TOOL_OPTIONS=-Xmx16g."
+            ) from None
+        raise Error(f"The µRTS engine failed. Please report this:\n{trace}") from None
+
+
+java_calls = _JavaCalls()
+
+
+def engine_class(name: str) -> Any:
+    """A class of the engine, such as "env.Batch". Call it within `java_calls`."""
+    with _start_lock:
+        loader = _engine_loader()
+    return jpype.JClass(f"gridarena.microrts.{name}", loader=loader)
+
+
+def int_array(values: ArrayLike) -> Any:
+    """A copy of some integers as a flat Java array."""
+    return jpype.JArray(jpype.JInt)(np.array(values, np.int32).ravel())
+
+
+def share(array: NDArray[Any]) -> Any:
+    """A Java buffer over an array's memory. The caller keeps the array alive while Java uses it.
+
+    JPype would otherwise hold the array until Java next collects garbage, which may be never.
+    """
+    unowned = (ctypes.c_byte * array.nbytes).from_address(array.ctypes.data)
+    order = jpype.JClass("java.nio.ByteOrder").nativeOrder()
+    return jpype.nio.convertToDirectBuffer(unowned).order(order)
+
+
+@cache
+def _engine_loader() -> Any:
+    if not _JAR.is_file():
+        raise Error(f"{_JAR} is missing. In a clone, build it with: python java/build_jar.py")
+    require_jvm()
+    _remember_signal_handlers()
+    # A loader of our own also works in a JVM that something else has started.
+    url = jpype.JClass("java.net.URI")(_JAR.as_uri()).toURL()
+    return jpype.JClass("java.net.URLClassLoader")([url])
+
+
+def _remember_signal_handlers() -> None:
+    """Java traps faults in ordinary running, so each call first puts its handlers back.
+
+    Importing or quitting pygame, and switching faulthandler, damage them; Java would then crash at
+    some later, random moment.
+    """
+    if sys.platform == "win32":
+        return
+    sigaction = ctypes.PyDLL(None).sigaction  # type: ignore[arg-type, unused-ignore]
+    for number in (signal.SIGSEGV, signal.SIGFPE, signal.SIGBUS, signal.SIGILL):
+        handler = ctypes.create_string_buffer(512)  # Larger than any system's struct sigaction.
+        if sigaction(int(number), None, handler) == 0:
+            _handler_restorers.append(partial(sigaction, int(number), handler, None))

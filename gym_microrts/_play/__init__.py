@@ -1,0 +1,1 @@
+"""Bots, and single games without observations."""

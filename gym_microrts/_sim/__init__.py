@@ -1,0 +1,1 @@
+"""The batch of games behind every µRTS environment."""

@@ -1,0 +1,123 @@
+"""How a group of slots sees the game and gives orders: the options, and the spaces they make."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from gymnasium.spaces import Box
+
+from gridarena._base.errors import InputError, flag, one_of, whole_number
+from gridarena._spaces import MaskedMultiDiscrete
+from gym_microrts._game import features
+from gym_microrts._game.rules import Rules
+from gym_microrts._game.unit_types import STANDARD
+
+UNIT_CHOICES = 35
+_DTYPES: dict[str, type[np.integer]] = {
+    "planes": np.uint8,
+    "planes27": np.uint8,
+    "rich": np.uint8,
+    "units": np.int8,
+    "table": np.int32,
+}
+
+
+@dataclass(frozen=True)
+class Encoding:
+    rules: Rules
+    observation: str
+    actions: str
+    strict_masks: bool
+    wait_ticks: int
+    rows: int
+    """Rows of the mask and the actions: one for each cell, or for each unit asked in one step."""
+
+    OPTIONS = ("observation", "actions", "strict_masks", "wait_ticks", "max_acting_units")
+
+    @classmethod
+    def from_options(
+        cls,
+        rules: Rules,
+        observation: object = "planes",
+        actions: object = None,
+        strict_masks: object = False,
+        wait_ticks: object = 1,
+        max_acting_units: object = None,
+    ) -> "Encoding":
+        seen = one_of("observation", observation, _DTYPES)
+        if seen == "planes27" and rules.fog:
+            raise InputError('"planes27" has no planes for fog: use observation="planes".')
+        usual = "units" if seen == "units" else "grid"
+        acted = usual if actions is None else one_of("kind of actions", actions, ("grid", "units"))
+        if acted == "units":
+            _require_standard_types(rules)
+            rows = 32 if max_acting_units is None else max_acting_units
+            rows = whole_number("max_acting_units", rows, 1, 4096)
+        elif seen == "units":
+            raise InputError('observation="units" has a row for each choice: use actions="units".')
+        elif max_acting_units is not None:
+            raise InputError('max_acting_units has an effect only with actions="units".')
+        else:
+            rows = rules.width * rules.height
+        strict = flag("strict_masks", strict_masks)
+        return cls(
+            rules, seen, acted, strict, whole_number("wait_ticks", wait_ticks, 1, 1000), rows
+        )
+
+    @cached_property
+    def components(self) -> dict[str, int]:
+        """The name and the number of values of each component of a row of actions."""
+        if self.actions == "units":
+            return {"choice": UNIT_CHOICES}
+        return {
+            "action type": len(features.ACTION_KINDS),
+            **{f"{kind} direction": 4 for kind in features.ACTION_KINDS[1:5]},
+            "produce type": len(self.rules.table.types),
+            "attack offset": self.rules.table.attack_window**2,
+        }
+
+    @cached_property
+    def features(self) -> list[features.Feature]:
+        """One for each entry along the observation's last axis."""
+        if self.observation == "units":
+            return features.flatten(features.UNIT_GROUPS)
+        if self.observation == "table":
+            return features.flatten([features.TABLE_GROUP])
+        groups = features.plane_groups(self.rules.table, self.rules.fog)
+        if self.observation == "rich":
+            groups.append(features.rich_group(self.rules.table))
+        return features.flatten(groups)[: -2 if self.observation == "planes27" else None]
+
+    @property
+    def observation_shape(self) -> tuple[int, ...]:
+        height, width = self.rules.height, self.rules.width
+        leading = {"units": (self.rows,), "table": (height * width,)}
+        return *leading.get(self.observation, (height, width)), len(self.features)
+
+    @property
+    def observation_dtype(self) -> type[np.integer]:
+        return _DTYPES[self.observation]
+
+    @property
+    def mask_shape(self) -> tuple[int, int]:
+        return self.rows, sum(self.components.values())
+
+    def observation_space(self) -> Box:
+        _, lows, highs, _ = zip(*self.features, strict=True)
+        low, high = (
+            np.broadcast_to(np.array(bounds, self.observation_dtype), self.observation_shape).copy()
+            for bounds in (lows, highs)
+        )
+        return Box(low, high, dtype=self.observation_dtype)
+
+    def action_space(self) -> MaskedMultiDiscrete:
+        return MaskedMultiDiscrete(np.tile(list(self.components.values()), self.rows))
+
+
+def _require_standard_types(rules: Rules) -> None:
+    table = rules.table
+    if table.names != STANDARD.names or any("Resource" in row.produces for row in table.types):
+        raise InputError(
+            f"Per-unit actions need the unit types {', '.join(STANDARD.names)}, in this order, and "
+            'none may produce a Resource. With this unit table use actions="grid".'
+        )

@@ -1,0 +1,182 @@
+"""The options of `MicroRTS-v0`, checked and resolved without starting Java."""
+
+import itertools
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gridarena._base.errors import (
+    InputError,
+    brief,
+    flag,
+    one_of,
+    real_number,
+    unknown_name,
+    whole_number,
+)
+from gridarena._base.machine import usable_cores
+from gridarena._core.batch import Policy
+from gym_microrts._game.rules import Rules
+from gym_microrts._play.bots import BOT_NAMES, BotLike, checked_bot, plain_player
+from gym_microrts._play.jar_bot import COMPETITION, Bot
+from gym_microrts._sim.encoding import Encoding
+
+SELF = "self"
+RANDOM_SEAT = -1
+REWARD_PARTS = ("result", "gather", "worker", "building", "attack", "soldier")
+DEFAULT_REWARD_WEIGHT = (10.0, 1.0, 1.0, 0.2, 1.0, 4.0)
+_GAMES_PER_THREAD = 32
+_DEFAULTS: dict[str, Any] = {
+    "map": "basesWorkers16x16",
+    "opponent": "passiveAI",
+    "seat": 0,
+    "max_steps": 2000,
+    "partial_obs": False,
+    "unit_types": 1,
+    "conflict_strategy": None,
+    "reward_weight": DEFAULT_REWARD_WEIGHT,
+    "material_weight": 0.0,
+    "skip_ticks": False,
+    "frame_skip": 0,
+    "render_view": "global",
+    "teacher": None,
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    rules: Rules
+    encoding: Encoding
+    opponents: tuple[BotLike | Policy, ...]
+    """One for each game."""
+    seat: int
+    skip_ticks: bool
+    weights: tuple[float, ...]
+    """Of the reward parts, then of the material balance."""
+    threads: int
+    frame_skip: int = 0
+    render_view: int | None = None
+    """The player whose fog pictures show."""
+    teacher: BotLike | None = None
+    pilots: tuple[BotLike, ...] = ()
+    """If given, for each game a bot that plays in the caller's slot."""
+    simulation: bool = False
+    """Unit action simulation: a step orders one unit, and the time limit counts steps."""
+
+    def encoding_for(self, policy: Policy) -> Encoding:
+        """A trained policy sees the game as it did in training; any other as the caller does."""
+        trained_with = getattr(policy, "env_kwargs", None)
+        if not isinstance(trained_with, Mapping):
+            return self.encoding
+        return Encoding.from_options(self.rules, **_encoding_options(trained_with))
+
+
+def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any]) -> Options:
+    for name in given:
+        if name not in _DEFAULTS and name not in Encoding.OPTIONS:
+            raise unknown_name("option", name, [*_DEFAULTS, *Encoding.OPTIONS], place="MicroRTS-v0")
+    values = _DEFAULTS | dict(given)
+    rules = Rules.from_options(
+        values["map"],
+        values["max_steps"],
+        values["partial_obs"],
+        values["unit_types"],
+        values["conflict_strategy"],
+    )
+    slots = whole_number("num_envs", num_envs, 1, 1 << 20)
+    opponents = _deal_opponents(values["opponent"], slots, rules)
+    seat = _checked_seat(values["seat"])
+    if seat != 0 and all(opponent == SELF for opponent in opponents):
+        raise InputError(
+            "seat has no effect in self-play, where slots alternate 0, 1. Leave it out."
+        )
+    teacher = values["teacher"]
+    teacher = None if teacher is None else checked_bot(plain_player(teacher), rules)
+    material_weight = real_number("material_weight", values["material_weight"])
+    return Options(
+        rules,
+        Encoding.from_options(rules, **_encoding_options(values)),
+        opponents,
+        seat,
+        flag("skip_ticks", values["skip_ticks"]),
+        (*checked_reward_weight(values["reward_weight"]), material_weight),
+        min(len(opponents), _checked_threads(threads, opponents)),
+        whole_number("frame_skip", values["frame_skip"], 0, 1000),
+        _checked_view(values["render_view"]),
+        teacher,
+    )
+
+
+def checked_reward_weight(weights: Any, parts: Sequence[str] = REWARD_PARTS) -> list[float]:
+    is_list = isinstance(weights, list | tuple) or np.ndim(weights) == 1
+    if not is_list or len(weights) != len(parts):
+        raise InputError(
+            f"reward_weight must be {len(parts)} numbers ({', '.join(parts)}), "
+            f"not {brief(weights)}."
+        )
+    return [real_number("Each reward_weight", weight) for weight in weights]
+
+
+def listed_opponents(opponent: Any) -> list[Any]:
+    entries = opponent if isinstance(opponent, list | tuple) else [opponent]
+    return [plain_player(entry) for entry in entries]
+
+
+def is_self(opponent: object) -> bool:
+    return isinstance(opponent, str) and opponent == SELF
+
+
+def _encoding_options(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: values[name] for name in Encoding.OPTIONS if name in values}
+
+
+def _deal_opponents(opponent: Any, slots: int, rules: Rules) -> tuple[BotLike | Policy, ...]:
+    entries = listed_opponents(opponent)
+    if not entries:
+        raise InputError("The list of opponents is empty. Give at least one.")
+    for entry in entries:
+        if not callable(entry) and not isinstance(entry, Bot):
+            one_of("opponent", entry, [*BOT_NAMES, SELF])
+        if not callable(entry) and entry != SELF:
+            checked_bot(entry, rules)
+    dealt = []
+    left = slots
+    for entry in itertools.cycle(entries):
+        dealt.append(entry)
+        left -= 2 if entry == SELF else 1
+        if left <= 0:
+            break
+    if left < 0:
+        raise InputError(
+            f"A self-play game takes two slots, and num_envs={slots} leaves one for the last game. "
+            f"Use num_envs={slots + 1}."
+        )
+    if unused := [entry for entry in entries[len(dealt) :] if entry not in dealt]:
+        warnings.warn(
+            f"Opponents are dealt round the games, and with num_envs={slots} there is no game for "
+            f"{brief(unused)}. Use a vector environment with more slots.",
+            stacklevel=2,
+        )
+    return tuple(dealt)
+
+
+def _checked_seat(seat: object) -> int:
+    if isinstance(seat, str) and seat == "random":
+        return RANDOM_SEAT
+    return whole_number('seat, unless it is "random",', seat, 0, 1)
+
+
+def _checked_view(view: object) -> int | None:
+    if isinstance(view, str) and view == "global":
+        return None
+    return whole_number('render_view, unless it is "global",', view, 0, 1)
+
+
+def _checked_threads(threads: object, opponents: Sequence[object]) -> int:
+    if threads is not None:
+        return whole_number("threads", threads, 1, 1024)
+    from_jars = sum(isinstance(one, Bot) or one in tuple(COMPETITION) for one in opponents)
+    return max(1, min(usable_cores(), len(opponents) // _GAMES_PER_THREAD + from_jars))

@@ -1,0 +1,1 @@
+"""The bundled games' sprites as code. `tools/make_art.py` writes them."""
