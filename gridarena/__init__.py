@@ -20,9 +20,9 @@ def parallel_env(env_id: str, *, num_games: int | None = None, **options: Any) -
 
 def aec_env(env_id: str, **options: Any) -> Any:
     """A PettingZoo AEC environment. The game steps when the last agent has given its action."""
-    from gridarena._adapters.pettingzoo_aec import InTurns
+    from gridarena._adapters.pettingzoo_aec import BatchAECEnv
 
-    return InTurns(env_id, options)
+    return BatchAECEnv(env_id, options)
 
 
 def sb3_env(env_id: str, num_envs: int = 1, **options: Any) -> Any:

@@ -10,7 +10,7 @@ from gridarena._adapters.pettingzoo import ByAgent, make_parallel_env
 from gridarena._base.errors import InputError, one_of
 
 
-class InTurns(AECEnv):  # type: ignore[misc]
+class BatchAECEnv(AECEnv):  # type: ignore[misc]
     """The last agent's action steps the game. If any was bad, all agents are asked again."""
 
     agent_selection: str

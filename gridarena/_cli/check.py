@@ -68,12 +68,10 @@ def _check(file: Path, chosen: Arguments) -> object:
         return importlib.import_module("griddly_lite._tools.recordings").replay_recording(file)
     is_name = not suffix and not os.path.exists(file)  # noqa: PTH110 (never raises)
     if suffix in _GAME_SUFFIXES or is_name:
-        return importlib.import_module("griddly_lite._tools.check").check_game(
-            str(file), chosen.steps
-        )
-    return importlib.import_module("gym_microrts._recordings.check").check_file(
-        file, chosen.unit_types
-    )
+        module = importlib.import_module("griddly_lite._tools.check")
+        return module.check_game(str(file), chosen.steps)
+    module = importlib.import_module("gym_microrts._recordings.check")
+    return module.check_file(file, chosen.unit_types)
 
 
 def _holds_a_game(file: Path) -> bool:

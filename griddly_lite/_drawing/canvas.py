@@ -17,14 +17,14 @@ from griddly_lite._drawing.sprites import Atlas
 from griddly_lite._kernel import jit
 from griddly_lite._kernel.codes import NONE
 from griddly_lite._kernel.memory import struct_in
-from griddly_lite._runtime.games import Engine
+from griddly_lite._runtime.games import Games
 
 
 class Canvas:
     """`pixels` is uint8 [picture, 3, x, y], and is rewritten in place."""
 
     def __init__(
-        self, engine: Engine, style: Style, projection: Projection, view: View, seats: ArrayLike
+        self, engine: Games, style: Style, projection: Projection, view: View, seats: ArrayLike
     ) -> None:
         """`seats` has a game and a player for each picture; player 0 is the global observer."""
         jit.prepare("the painter")

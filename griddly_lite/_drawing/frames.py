@@ -15,7 +15,7 @@ from griddly_lite._drawing.projection import Point, Projection
 from griddly_lite._drawing.sight import with_sight_marked
 from griddly_lite._kernel.board import turned
 from griddly_lite._kernel.codes import UP
-from griddly_lite._runtime.games import Engine
+from griddly_lite._runtime.games import Games
 
 _USUAL_BOX, _USUAL_TILE = (640, 640), 64
 _LARGEST_TILE = 256
@@ -54,7 +54,7 @@ class Frame:
 class Framer:
     """Frames of one engine's games. It keeps its latest canvas, for the next frame of that kind."""
 
-    def __init__(self, engine: Engine, strict: bool) -> None:
+    def __init__(self, engine: Games, strict: bool) -> None:
         self._engine, self._strict = engine, strict
         self._styles: dict[tuple[str, bool], Style] = {}
         self._latest: tuple[object, View, Canvas] | None = None

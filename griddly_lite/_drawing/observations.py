@@ -12,7 +12,7 @@ from griddly_lite._drawing.observers import picture_shape
 
 if TYPE_CHECKING:
     from griddly_lite._drawing.canvas import Canvas
-    from griddly_lite._runtime.games import Engine
+    from griddly_lite._runtime.games import Games
 
 
 class ImageObserver:
@@ -27,7 +27,7 @@ class ImageObserver:
         self._projection = own.with_tile_width(tile_size or own.tile_width)
         self.space = Box(0, 255, picture_shape(self._view, self._projection), np.uint8)
 
-    def canvas(self, engine: "Engine") -> "Canvas":
+    def canvas(self, engine: "Games") -> "Canvas":
         """With a picture for each slot."""
         from griddly_lite._drawing.canvas import Canvas
 

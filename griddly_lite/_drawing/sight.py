@@ -9,12 +9,12 @@ from griddly_lite._drawing.colours import from_fractions
 from griddly_lite._kernel import program
 from griddly_lite._kernel.memory import struct_in
 from griddly_lite._kernel.views import visible_box
-from griddly_lite._runtime.games import Engine
+from griddly_lite._runtime.games import Games
 
 _USUAL_HIGHLIGHT = (1, 1, 1)
 
 
-def with_sight_marked(canvas: Canvas, engine: Engine) -> NDArray[np.uint8]:
+def with_sight_marked(canvas: Canvas, engine: Games) -> NDArray[np.uint8]:
     """The canvas's first picture, or a changed copy if it is a global one and the game asks."""
     picture: NDArray[np.uint8] = canvas.pixels[0]
     options, (game, player) = canvas.view.options, canvas.seats[0].tolist()
@@ -30,7 +30,7 @@ def with_sight_marked(canvas: Canvas, engine: Engine) -> NDArray[np.uint8]:
     return np.where(seen, picture, picture - picture // 3 if mode == "DARKEN" else 0)
 
 
-def _seen_pixels(canvas: Canvas, engine: Engine, game: int) -> NDArray[np.bool_]:
+def _seen_pixels(canvas: Canvas, engine: Games, game: int) -> NDArray[np.bool_]:
     plan, stage, world = engine.plan, canvas.stage, engine.world(game)
     options = ObserverOptions(plan.game.rules, canvas.view.options.name, for_player=True)
     window = compile_view(options, plan.tables.symbols, plan.width, plan.height).packed

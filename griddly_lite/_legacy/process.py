@@ -17,7 +17,7 @@ from griddly_lite._language.levels import MAX_CELLS, Level
 from griddly_lite._language.shapes import INT32
 from griddly_lite._legacy.observers import Observer
 from griddly_lite._legacy.state import State, full_state, global_variables, numbers_from
-from griddly_lite._runtime.games import Engine
+from griddly_lite._runtime.games import Games
 from griddly_lite._runtime.position import HEADER, Numbers
 
 Tree = dict[int, Any]
@@ -51,9 +51,9 @@ class GameProcess:
         plan = make_plan(self._game, options[1], size, self._limits, lose_after=self._max_steps)
         self._loaded: Level | None = None
         self._views = [compile_view(one, self.symbols, *size) for one in options]
-        self._adopt(Engine(plan, 1, 1))
+        self._adopt(Games(plan, 1, 1))
 
-    def _adopt(self, engine: Engine) -> None:
+    def _adopt(self, engine: Games) -> None:
         self.engine = engine
         self.observers = [Observer(self, view, player) for player, view in enumerate(self._views)]
 

@@ -21,10 +21,10 @@ from griddly_lite._kernel.world import World
 from griddly_lite._language.levels import Level
 from griddly_lite._runtime.faults import rule_error
 from griddly_lite._runtime.position import Position
-from griddly_lite._runtime.threads import Crew
+from griddly_lite._runtime.threads import ThreadPool
 
 
-class Engine:
+class Games:
     """With `levels`, each episode draws one of them. Without, `set_level` gives each game its own.
 
     The result arrays have a row for each slot, and are rewritten in place.
@@ -46,7 +46,7 @@ class Engine:
             raise InputError(
                 f"{games:,} games of {plan.game.file_name} do not fit in memory. Use fewer."
             ) from None
-        self._crew = Crew(threads, games)
+        self._thread_pool = ThreadPool(threads, games)
         self._orders, self._all_step = np.zeros(games, np.uint8), False
         self._actions = self._samples = np.zeros((games, 0), np.int64)
         self._level_per_game = not levels
@@ -84,7 +84,7 @@ class Engine:
     def _bind(self) -> None:
         """After any of these arrays has been replaced."""
         games = self._programs, self._worlds, self._levels, self._level_per_game
-        self._crew.bind(*games, self._orders, self._actions, self._samples, *self._outputs)
+        self._thread_pool.bind(*games, self._orders, self._actions, self._samples, *self._outputs)
 
     @property
     def program(self) -> Program:
@@ -138,7 +138,7 @@ class Engine:
             self._all_step = False
             self._orders[:] = advance.STEP if orders is None else orders
             self._all_step = orders is None
-        failed = self._crew.run(entry.ADVANCE)
+        failed = self._thread_pool.run(entry.ADVANCE)
         if self.plan.tables.printed:
             self._print()
         if failed != NONE:
@@ -162,7 +162,7 @@ class Engine:
         if actions is not self._samples:
             self._samples = actions
             self._bind()
-        self._crew.run(entry.SAMPLE)
+        self._thread_pool.run(entry.SAMPLE)
 
     def observe(self, view: View, player: int) -> Array:
         """Game 0 in a new array, for any view. Player 0 is the global observer."""
@@ -193,9 +193,9 @@ class Engine:
         lengths = [3 * len(world.places), len(world.objects), *(len(a["inputs"]) for a in actions)]
         return np.empty((1, max(lengths)), np.int32)
 
-    def copy(self) -> "Engine":
+    def copy(self) -> "Games":
         """The same games, on one thread and without history."""
-        other = Engine(self.plan, self.games, 1)
+        other = Games(self.plan, self.games, 1)
         other._levels, other._level_per_game = self._levels.copy(), self._level_per_game
         other._bind()
         other._worlds[:] = self._worlds
@@ -240,4 +240,4 @@ class Engine:
         return Position.decode(self.save(game, game + 1), self.plan.tables.symbols)
 
     def close(self) -> None:
-        self._crew.close()
+        self._thread_pool.close()

@@ -15,7 +15,7 @@ from griddly_lite._kernel.sharing import BOARD_WIDTH, CHUNK, END, FIRST, NEXT, P
 _CHUNKS_PER_THREAD = 32
 
 
-class Crew:
+class ThreadPool:
     """The caller and its helpers, which start on first use, and again after a fork.
 
     Waking a thread takes as long as stepping hundreds of games. So after a job a helper waits in

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from griddly_lite._drawing.canvas import Canvas
     from griddly_lite._drawing.frames import Frame, Framer
     from griddly_lite._drawing.observations import ImageObserver
-    from griddly_lite._runtime.games import Engine
+    from griddly_lite._runtime.games import Games
     from griddly_lite._runtime.position import Position
 
 _STATE_FORMAT = 1
@@ -47,7 +47,7 @@ class GridBatch(Batch):
         self.feature_names = ("red", "green", "blue") if images else self.plan.view.names
         sizes = self.plan.action_parts * options.actions_per_step
         self.action_space = Discrete(sizes[0]) if len(sizes) == 1 else MaskedMultiDiscrete(sizes)
-        self._engine: Engine | None = None
+        self._engine: Games | None = None
         self._canvas: Canvas | None = None
         self._framer: Framer | None = None
 
@@ -171,12 +171,12 @@ class GridBatch(Batch):
 
         return ImageObserver(self.plan, observer, options.tile_size, options.strict)
 
-    def _make_engine(self) -> "Engine":
-        from griddly_lite._runtime.games import Engine
+    def _make_engine(self) -> "Games":
+        from griddly_lite._runtime.games import Games
 
-        return Engine(self.plan, self.num_games, self._threads, self.options.levels)
+        return Games(self.plan, self.num_games, self._threads, self.options.levels)
 
-    def _adopt(self, engine: "Engine") -> None:
+    def _adopt(self, engine: "Games") -> None:
         repeats = self.options.actions_per_step
         if self._engine is None:
             self._canvas = self._images.canvas(engine) if self._images else None
@@ -197,18 +197,18 @@ class GridBatch(Batch):
         if self._canvas:
             self._canvas.update()
 
-    def _repeat_masks(self, engine: "Engine") -> None:
+    def _repeat_masks(self, engine: "Games") -> None:
         by_action = self._masks.reshape(self.num_slots, self.options.actions_per_step, -1)
         by_action[:] = engine.component_masks[:, np.newaxis]
 
-    def _generate_levels(self, engine: "Engine", games: NDArray[np.bool_]) -> None:
+    def _generate_levels(self, engine: "Games", games: NDArray[np.bool_]) -> None:
         """A level depends only on its game's seed and on how many episodes went before."""
         for game in np.flatnonzero(games).tolist():
             world = engine.world(game)
             random = np.random.default_rng([world.key % 2**32, world.episodes % 2**32])
             engine.set_level(game, self.options.generate_level(random))
 
-    def _running_engine(self) -> "Engine":
+    def _running_engine(self) -> "Games":
         assert self._engine is not None, "the adapters check that the batch is running"
         return self._engine
 

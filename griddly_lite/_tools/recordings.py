@@ -15,7 +15,7 @@ from griddly_lite._compiler.plan import make_plan
 from griddly_lite._compiler.views import ObserverOptions, compile_view
 from griddly_lite._language.game import read_game, report
 from griddly_lite._legacy.state import describe_state
-from griddly_lite._runtime.games import Engine
+from griddly_lite._runtime.games import Games
 from griddly_lite._sim.options import choose_level
 
 _MAX_BYTES = 1 << 30
@@ -46,7 +46,7 @@ def _replay(recording: Mapping[str, Array], name: str) -> str:
     overview = compile_view(
         ObserverOptions(game.rules, "Vector", False), plan.tables.symbols, *size
     )
-    engine = Engine(plan, 1, 1, [chosen.level])
+    engine = Games(plan, 1, 1, [chosen.level])
     engine.seed([int(recording["seed"])])
     engine.restart()
 
@@ -72,7 +72,7 @@ def _replay(recording: Mapping[str, Array], name: str) -> str:
     return f"{steps} steps of {game.rules.name}, level {recording['level']}, replay exactly"
 
 
-def _checked_actions(actions: Array, engine: Engine) -> Array:
+def _checked_actions(actions: Array, engine: Games) -> Array:
     parts = engine.plan.action_parts
     rows = actions.astype(np.int64).reshape(engine.players, -1, len(parts))
     if not ((rows[..., :-1] >= 0) & (rows[..., :-1] < parts[:-1])).all():
@@ -89,7 +89,7 @@ def _difference(ours: Array, theirs: Array) -> str | None:
     return f"at {list(index)} there is {ours[index]} here and {theirs[index]} in the recording."
 
 
-def _compare_final_state(engine: Engine, theirs: dict[str, Any], name: str) -> None:
+def _compare_final_state(engine: Games, theirs: dict[str, Any], name: str) -> None:
     ours = describe_state(engine.save(), engine.plan.tables.symbols)
     del ours["GlobalVariables"]["_steps"]
     ours["Objects"] = [one for one in ours["Objects"] if one["Location"] != [-1, -1]]

@@ -8,13 +8,13 @@ from gym_microrts._drawing.board import paint_board
 from gym_microrts._drawing.layout import Layout
 from gym_microrts._drawing.panel import paint_panel
 from gym_microrts._drawing.terrain import backdrop
-from gym_microrts._game.caption import Setting
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.position import Position
 
 _SIZE = 640
 
 
-def draw(position: Position, setting: Setting) -> NDArray[np.uint8]:
+def draw(position: Position, setting: Caption) -> NDArray[np.uint8]:
     """A 640×640 RGB picture."""
     picture = pygame.Surface((_SIZE, _SIZE))
     paint(picture, position, setting)
@@ -22,7 +22,7 @@ def draw(position: Position, setting: Setting) -> NDArray[np.uint8]:
 
 
 def paint(
-    surface: pygame.Surface, position: Position, setting: Setting, fraction: float = 0.0
+    surface: pygame.Surface, position: Position, setting: Caption, fraction: float = 0.0
 ) -> Layout:
     """Fills a surface of any size. `fraction` is the part of the next tick that has gone by."""
     layout = Layout.fit(surface.get_size(), position.width, position.height)

@@ -7,7 +7,7 @@ from gym_microrts._drawing import sprites
 from gym_microrts._drawing.layout import Layout
 from gym_microrts._drawing.sprites import COLOURS, DARK
 from gym_microrts._drawing.terrain import FLOOR, paint_fog
-from gym_microrts._game.caption import Setting
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.position import ATTACK, HARVEST, MOVE, PRODUCE, RETURN, Position, Unit
 
 # On a large map units outgrow their cells, rather than shrink to specks.
@@ -16,7 +16,7 @@ _FAINT = [mix(FLOOR, colour, 0.45) for colour in COLOURS]
 
 
 def paint_board(
-    surface: pygame.Surface, layout: Layout, position: Position, setting: Setting, now: float
+    surface: pygame.Surface, layout: Layout, position: Position, setting: Caption, now: float
 ) -> None:
     if setting.viewer is not None:
         paint_fog(surface, layout, setting.sight(position))
@@ -44,7 +44,7 @@ def _progress(unit: Unit, now: float) -> float:
 
 class _Painter:
     def __init__(
-        self, surface: pygame.Surface, layout: Layout, setting: Setting, now: float
+        self, surface: pygame.Surface, layout: Layout, setting: Caption, now: float
     ) -> None:
         self._surface, self._layout, self._table, self._now = surface, layout, setting.table, now
         self._side = max(layout.cell, _SMALLEST_UNIT)

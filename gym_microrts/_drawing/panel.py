@@ -5,7 +5,7 @@ from collections import Counter
 from gridarena._viewer.paint import INK, MUTED, RAISED, YELLOW, label, pygame, shortened, write
 from gym_microrts._drawing.layout import Layout
 from gym_microrts._drawing.sprites import COLOURS, gem_sprite, unit_sprite
-from gym_microrts._game.caption import Setting
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.position import Position
 
 
@@ -13,7 +13,7 @@ def paint_panel(
     surface: pygame.Surface,
     layout: Layout,
     position: Position,
-    setting: Setting,
+    setting: Caption,
     outcome: str | None,
 ) -> None:
     width, height = layout.size[0], layout.panel
@@ -36,7 +36,7 @@ def paint_panel(
 
 
 def _paint_player(
-    surface: pygame.Surface, layout: Layout, position: Position, setting: Setting, player: int
+    surface: pygame.Surface, layout: Layout, position: Position, setting: Caption, player: int
 ) -> None:
     """From the panel's edge inwards: the name, and below it the stock and the army."""
     width, height = layout.size[0], layout.panel

@@ -10,14 +10,14 @@ from gym_microrts._game.unit_types import UnitTable
 
 
 @dataclass(frozen=True)
-class Setting:
+class Caption:
     table: UnitTable
     names: tuple[str, str]
     time_limit: int | None = None
     viewer: int | None = None
     """The player whose fog is shown."""
 
-    def seen_by(self, viewer: int | None) -> "Setting":
+    def seen_by(self, viewer: int | None) -> "Caption":
         return replace(self, viewer=viewer)
 
     def sight(self, position: Position) -> NDArray[np.bool_]:

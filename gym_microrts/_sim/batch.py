@@ -13,15 +13,15 @@ from numpy.typing import ArrayLike, NDArray
 from gridarena._base.errors import InputError
 from gridarena._core.batch import AGENT, Array, Batch, Journal, Policy, name_of
 from gridarena._core.snapshot import SnapshotFormat, digest_of
-from gym_microrts._game.caption import Setting
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.map import Map
 from gym_microrts._game.position import Position
 from gym_microrts._game.rules import MAX_TICKS
 from gym_microrts._java.jvm import int_array, java_calls
 from gym_microrts._play.jar_bot import Bot
 from gym_microrts._play.match import Order, orders_at
-from gym_microrts._sim.buffers import Side, check_size
-from gym_microrts._sim.java_batch import NO_SIDE, Engine
+from gym_microrts._sim.buffers import SlotGroup, check_size
+from gym_microrts._sim.java_batch import NO_SIDE, JavaBatch
 from gym_microrts._sim.options import SELF, Options
 
 ENV_ID = "MicroRTS-v0"
@@ -61,7 +61,7 @@ class MicroRTSBatch(Batch):
         self.observation_space = options.encoding.observation_space()
         self.action_space = options.encoding.action_space()
         self.mask_shape = options.encoding.mask_shape
-        self._engine: Engine | None = None
+        self._engine: JavaBatch | None = None
 
     @property
     def running(self) -> bool:
@@ -151,7 +151,7 @@ class MicroRTSBatch(Batch):
     def describe(self, game: int) -> str:
         return str(self.setting(game).seen(self.position(game)))
 
-    def setting(self, game: int, callers: Sequence[str] = ()) -> Setting:
+    def setting(self, game: int, callers: Sequence[str] = ()) -> Caption:
         """`callers` names whoever plays the game's slots."""
         options, rules = self.options, self.options.rules
         callers, opponent = callers or [AGENT], options.opponents[game]
@@ -161,7 +161,7 @@ class MicroRTSBatch(Batch):
         # Under unit action simulation the limit counts steps.
         limit = None if options.simulation or rules.max_ticks == MAX_TICKS else rules.max_ticks
         names = (away, home) if seat else (home, away)
-        return Setting(rules.table, names, limit, options.render_view)
+        return Caption(rules.table, names, limit, options.render_view)
 
     def close(self) -> None:
         if self._engine is not None:
@@ -176,18 +176,18 @@ class MicroRTSBatch(Batch):
     def __setstate__(self, state: bytes) -> None:
         self.set_state(state)
 
-    def _make_engine(self) -> Engine:
-        sides = [Side(*plan) for plan in self._side_plans]
-        return Engine(self.options, sides, self._against, self.weights)
+    def _make_engine(self) -> JavaBatch:
+        sides = [SlotGroup(*plan) for plan in self._side_plans]
+        return JavaBatch(self.options, sides, self._against, self.weights)
 
-    def _adopt(self, engine: Engine) -> None:
+    def _adopt(self, engine: JavaBatch) -> None:
         views = engine.sides[0].views
         self.observations, self.rewards = views["observations"], views["rewards"]
         self.terminated, self.truncated = views["terminated"], views["truncated"]
         self.infos = engine.sides[0].infos
         self._engine = engine
 
-    def _running_engine(self) -> Engine:
+    def _running_engine(self) -> JavaBatch:
         assert self._engine is not None, "the adapters check that the batch is running"
         return self._engine
 

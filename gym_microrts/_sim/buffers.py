@@ -36,7 +36,7 @@ def _observation_bytes(encoding: Encoding) -> int:
     return math.prod(encoding.observation_shape) * np.dtype(encoding.observation_dtype).itemsize
 
 
-class Side:
+class SlotGroup:
     """The caller's slots, or those of one opponent policy. It must outlive the engine's batch."""
 
     def __init__(self, encoding: Encoding, slots: int, label: str) -> None:
@@ -84,7 +84,7 @@ class Side:
             _observation_bytes(encoding),
         )
         shared = map(share, [*self._arrays.values(), self._actors, self._orders])
-        return engine_class("env.Side")(java_encoding, engine_class("env.Buffers")(*shared))
+        return engine_class("env.SlotGroup")(java_encoding, engine_class("env.Buffers")(*shared))
 
     def submit(self, actions: ArrayLike) -> None:
         """Copy the actions of the units that can act to where the engine reads them."""

@@ -15,7 +15,7 @@ from gym_microrts._java.jvm import engine_class, java_calls, share
 from gym_microrts._play.bots import BotLike, java_factory
 from gym_microrts._play.jar_bot import Bot
 from gym_microrts._play.match import to_int64
-from gym_microrts._sim.buffers import Side
+from gym_microrts._sim.buffers import SlotGroup
 from gym_microrts._sim.options import Options
 
 NO_SIDE = -1
@@ -29,10 +29,12 @@ class BotError(Error):
     """A bot from a jar has thrown or hung."""
 
 
-class Engine:
+class JavaBatch:
     """`against` has the side of each game's opponent, or NO_SIDE where that is a bot."""
 
-    def __init__(self, options: Options, sides: list[Side], against: list[int], weights: Array):
+    def __init__(
+        self, options: Options, sides: list[SlotGroup], against: list[int], weights: Array
+    ):
         self.sides = sides
         self.is_open = True
         self._options = options

@@ -12,7 +12,7 @@ from gridarena._base.errors import Error, InputError, brief, whole_number
 from gridarena._base.files import read_text
 from gridarena._core.batch import Journal
 from gridarena._core.replay_file import Fields, Playback, digest, integers
-from gym_microrts._game.caption import Setting
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.map import Map, check_types
 from gym_microrts._game.map_text import parse_map
 from gym_microrts._game.position import IDLE, UNIT_NUMBERS, WAIT, Position, Unit
@@ -69,7 +69,7 @@ class MicroRTSPlayback(Playback):
         table = table_from_json(fields.get("unit_types", dict), "unit_types")
         first, second = fields.names("players", 2)
         limit = None if fields.optional("max_steps") is None else fields.number("max_steps", 1)
-        self.setting = Setting(table, (first, second), limit)
+        self.setting = Caption(table, (first, second), limit)
         self.start = fields.number("start", 0, MAX_TICKS)
         self.stop = fields.number("stop", self.start, MAX_TICKS)
         self._orders = [_checked_list(one, table) for one in fields.get("orders", list)]
@@ -127,11 +127,11 @@ def fields_of_trace(path: Path, zipped: bool) -> dict[str, Any]:
     root = read_zipped_trace(path) if zipped else parse_xml(read_text(path, MAX_BYTES), str(path))
     trace = play_trace(root)
     start, _ = _read_start(trace.start, trace.table)
-    return _fields(Setting(trace.table, ("player 0", "player 1")), start, trace.orders, trace.end)
+    return _fields(Caption(trace.table, ("player 0", "player 1")), start, trace.orders, trace.end)
 
 
 def _fields(
-    setting: Setting, start: dict[str, Any], orders: list[list[int]], end: Position
+    setting: Caption, start: dict[str, Any], orders: list[list[int]], end: Position
 ) -> dict[str, Any]:
     return {
         "players": list(setting.names),

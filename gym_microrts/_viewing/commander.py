@@ -10,7 +10,7 @@ import numpy as np
 
 from gridarena._core.batch import Array
 from gridarena._viewer.live import HUMAN
-from gym_microrts._game.caption import Setting
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.position import (
     ATTACK,
     HARVEST,
@@ -68,7 +68,7 @@ class Commander:
     env_kwargs: ClassVar[dict[str, Any]] = {}
     """As an opponent, this gets it the usual grid actions, whatever the other player uses."""
 
-    def __init__(self, player: int, look: Callable[[], tuple[Position, Setting]]) -> None:
+    def __init__(self, player: int, look: Callable[[], tuple[Position, Caption]]) -> None:
         """`look` gives the game as this player sees it."""
         self.player, self.look = player, look
         self.forget()

@@ -11,7 +11,7 @@ from gridarena._core.batch import name_of
 from gridarena._core.registry import vector_class
 from gridarena._viewer.live import HUMAN, LiveGame, Request
 from gridarena._viewer.scene import GLOBAL_VIEW
-from gym_microrts._game.caption import Setting
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.position import Position
 from gym_microrts._play.bots import BOT_NAMES
 from gym_microrts._play.match import Order
@@ -45,7 +45,7 @@ class LiveMatch(LiveGame):
     """Its position is read once after each tick, and outlasts a bot's failure."""
 
     unit = "tick"
-    setting: Setting
+    setting: Caption
 
     def __init__(self, request: Request) -> None:
         given = _options(request)
@@ -109,7 +109,7 @@ class LiveMatch(LiveGame):
             return Commander(seat, partial(self._look, seat))
         return entry if isinstance(entry, str) else StudiedPolicy(entry, partial(self._look, seat))
 
-    def _look(self, seat: int) -> tuple[Position, Setting]:
+    def _look(self, seat: int) -> tuple[Position, Caption]:
         if not self._games.options.rules.fog:
             return self._position, self.setting
         return self.setting.seen_by(seat).seen(self._position), self.setting

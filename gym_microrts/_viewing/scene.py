@@ -10,7 +10,7 @@ from gridarena._viewer.widgets import corners_of
 from gym_microrts._drawing import paint
 from gym_microrts._drawing.board import place_of
 from gym_microrts._drawing.layout import Layout
-from gym_microrts._game.caption import Setting
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.position import (
     ATTACK,
     HARVEST,
@@ -32,7 +32,7 @@ _COLOURS = {WAIT: MUTED, MOVE: INK, HARVEST: GREEN, RETURN: GREEN, PRODUCE: PINK
 
 
 class Source(Protocol):
-    setting: Setting
+    setting: Caption
 
     def position(self) -> Position: ...
 
@@ -54,7 +54,7 @@ class BoardScene(Scene):
         self.now = float(position.time)
 
     @property
-    def setting(self) -> Setting:
+    def setting(self) -> Caption:
         return self._source.setting.seen_by(None if self.view == GLOBAL_VIEW else int(self.view))
 
     def shape(self, longest_side: int) -> tuple[int, int]:

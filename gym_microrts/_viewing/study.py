@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gridarena._core.batch import Array, name_of
-from gym_microrts._game.caption import Setting
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.position import (
     ATTACK,
     HARVEST,
@@ -44,7 +44,7 @@ class _Decision:
 class StudiedPolicy:
     """It plays one slot. A unit is busy on most ticks, so each one's latest decision is kept."""
 
-    def __init__(self, policy: Any, look: Callable[[], tuple[Position, Setting]]) -> None:
+    def __init__(self, policy: Any, look: Callable[[], tuple[Position, Caption]]) -> None:
         """`look` gives the game as this player sees it."""
         self.env_kwargs, self.name = policy.env_kwargs, name_of(policy)
         self._policy, self._look = policy, look
@@ -89,7 +89,7 @@ class StudiedPolicy:
         return decision.position.time, orders
 
 
-def _grid_orders(mask: Array, chances: Array, unit: Unit, setting: Setting) -> Iterator[Weighed]:
+def _grid_orders(mask: Array, chances: Array, unit: Unit, setting: Caption) -> Iterator[Weighed]:
     """The components are drawn independently, so an order's probability is a product."""
 
     def legal(first: int, count: int) -> list[tuple[int, float]]:
@@ -110,7 +110,7 @@ def _grid_orders(mask: Array, chances: Array, unit: Unit, setting: Setting) -> I
                     yield Order(unit.x, unit.y, kind, direction, product), chance * share * part
 
 
-def _order_of_choice(choice: int, unit: Unit, position: Position, setting: Setting) -> Order:
+def _order_of_choice(choice: int, unit: Unit, position: Position, setting: Caption) -> Order:
     """A legal per-unit action, as the engine's `UnitControls` reads it."""
     x, y, directions = unit.x, unit.y, [direction ^ 2 * unit.owner for direction in range(4)]
     if choice >= _FIRST_ATTACK_CHOICE:

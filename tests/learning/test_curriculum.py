@@ -10,13 +10,13 @@ import torch
 
 import gridarena_agents
 from gridarena import Error
-from gridarena_agents._config import Config
+from gridarena_agents._config import MicroRTSConfig
 from gridarena_agents._methods.cloning import cloning_loss
 from gridarena_agents._policies.checkpoint import FILE_NAME, load_checkpoint
 from gridarena_agents._training.opponents import PastSelves, redealt
 from gridarena_agents._training.trainer import Trainer
 
-TINY = Config(steps=10_000, num_envs=8, rollout_steps=8, width=16, threads=1)
+TINY = MicroRTSConfig(steps=10_000, num_envs=8, rollout_steps=8, width=16, threads=1)
 
 
 def weights(module):
@@ -24,7 +24,7 @@ def weights(module):
 
 
 def test_cloning_a_rush_bot_learns_to_win_before_ppo_begins():
-    config = Config(
+    config = MicroRTSConfig(
         steps=80_000,
         cloning_share=1.0,
         teacher="workerRushAI",

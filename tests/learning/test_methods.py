@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from gridarena import Error
-from gridarena_agents._config import Config, GridConfig, TaskConfig
+from gridarena_agents._config import GridConfig, MicroRTSConfig, TaskConfig
 from gridarena_agents._config.recipes import load_recipe
 from gridarena_agents._learning.masking import decide
 from gridarena_agents._learning.ppo import Minibatch, ppo_loss
@@ -24,7 +24,9 @@ TINY = {"steps": 10**6, "num_envs": 4, "rollout_steps": 8, "width": 16, "threads
 MINING = TaskConfig(task="Mining4x4", **TINY)
 GUIDED = replace(MINING, reward_weight=(1,) + (0,) * 7, guide_reward_weight=(0,) * 6 + (1, 1))
 UAS = TaskConfig(task="UAS", map=("basesWorkers8x8",), **TINY)
-GRIDNET = Config(observation="planes27", network="encoder-decoder", ratio_per="step", **TINY)
+GRIDNET = MicroRTSConfig(
+    observation="planes27", network="encoder-decoder", ratio_per="step", **TINY
+)
 CURIOUS = GridConfig(game="maze", curiosity=0.5, **TINY)
 
 
@@ -82,7 +84,14 @@ def test_gridnet_without_full_masks_orders_every_cell(regime, actors):
 
 @pytest.mark.parametrize(
     "config",
-    [MINING, UAS, GRIDNET, Config(**TINY), GridConfig(game="vault", **TINY), load_recipe("local")],
+    [
+        MINING,
+        UAS,
+        GRIDNET,
+        MicroRTSConfig(**TINY),
+        GridConfig(game="vault", **TINY),
+        load_recipe("local"),
+    ],
     ids=["one unit", "uas", "gridnet", "per unit", "grid game", "local"],
 )
 def test_invalid_orders_are_penalised_in_any_environment_but_not_in_the_metrics(config):
@@ -97,7 +106,7 @@ def test_invalid_orders_are_penalised_in_any_environment_but_not_in_the_metrics(
     assert sum(value for name, value in metrics[0].items() if name.startswith("invalid/")) > 0
 
 
-@pytest.mark.parametrize("config", [UAS, GRIDNET, Config(**TINY), GridConfig(**TINY)])
+@pytest.mark.parametrize("config", [UAS, GRIDNET, MicroRTSConfig(**TINY), GridConfig(**TINY)])
 def test_orders_drawn_under_full_masks_are_never_invalid(config):
     network, decision, info = first_decision(replace(config, num_envs=32), "full")
     assert decision.actions.any()
@@ -137,7 +146,7 @@ def test_the_a2c_recipes_make_the_update_of_a_plain_a2c(recipe, new_optimizer):
         returns = [plain(rollout.last_inputs)[1].detach()]
         for rewards in rollout.rewards.flip(0):
             returns.insert(0, rewards + 0.99 * returns[0])
-        distribution, values = plain.judge(rollout.inputs)
+        distribution, values = plain.distribution_and_values(rollout.inputs)
         errors = torch.cat(returns[:-1]) - values
         loss = (
             -distribution.log_prob(rollout.actions) * errors.detach()
@@ -177,7 +186,8 @@ def test_both_agents_ratios_are_over_the_probability_of_the_one_that_acted():
     turns = iter([guide, main] * 4)
     rollout = rollout_of(trainer, lambda: next(turns))
     of_main, of_guide = (
-        one.judge(rollout.inputs)[0].log_prob(rollout.actions).detach() for one in (main, guide)
+        one.distribution_and_values(rollout.inputs)[0].log_prob(rollout.actions).detach()
+        for one in (main, guide)
     )
     acted = torch.where(torch.arange(32) // 4 % 2 == 0, of_guide, of_main)
     metrics = trainer.method.learn(rollout, 0.0)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from gridarena_agents._config import Config
+from gridarena_agents._config import MicroRTSConfig
 from gridarena_agents._learning.ppo import Minibatch, advantages, ppo_loss
 from gridarena_agents._learning.rollout import Collector, Rollout
 from gridarena_agents._networks.distribution import MaskedCategoricals
@@ -14,7 +14,7 @@ from gridarena_agents._training.trainer import Trainer
 from scenarios import make_vec
 
 CPU = torch.device("cpu")
-SMALL = Config(steps=10**6, num_envs=8, rollout_steps=8, width=16, threads=1)
+SMALL = MicroRTSConfig(steps=10**6, num_envs=8, rollout_steps=8, width=16, threads=1)
 
 
 def test_a_masked_entry_is_never_drawn_and_gets_no_gradient():
@@ -83,7 +83,7 @@ def test_the_step_that_only_resets_is_not_played_and_the_final_state_is_valued()
     assert rollout.played.flatten().tolist() == [1, 1, 1, 0] * 2
     assert rollout.truncated.flatten().tolist() == [0, 0, 1, 0] * 2
     assert [episode.totals["episode_ticks"] for episode in episodes] == [3, 3]
-    distribution, values = network.judge(rollout.inputs)
+    distribution, values = network.distribution_and_values(rollout.inputs)
     torch.testing.assert_close(values, rollout.values[:-1].flatten())
     torch.testing.assert_close(distribution.log_prob(rollout.actions), rollout.log_probs)
 
@@ -92,7 +92,7 @@ def test_the_ratio_is_clipped_for_each_unit():
     network = Trainer(SMALL).network
     observations, info = make_vec(2, **SMALL.env_kwargs()).reset()
     inputs = network.read(observations, info)
-    distribution, values = network.judge(inputs)
+    distribution, values = network.distribution_and_values(inputs)
     actions = distribution.mode()
     ratios = torch.tensor([2.0, 0.5, 2.0, 0.5])
     old = (distribution.log_prob(actions) - ratios.log()).detach()
@@ -133,7 +133,9 @@ def test_a_seed_repeats_its_run():
 
 
 def test_ppo_learns_to_beat_a_bot_that_random_play_does_not():
-    config = Config(map=("basesWorkers4x4",), opponent=("workerRushAI",), steps=120_000, threads=1)
+    config = MicroRTSConfig(
+        map=("basesWorkers4x4",), opponent=("workerRushAI",), steps=120_000, threads=1
+    )
     trainer = Trainer(
         replace(config, num_envs=128, rollout_steps=16, width=64, minibatch_steps=256)
     )

@@ -14,7 +14,7 @@ import pytest
 from gridarena import Error
 from gridarena_agents._cli import study as _study_command
 from gridarena_agents._studies import NAMES, find_study
-from gridarena_agents._studies.design import Trial, share_of_steps_until
+from gridarena_agents._studies.design import Evaluation, share_of_steps_until
 from gridarena_agents._studies.job import Job
 from gridarena_agents._studies.results import read_results
 from gridarena_agents._studies.statistics import estimate
@@ -121,13 +121,17 @@ def test_a_trial_plays_with_its_own_settings_and_is_never_mixed_with_another(tmp
     """Every step is paid 1 for being invalid, and takes 10 ticks."""
     study = find_study("guidance")
     changes = {"masks": "none", "reward_weight": (0,) * 7 + (1,), "max_steps": 50}
-    setting = replace(shrunk(study.settings("quick")[0]), trial=Trial(8, 1, changes, max_ticks=70))
+    setting = replace(
+        shrunk(study.settings("quick")[0]), trial=Evaluation(8, 1, changes, max_ticks=70)
+    )
     job = Job(study, setting, seed=1)
     (result,) = job.run(lambda: False, tmp_path)
     assert 6 < result.scores["return"] <= 7
     job.require_same_as(result, tmp_path)
     with pytest.raises(Error, match="was run with trial"):
-        replace(job, setting=replace(setting, trial=Trial(8))).require_same_as(result, tmp_path)
+        replace(job, setting=replace(setting, trial=Evaluation(8))).require_same_as(
+            result, tmp_path
+        )
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from gridarena_agents._config import Config, TaskConfig
+from gridarena_agents._config import MicroRTSConfig, TaskConfig
 from gridarena_agents._learning.ppo import Minibatch, descend, ppo_loss
 from gridarena_agents._learning.rollout import Collector
 from gridarena_agents._parallel import distributed
@@ -14,7 +14,7 @@ from gridarena_agents._training.curriculum import make_envs
 from gridarena_agents._training.trainer import Trainer
 
 TINY = {"steps": 10**6, "num_envs": 6, "rollout_steps": 8, "width": 16, "threads": 1}
-WHOLE_GAME = Config(max_grad_norm=1e9, clip_value=True, minibatch_steps=16, **TINY)
+WHOLE_GAME = MicroRTSConfig(max_grad_norm=1e9, clip_value=True, minibatch_steps=16, **TINY)
 GUIDED = TaskConfig(
     task="Mining4x4",
     network="mining",

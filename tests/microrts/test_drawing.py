@@ -7,12 +7,12 @@ from gridarena._viewer.paint import BLUE, ORANGE, pygame
 from gym_microrts._drawing import draw
 from gym_microrts._drawing.layout import Layout
 from gym_microrts._drawing.sprites import unit_sprite
-from gym_microrts._game.caption import Setting
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.unit_types import STANDARD, UnitType
 from processes import run_python
 from scenarios import RIGHT, Scenario, attack, drawn, harvest, make_vec, move, produce
 
-SETTING = Setting(STANDARD, ("one", "other"), 2000)
+SETTING = Caption(STANDARD, ("one", "other"), 2000)
 
 
 def board(game, setting=SETTING):

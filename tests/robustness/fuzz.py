@@ -30,7 +30,7 @@ import gridarena_agents
 from gridarena import Error
 from gridarena._cli import main as command
 from gridarena._core.replay_file import open_replay
-from gridarena_agents._config import Config, GridConfig, TaskConfig, config_from
+from gridarena_agents._config import GridConfig, MicroRTSConfig, TaskConfig, config_from
 from gridarena_agents._config.recipes import _bundled as bundled_recipes
 from gridarena_agents._config.recipes import load_recipe
 from gridarena_agents._policies.checkpoint import load_checkpoint
@@ -43,7 +43,7 @@ SAMPLES = Path(__file__).parent.parent / "samples"
 SLOW_SECONDS = 10
 TINY = {"steps": 10**6, "num_envs": 2, "rollout_steps": 4, "width": 8, "threads": 1}
 RUNS = [
-    Config(**TINY, opponent=("past", "randomAI"), pool_size=1),
+    MicroRTSConfig(**TINY, opponent=("past", "randomAI"), pool_size=1),
     TaskConfig(**TINY, task="Mining4x4", network="mining", optimizer="rmsprop"),
     GridConfig(**TINY, game="maze", curiosity=0.5),
 ]

@@ -8,7 +8,7 @@ import pytest
 from gridarena import Error
 from gridarena._base import machine
 from gridarena._core.replay_file import open_replay
-from gridarena_agents._config import Config, GridConfig
+from gridarena_agents._config import GridConfig, MicroRTSConfig
 from gridarena_agents._config.recipes import load_recipe
 from gridarena_agents._training.trainer import Trainer
 from griddly_lite._language.catalogue import find_game
@@ -87,7 +87,7 @@ def test_a_level_is_bounded():
             lambda: gym.make_vec("GridGame-v0", 200, observer="Block2D", tile_size=99).reset(),
             "200 pictures",
         ),
-        (lambda: Trainer(Config(steps=1, rollout_steps=10_000)), "rollout of 256 × 10,000"),
+        (lambda: Trainer(MicroRTSConfig(steps=1, rollout_steps=10_000)), "rollout of 256 × 10,000"),
         (lambda: Trainer(GridConfig(steps=1, width=8000)), "network of"),
     ],
     ids=["µRTS", "grid", "pictures", "rollout", "network"],

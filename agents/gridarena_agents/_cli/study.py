@@ -9,7 +9,7 @@ from gridarena._base.errors import InputError, one_of, whole_number
 from gridarena._base.machine import usable_cores
 from gridarena._base.report import print_json, print_table
 from gridarena_agents._studies import NAMES, find_study
-from gridarena_agents._studies.design import Preset, Setting, Study
+from gridarena_agents._studies.design import Condition, Preset, Study
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def _run(study: Study, chosen: Arguments, folder: Path) -> bool:
     return not jobs or run_jobs(jobs, folder, chosen.workers or usable_cores())
 
 
-def _chosen_settings(study: Study, chosen: Arguments) -> list[Setting]:
+def _chosen_settings(study: Study, chosen: Arguments) -> list[Condition]:
     return [
         replace(one, config=replace(one.config, steps=chosen.steps or one.config.steps))
         for one in study.settings(chosen.preset)
@@ -93,5 +93,5 @@ def _chosen_settings(study: Study, chosen: Arguments) -> list[Setting]:
     ]
 
 
-def _label(setting: Setting) -> str:
+def _label(setting: Condition) -> str:
     return f"{setting.task}: {setting.method}"

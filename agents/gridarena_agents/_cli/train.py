@@ -14,10 +14,10 @@ from gridarena._base.errors import Error, InputError
 from gridarena._base.files import quoted_for_shell
 from gridarena_agents._config import (
     AnyConfig,
-    Config,
     GridConfig,
+    MicroRTSConfig,
     TaskConfig,
-    Training,
+    TrainConfig,
     config_from,
 )
 from gridarena_agents._config.recipes import grid_recipe, load_recipe
@@ -25,7 +25,7 @@ from gridarena_agents._config.recipes import grid_recipe, load_recipe
 _RUNS = Path("runs")
 
 
-Settings = TypeVar("Settings", bound=Training)
+Settings = TypeVar("Settings", bound=TrainConfig)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +70,12 @@ def main(arguments: list[str]) -> int:
     if (first.settings.steps is None) != (first.settings.minutes is None):
         # One budget on the command line stands in for both of the recipe's.
         config = replace(config, steps=first.settings.steps, minutes=first.settings.minutes)
-    if resumed and isinstance(config, Config) and isinstance(base, Config) and config.teacher:
+    if (
+        resumed
+        and isinstance(config, MicroRTSConfig)
+        and isinstance(base, MicroRTSConfig)
+        and config.teacher
+    ):
         so_far = resumed.progress.steps, resumed.progress.seconds
         config = config.checked().going_on_from(base.checked(), *so_far)
 
@@ -104,7 +109,7 @@ def _every_setting() -> Any:
             field.type,
             "" if field.name in ("game", "task") else field.default,
         )
-        for kind in (GridConfig, TaskConfig, Config)
+        for kind in (GridConfig, TaskConfig, MicroRTSConfig)
         for field in fields(kind)
     }
     return make_dataclass("Settings", union.values(), frozen=True)()

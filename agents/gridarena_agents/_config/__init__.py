@@ -9,29 +9,29 @@ from gridarena_agents._config.grid import GridConfig, GridSettings
 from gridarena_agents._config.microrts import (
     PAST,
     SELF,
-    Config,
     EnvSettings,
-    Guided,
+    GuidanceConfig,
+    MicroRTSConfig,
     TaskConfig,
     TaskOptions,
 )
-from gridarena_agents._config.training import Masks, Training
+from gridarena_agents._config.training import Masks, TrainConfig
 
 __all__ = [
     "ENV_OPTIONS",
     "PAST",
     "SELF",
     "AnyConfig",
-    "Config",
     "GridConfig",
-    "Guided",
+    "GuidanceConfig",
     "Masks",
+    "MicroRTSConfig",
     "TaskConfig",
-    "Training",
+    "TrainConfig",
     "config_from",
 ]
 
-AnyConfig: TypeAlias = Config | TaskConfig | GridConfig
+AnyConfig: TypeAlias = MicroRTSConfig | TaskConfig | GridConfig
 ENV_OPTIONS = {
     field.name for kind in (EnvSettings, TaskOptions, GridSettings) for field in fields(kind)
 }
@@ -39,7 +39,7 @@ ENV_OPTIONS = {
 
 def config_from(values: Mapping[str, Any], source: object) -> AnyConfig:
     """Settings from a recipe or a checkpoint. They are not checked yet."""
-    kind = GridConfig if "game" in values else TaskConfig if "task" in values else Config
+    kind = GridConfig if "game" in values else TaskConfig if "task" in values else MicroRTSConfig
     types = {field.name: field.type for field in fields(kind)}
     settings = {}
     for key, value in values.items():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self
 
 from gridarena._base.errors import InputError, brief
-from gridarena_agents._config.training import Training
+from gridarena_agents._config.training import TrainConfig
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class GridSettings:
 
 
 @dataclass(frozen=True)
-class GridConfig(Training, GridSettings):
+class GridConfig(TrainConfig, GridSettings):
     env_id: ClassVar[str] = "GridGame-v0"
 
     entropy_weight: float = 0.03

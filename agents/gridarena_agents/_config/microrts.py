@@ -13,7 +13,7 @@ from gridarena._base.errors import (
     whole_number,
 )
 from gridarena._base.files import user_path
-from gridarena_agents._config.training import Training
+from gridarena_agents._config.training import TrainConfig
 
 SELF, PAST = "self", "past"
 # Per-unit actions: from this choice on, each product has one for each direction.
@@ -22,7 +22,7 @@ _PRODUCTS = ("Base", "Barracks", "Worker", "Light", "Heavy", "Ranged")
 
 
 @dataclass(frozen=True)
-class Guided(Training):
+class GuidanceConfig(TrainConfig):
     """Action guidance needs a reward in parts, which every µRTS environment has."""
 
     guide_reward_weight: tuple[float, ...] = ()
@@ -74,7 +74,7 @@ class EnvSettings:
 
 
 @dataclass(frozen=True)
-class Config(Guided, EnvSettings):
+class MicroRTSConfig(GuidanceConfig, EnvSettings):
     """For the whole game."""
 
     env_id: ClassVar[str] = "MicroRTS-v0"
@@ -114,7 +114,7 @@ class Config(Guided, EnvSettings):
         firsts = [_FIRST_PRODUCE + 4 * _PRODUCTS.index(name) for name in self.warmup_without]
         return [first + direction for first in firsts for direction in range(4)]
 
-    def going_on_from(self, before: "Config", steps: int, seconds: float) -> Self:
+    def going_on_from(self, before: "MicroRTSConfig", steps: int, seconds: float) -> Self:
         """A larger budget does not send a run back to its teacher, unless that is asked for."""
         same_lessons = (self.teacher, self.cloning_share) == (before.teacher, before.cloning_share)
         if same_lessons and before.progress_after(steps, seconds) >= before.cloning_share:
@@ -195,7 +195,7 @@ class TaskOptions:
 
 
 @dataclass(frozen=True)
-class TaskConfig(Guided, TaskOptions):
+class TaskConfig(GuidanceConfig, TaskOptions):
     """For a task. The defaults are the PPO of the Gym-µRTS and action guidance papers."""
 
     task: str = "Mining10x10"

@@ -13,7 +13,7 @@ Masks: TypeAlias = Literal["full", "partial", "naive", "none"]
 
 
 @dataclass(frozen=True)
-class Training(ABC):
+class TrainConfig(ABC):
     steps: int | None = None
     """Steps to train for, over all slots. The schedules run over them, so a seed repeats a run."""
     minutes: float | None = None

@@ -8,7 +8,7 @@ import numpy as np
 from gridarena._core.batch import Array
 from gridarena_agents._config import PAST, SELF, Masks
 from gridarena_agents._learning.masking import Decision
-from gridarena_agents._networks.action_formats import Controls, Info
+from gridarena_agents._networks.action_formats import ActionFormat, Info
 
 # By `info["invalid_action"]`, from 1: no unit, another owner's unit, a busy unit.
 _INVALID_KINDS = ("invalid/null", "invalid/owner", "invalid/busy")
@@ -21,7 +21,7 @@ class Episode:
     """Named as their means are among the metrics. The reward leaves any penalty out."""
 
 
-class Tally:
+class EpisodeStats:
     def __init__(self, slots: int, regime: Masks) -> None:
         self._can_err = regime in ("partial", "none")
         self._invalid_names: tuple[str, ...] = ()
@@ -33,7 +33,7 @@ class Tally:
         return self._totals[:, 1]
 
     def invalid_orders(
-        self, controls: Controls, decision: Decision, decided: Array, info_after: Info
+        self, controls: ActionFormat, decision: Decision, decided: Array, info_after: Info
     ) -> Array:
         """[slots, kinds]. `decided` marks the decision's slots. A task judges for itself."""
         if "invalid_action" in info_after:

@@ -14,7 +14,7 @@ from gridarena._base.errors import InputError
 from gridarena._core.batch import Array
 from gridarena_agents._config import Masks
 from gridarena_agents._networks import Network
-from gridarena_agents._networks.action_formats import Controls, Info, Rows
+from gridarena_agents._networks.action_formats import ActionFormat, Info, Rows
 from gridarena_agents._networks.distribution import MaskedCategoricals
 from gridarena_agents._networks.inputs import Inputs
 
@@ -66,7 +66,7 @@ def decide(
     return Decision(replace(inputs, masks=masks), legal, actions, distribution, values)
 
 
-def check_regime(controls: Controls, regime: Masks) -> None:
+def check_regime(controls: ActionFormat, regime: Masks) -> None:
     if regime == "partial" and (controls.partly_masked is None or len(controls.choices) == 1):
         raise InputError(
             'masks is "partial", which needs µRTS\'s grid actions or unit action simulation. '
@@ -74,5 +74,5 @@ def check_regime(controls: Controls, regime: Masks) -> None:
         )
 
 
-def _masked_components(controls: Controls, regime: Masks) -> int:
+def _masked_components(controls: ActionFormat, regime: Masks) -> int:
     return (controls.partly_masked if regime == "partial" else controls.always_masked) or 0

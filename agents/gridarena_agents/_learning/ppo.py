@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from gridarena_agents._config import Training
+from gridarena_agents._config import TrainConfig
 from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._networks import Network
 from gridarena_agents._networks.inputs import Inputs
@@ -41,10 +41,10 @@ def advantages(rollout: Rollout, discount: float, gae_lambda: float) -> Tensor:
 
 
 def ppo_loss(
-    network: Network, batch: Minibatch, config: Training, entropy_weight: float
+    network: Network, batch: Minibatch, config: TrainConfig, entropy_weight: float
 ) -> tuple[Tensor, dict[str, Tensor]]:
     """Over several ranks, the mean of their losses is the loss of all their minibatches as one."""
-    distribution, values = network.judge(batch.inputs)
+    distribution, values = network.distribution_and_values(batch.inputs)
     log_ratio = distribution.log_prob(batch.actions) - batch.log_probs
     entropies = distribution.entropy()
     advantage = batch.advantages
@@ -93,7 +93,7 @@ def shares_of_actors(inputs: Inputs) -> Tensor:
 class Learner:
     """A network and its optimiser."""
 
-    def __init__(self, network: Network, config: Training, generator: torch.Generator) -> None:
+    def __init__(self, network: Network, config: TrainConfig, generator: torch.Generator) -> None:
         self.network = network
         self.optimizer = new_optimizer(network, config)
         self._config = config
@@ -132,7 +132,9 @@ def mean_statistics(history: Sequence[Mapping[str, Tensor]]) -> dict[str, float]
     return dict(zip(history[0], distributed.mean(means).tolist(), strict=True))
 
 
-def minibatches(states: Tensor, config: Training, generator: torch.Generator) -> Iterator[Tensor]:
+def minibatches(
+    states: Tensor, config: TrainConfig, generator: torch.Generator
+) -> Iterator[Tensor]:
     """Every rank makes the same number of them."""
     fewest = -distributed.largest(-len(states))
     parts = max(1, round(fewest / config.minibatch_steps))
@@ -141,20 +143,20 @@ def minibatches(states: Tensor, config: Training, generator: torch.Generator) ->
         yield from shuffled.tensor_split(parts)
 
 
-def new_optimizer(module: nn.Module, config: Training) -> Optimizer:
+def new_optimizer(module: nn.Module, config: TrainConfig) -> Optimizer:
     if config.optimizer == "rmsprop":
         return torch.optim.RMSprop(module.parameters(), alpha=0.99, eps=1e-5)
     return torch.optim.Adam(module.parameters(), eps=1e-5, fused=True)
 
 
-def set_learning_rate(optimizer: Optimizer, config: Training, progress: float) -> float:
+def set_learning_rate(optimizer: Optimizer, config: TrainConfig, progress: float) -> float:
     rate = config.learning_rate * _falling(progress, config.final_fraction)
     for group in optimizer.param_groups:
         group["lr"] = rate
     return rate
 
 
-def descend(module: nn.Module, optimizer: Optimizer, loss: Tensor, config: Training) -> None:
+def descend(module: nn.Module, optimizer: Optimizer, loss: Tensor, config: TrainConfig) -> None:
     optimizer.zero_grad()
     loss.backward()
     distributed.average_gradients(module)

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 
 from gridarena._core.batch import Array
-from gridarena_agents._config import Training
-from gridarena_agents._learning.episodes import Episode, Tally
+from gridarena_agents._config import TrainConfig
+from gridarena_agents._learning.episodes import Episode, EpisodeStats
 from gridarena_agents._learning.masking import decide
 from gridarena_agents._networks import Network
 from gridarena_agents._networks.inputs import Inputs
@@ -43,7 +43,9 @@ class Rollout:
 class Collector:
     """Steps a vector environment that resets on the step after an ending."""
 
-    def __init__(self, envs: Any, config: Training, seed: int, generator: torch.Generator) -> None:
+    def __init__(
+        self, envs: Any, config: TrainConfig, seed: int, generator: torch.Generator
+    ) -> None:
         self._envs = envs
         self._config = config
         self._generator = generator
@@ -51,7 +53,7 @@ class Collector:
         self._observations, info = envs.reset(seed=seed)
         self._info = self._narrowed(info)
         self._ended = np.zeros(envs.num_envs, bool)
-        self._tally = Tally(envs.num_envs, config.masks)
+        self._tally = EpisodeStats(envs.num_envs, config.masks)
         self.ticks = 0
 
     @torch.no_grad()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import torch
 
-from gridarena_agents._config import Config, GridConfig, Guided, Training
+from gridarena_agents._config import GridConfig, GuidanceConfig, MicroRTSConfig, TrainConfig
 from gridarena_agents._methods.cloning import Cloning
 from gridarena_agents._methods.curiosity import Curiosity
 from gridarena_agents._methods.guidance import Guidance
@@ -15,11 +15,11 @@ __all__ = ["Method", "new_method"]
 
 
 def new_method(
-    config: Training, new_network: Callable[[], Network], generator: torch.Generator
+    config: TrainConfig, new_network: Callable[[], Network], generator: torch.Generator
 ) -> Method:
-    if isinstance(config, Config) and config.teacher is not None:
+    if isinstance(config, MicroRTSConfig) and config.teacher is not None:
         return Cloning(config, new_network, generator)
-    if isinstance(config, Guided) and config.guide_reward_weight:
+    if isinstance(config, GuidanceConfig) and config.guide_reward_weight:
         return Guidance(config, new_network, generator)
     if isinstance(config, GridConfig) and config.curiosity:
         return Curiosity(config, new_network, generator)

@@ -11,7 +11,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from gridarena_agents._config import Config
+from gridarena_agents._config import MicroRTSConfig
 from gridarena_agents._learning import ppo
 from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._methods.plain import Method
@@ -27,7 +27,7 @@ def cloning_loss(
     """The components that an order does not use have no label, and are masked out."""
     assert isinstance(network.controls, Rows)
     masks = inputs.masks & network.controls.entries_read(labels)
-    distribution, values = network.judge(replace(inputs, masks=masks))
+    distribution, values = network.distribution_and_values(replace(inputs, masks=masks))
     weights = ppo.shares_of_actors(inputs)
     surprise = -distribution.log_prob(labels) @ weights
     value_loss = 0.5 * distributed.share(len(values)) * (values - value_targets).square().mean()
@@ -39,7 +39,7 @@ def cloning_loss(
 
 class Cloning(Method):
     def __init__(
-        self, config: Config, new_network: Callable[[], Network], generator: torch.Generator
+        self, config: MicroRTSConfig, new_network: Callable[[], Network], generator: torch.Generator
     ) -> None:
         super().__init__(config, new_network, generator)
         self._config = replace(config, learning_rate=config.cloning_rate)

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from gridarena._base.errors import InputError
-from gridarena_agents._config import Guided
+from gridarena_agents._config import GuidanceConfig
 from gridarena_agents._learning.ppo import Learner
 from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._methods.plain import Method
@@ -21,7 +21,7 @@ from gridarena_agents._networks import Network
 _FIRST_SHARE = 0.95
 
 
-def guide_share(config: Guided, progress: float) -> float:
+def guide_share(config: GuidanceConfig, progress: float) -> float:
     """The paper's ε: the chance that the guide takes a step."""
     past_shift = progress - config.guide_shift
     if past_shift < 0:
@@ -31,7 +31,7 @@ def guide_share(config: Guided, progress: float) -> float:
     return _FIRST_SHARE + past_shift / config.guide_adaptation * (config.guide_end - _FIRST_SHARE)
 
 
-def check_weights(config: Guided, parts: int) -> None:
+def check_weights(config: GuidanceConfig, parts: int) -> None:
     if len(config.guide_reward_weight) not in (0, parts):
         raise InputError(
             f"guide_reward_weight has {len(config.guide_reward_weight)} numbers. Give {parts}, "
@@ -41,7 +41,7 @@ def check_weights(config: Guided, parts: int) -> None:
 
 class Guidance(Method):
     def __init__(
-        self, config: Guided, new_network: Callable[[], Network], generator: torch.Generator
+        self, config: GuidanceConfig, new_network: Callable[[], Network], generator: torch.Generator
     ) -> None:
         super().__init__(config, new_network, generator)
         self._config = config

@@ -6,7 +6,7 @@ import torch
 from torch import nn
 from torch.optim import Optimizer
 
-from gridarena_agents._config import Guided, Training
+from gridarena_agents._config import GuidanceConfig, TrainConfig
 from gridarena_agents._learning.ppo import Learner
 from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._networks import Network
@@ -17,14 +17,14 @@ class Method:
     """`progress` is a point from 0 to 1 of the schedules."""
 
     def __init__(
-        self, config: Training, new_network: Callable[[], Network], generator: torch.Generator
+        self, config: TrainConfig, new_network: Callable[[], Network], generator: torch.Generator
     ) -> None:
         self.main = Learner(new_network(), config, generator)
         """The agent that the run makes."""
         self.helpers: dict[str, tuple[nn.Module, Optimizer]] = {}
         """Whatever else a checkpoint must hold for training to go on."""
         self._generator = generator
-        self._positive_learning = isinstance(config, Guided) and config.positive_learning
+        self._positive_learning = isinstance(config, GuidanceConfig) and config.positive_learning
 
     def actor(self, progress: float) -> Network:
         return self.main.network

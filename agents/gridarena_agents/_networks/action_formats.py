@@ -15,7 +15,7 @@ Info: TypeAlias = Mapping[str, Array]
 _PRODUCE, _ATTACK = 4, 5
 
 
-class Controls(ABC):
+class ActionFormat(ABC):
     info_keys: ClassVar[tuple[str, ...]] = ("action_mask",)
     """The entries of `info` that it reads. The first is the mask."""
     always_masked: ClassVar[int] = 0
@@ -49,7 +49,7 @@ class Controls(ABC):
         """By actor, whether its order is one that the masks forbid."""
 
 
-class Rows(Controls):
+class Rows(ActionFormat):
     """`MicroRTS-v0`: an order for each row of the mask, which is a cell or a unit."""
 
     partly_masked = 1
@@ -76,7 +76,7 @@ class Rows(Controls):
         return read.repeat_interleave(actions.new_tensor(self.choices), dim=1)
 
 
-class OneOrder(Controls):
+class OneOrder(ActionFormat):
     """The papers' tasks: one action of several components, with a flat mask."""
 
     def is_one_state(self, observations: Array, masks: Array) -> bool:
@@ -106,7 +106,7 @@ class UnitFirst(OneOrder):
         return _invalid_orders(_allowed(legal, actions, self.choices)[:, 1:], actions[:, 1:])
 
 
-class Joint(Controls):
+class Joint(ActionFormat):
     """Grid games: a player is one actor, who chooses one entry of its exact joint mask."""
 
     info_keys = ("joint_action_mask",)
@@ -133,7 +133,7 @@ class Joint(Controls):
         return (actions[:, 0] % ids != 0) & ~legal.gather(1, actions)[:, 0]
 
 
-CONTROLS: dict[str, type[Controls]] = {
+ACTION_FORMATS: dict[str, type[ActionFormat]] = {
     "rows": Rows,
     "one order": OneOrder,
     "unit first": UnitFirst,

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from gridarena._core.batch import Array
-from gridarena_agents._networks.action_formats import CONTROLS, Info
+from gridarena_agents._networks.action_formats import ACTION_FORMATS, Info
 from gridarena_agents._networks.distribution import MaskedCategoricals
 from gridarena_agents._networks.inputs import Inputs
 
@@ -42,7 +42,7 @@ class Network(nn.Module, ABC):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         self.architecture = architecture
-        self.controls = CONTROLS[architecture.controls](architecture.choices)
+        self.controls = ACTION_FORMATS[architecture.controls](architecture.choices)
         self.half_precision = False
         self.register_buffer("scale", torch.ones(architecture.features))
 
@@ -66,7 +66,7 @@ class Network(nn.Module, ABC):
             logits, values = self(inputs)
         return logits, values.float()
 
-    def judge(self, inputs: Inputs) -> tuple[MaskedCategoricals, Tensor]:
+    def distribution_and_values(self, inputs: Inputs) -> tuple[MaskedCategoricals, Tensor]:
         logits, values = self.logits_and_values(inputs)
         return MaskedCategoricals(logits, inputs.masks, self.controls.sizes(inputs.masks)), values
 

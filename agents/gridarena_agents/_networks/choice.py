@@ -10,13 +10,13 @@ import torch
 from gridarena._base.errors import InputError, brief, one_of
 from gridarena._base.machine import require_memory
 from gridarena._core.batch import Array
-from gridarena_agents._config import Config, GridConfig, TaskConfig, Training
+from gridarena_agents._config import GridConfig, MicroRTSConfig, TaskConfig, TrainConfig
 from gridarena_agents._networks import grid, microrts, papers
 from gridarena_agents._networks.base import Architecture, Network
 
 _KINDS: dict[str, Callable[[Architecture], Network]] = {
     "units": microrts.UnitNetwork,
-    "grid": microrts.GridNetwork,
+    "grid": microrts.PlanesNetwork,
     "small": papers.Small,
     "impala": papers.Impala,
     "encoder-decoder": papers.EncoderDecoder,
@@ -37,14 +37,14 @@ def build(architecture: Architecture) -> Network:
     return _KINDS[architecture.kind](architecture)
 
 
-def new_network(envs: Any, config: Training) -> Network:
+def new_network(envs: Any, config: TrainConfig) -> Network:
     one_of("network", config.network, ["auto", *_KINDS])
     if isinstance(config, GridConfig):
         architecture, largest = _for_grid_game(envs, config)
     elif isinstance(config, TaskConfig):
         architecture, largest = _for_task(envs, config)
     else:
-        assert isinstance(config, Config)
+        assert isinstance(config, MicroRTSConfig)
         architecture, largest = _for_whole_game(envs, config)
     _check_memory(architecture, envs, config)
     network = build(architecture)
@@ -68,7 +68,7 @@ def checked_device(name: object) -> torch.device:
     return device
 
 
-def _check_memory(architecture: Architecture, envs: Any, config: Training) -> None:
+def _check_memory(architecture: Architecture, envs: Any, config: TrainConfig) -> None:
     with torch.device("meta"):
         outline = build(architecture)
     weights = sum(one.numel() for one in outline.parameters())
@@ -84,7 +84,7 @@ def _check_memory(architecture: Architecture, envs: Any, config: Training) -> No
     )
 
 
-def _kind(config: Training, *fitting: str) -> str:
+def _kind(config: TrainConfig, *fitting: str) -> str:
     if config.network not in ("auto", *fitting):
         raise InputError(
             f"The network {config.network!r} does not fit these observations and actions. "
@@ -93,7 +93,7 @@ def _kind(config: Training, *fitting: str) -> str:
     return fitting[0] if config.network == "auto" else config.network
 
 
-def _for_whole_game(envs: Any, config: Config) -> tuple[Architecture, Array]:
+def _for_whole_game(envs: Any, config: MicroRTSConfig) -> tuple[Architecture, Array]:
     space, sizes = envs.single_observation_space, envs.single_action_space.nvec
     rows, features = math.prod(space.shape[:-1]), space.shape[-1]
     choices = tuple(sizes[: len(sizes) // rows].tolist())

@@ -41,7 +41,7 @@ class UnitNetwork(_AnyMapNetwork):
         return self.actor(hidden), totals / inputs.counts
 
 
-class GridNetwork(_AnyMapNetwork):
+class PlanesNetwork(_AnyMapNetwork):
     """Convolutions over the whole grid, with the policy head run only where a unit acts."""
 
     def __init__(self, architecture: Architecture) -> None:

@@ -13,7 +13,7 @@ from gridarena_agents._networks.inputs import Inputs
 from gridarena_agents._networks.moments import RunningMoments
 
 
-class _PlanesNetwork(Network):
+class _FixedMapNetwork(Network):
     def planes(self, inputs: Inputs) -> Tensor:
         """Channels stay last in memory, which is several times faster for pooling on a CPU."""
         return inputs.features.float().mul_(self.scale).permute(0, 3, 1, 2)
@@ -41,7 +41,7 @@ class _PlanesNetwork(Network):
         return by_cell.index_select(0, order.argsort()) + biases
 
 
-class _SharedTrunk(_PlanesNetwork):
+class _SharedTrunk(_FixedMapNetwork):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__(architecture)
         self.trunk = _then_linear(self.convolutions(), architecture)
@@ -85,7 +85,7 @@ class _Residual(nn.Module):
         return planes + change
 
 
-class EncoderDecoder(_PlanesNetwork):
+class EncoderDecoder(_FixedMapNetwork):
     """GridNet's. A map that is down to one cell before the fourth stage gets fewer stages."""
 
     channels: tuple[int, ...] = (32, 64, 128, 256)
@@ -150,7 +150,7 @@ def _transposed_at(
     return nn.functional.linear(read.view(len(states), -1), weight, layer.bias)
 
 
-class Mining(_PlanesNetwork):
+class Mining(_FixedMapNetwork):
     """The masking paper's: separate policy and value networks, over standardized planes."""
 
     def __init__(self, architecture: Architecture) -> None:

@@ -19,7 +19,7 @@ from gridarena._base.report import print_table
 from gridarena._core.batch import name_of
 from gridarena._core.recorder import Recording
 from gridarena._core.registry import CHAMPION
-from gridarena_agents._config import Config, GridConfig
+from gridarena_agents._config import GridConfig, MicroRTSConfig
 from gridarena_agents._policies.policy import TrainedPolicy, load_policy
 from griddly_lite._language.catalogue import find_game
 from griddly_lite._sim.options import resolve_options
@@ -70,7 +70,7 @@ def evaluate(
             played = _play(policy, {**options, "level": level}, games, seed, recording, players)
             scores.append({"level": level, **_score_and_means(played)})
         return scores
-    if policy.env_id != Config.env_id:
+    if policy.env_id != MicroRTSConfig.env_id:
         usual = gym.spec(policy.env_id).kwargs.get("opponent", "passiveAI")
         for name in dict.fromkeys(opponents or options.get("opponent") or [usual]):
             recording = _recording(record, name_of(name))
@@ -84,7 +84,7 @@ def evaluate(
     met = [name for name in policy.env_kwargs.get("opponent", ()) if name != "self"]
     rivals = {
         name: load_policy(name, device, deterministic, seed + 1) if _is_agent(name) else name
-        for name in opponents or met or Config().opponent
+        for name in opponents or met or MicroRTSConfig().opponent
     }
     # Making an environment checks its options, so a mistake shows before any game is played.
     gym.make_vec(policy.env_id, len(rivals), **{**options, "opponent": list(rivals.values())})

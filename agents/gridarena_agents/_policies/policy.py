@@ -56,7 +56,7 @@ class TrainedPolicy:
         """
         observations, masks, single = self._as_batch(observations, info)
         inputs = self._network.read(observations, masks)
-        distribution, values = self._network.judge(inputs)
+        distribution, values = self._network.distribution_and_values(inputs)
         mask = next(iter(masks.values()))
         spread = np.zeros(self._network.controls.by_actor(mask).shape, np.float32)
         at = inputs.states.cpu().numpy(), inputs.rows.cpu().numpy()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from gridarena_agents._config import Training
+from gridarena_agents._config import TrainConfig
 from gridarena_agents._config.recipes import load_recipe
 
 Preset: TypeAlias = Literal["quick", "paper"]
@@ -13,7 +13,7 @@ Scores: TypeAlias = dict[str, float | None]
 
 
 @dataclass(frozen=True)
-class Trial:
+class Evaluation:
     """Fresh games of the main agent alone, at even intervals of its training and at the end."""
 
     games: int
@@ -29,11 +29,11 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Setting:
+class Condition:
     task: str
     method: str
-    config: Training
-    trial: Trial | None = None
+    config: TrainConfig
+    trial: Evaluation | None = None
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Study:
     name: str
     title: str
     tasks: Sequence[str]
-    settings: Callable[[Preset], list[Setting]]
+    settings: Callable[[Preset], list[Condition]]
     seeds: Mapping[Preset, int]
     scores: Callable[[Sequence[Row]], Scores]
     """Of one run, from the metrics of all its updates or trials. None where one is undefined."""
@@ -85,7 +85,7 @@ QUICK_PPO: Mapping[str, Any] = {
 }
 
 
-def recipe(name: str, **changes: Any) -> Training:
+def recipe(name: str, **changes: Any) -> TrainConfig:
     return replace(load_recipe(name), **changes)
 
 

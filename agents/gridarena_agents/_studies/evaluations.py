@@ -6,8 +6,8 @@ from contextlib import closing
 import numpy as np
 import torch
 
-from gridarena_agents._config import Training
-from gridarena_agents._learning.episodes import Episode, Tally, episode_metrics
+from gridarena_agents._config import TrainConfig
+from gridarena_agents._learning.episodes import Episode, EpisodeStats, episode_metrics
 from gridarena_agents._learning.masking import decide
 from gridarena_agents._networks import Network
 from gridarena_agents._training.curriculum import make_envs, opponents_by_slot
@@ -15,13 +15,16 @@ from gridarena_agents._training.curriculum import make_envs, opponents_by_slot
 
 @torch.no_grad()
 def play_episodes(
-    network: Network, config: Training, seed: int, max_ticks: int | None = None
+    network: Network, config: TrainConfig, seed: int, max_ticks: int | None = None
 ) -> dict[str, float]:
     """The metrics of each slot's first episode. Counting all that end would favour short ones."""
     generator = torch.Generator(network.scale.device).manual_seed(seed)
     episodes: dict[str, list[Episode]] = defaultdict(list)
     with closing(make_envs(config)) as envs:
-        opponents, tally = opponents_by_slot(envs, config), Tally(envs.num_envs, config.masks)
+        opponents, tally = (
+            opponents_by_slot(envs, config),
+            EpisodeStats(envs.num_envs, config.masks),
+        )
         observations, info = envs.reset(seed=seed)
         actions = np.zeros_like(envs.sample_actions())
         playing = np.ones(envs.num_envs, bool)

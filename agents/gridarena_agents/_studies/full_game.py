@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from gridarena_agents._config import Training
+from gridarena_agents._config import TrainConfig
 from gridarena_agents._studies.design import (
     QUICK_PPO,
+    Condition,
+    Evaluation,
     Plot,
     Preset,
     Row,
     Scores,
-    Setting,
     Study,
     Table,
-    Trial,
     last,
     recipe,
 )
@@ -48,8 +48,8 @@ PAPER_BOTS = (
     *("rojo", "izanagi", "tiamat", "droplet", "guidedRojoA3N"),
 )
 _TRIALS = {
-    "paper": Trial(100 * len(PAPER_BOTS), 1, {"opponent": PAPER_BOTS, "max_steps": 4000}),
-    "quick": Trial(
+    "paper": Evaluation(100 * len(PAPER_BOTS), 1, {"opponent": PAPER_BOTS, "max_steps": 4000}),
+    "quick": Evaluation(
         40,
         3,
         {"opponent": ("passiveAI", *_BOTS), "max_steps": 4000},
@@ -64,7 +64,7 @@ def _name(masks: str, opponents: str, network: str) -> str:
     return f"{'no' if masks == 'none' else masks} masks, {opponents}, {network}"
 
 
-def _settings(preset: Preset) -> list[Setting]:
+def _settings(preset: Preset) -> list[Condition]:
     settings = []
     for column, (task, name) in enumerate([(_GRIDNET, "gridnet"), (_UAS, "uas")]):
         for row, win_rates in _LADDER.items():
@@ -74,17 +74,17 @@ def _settings(preset: Preset) -> list[Setting]:
                 continue
             masks, opponents, network = row
             config = recipe(name, masks=masks, opponent=_OPPONENTS[opponents], network=network)
-            settings.append(Setting(task, _name(*row), _sized(config, preset), _TRIALS[preset]))
+            settings.append(Condition(task, _name(*row), _sized(config, preset), _TRIALS[preset]))
     ours = recipe(
         "quickstart" if preset == "quick" else "rush16",
         opponent=_OPPONENTS["diverse"],
         seat=0,
         minutes=None,
     )
-    return [*settings, Setting(_PER_UNIT, "our default policy, diverse", ours, _TRIALS[preset])]
+    return [*settings, Condition(_PER_UNIT, "our default policy, diverse", ours, _TRIALS[preset])]
 
 
-def _sized(config: Training, preset: Preset) -> Training:
+def _sized(config: TrainConfig, preset: Preset) -> TrainConfig:
     return config if preset == "paper" else replace(config, **{**QUICK_PPO, **_QUICK})
 
 

@@ -8,14 +8,14 @@ import yaml
 
 from gridarena_agents._config import GridConfig
 from gridarena_agents._studies.design import (
+    Condition,
+    Evaluation,
     Plot,
     Preset,
     Row,
     Scores,
-    Setting,
     Study,
     Table,
-    Trial,
     last,
 )
 from griddly_lite._language.catalogue import find_game
@@ -48,20 +48,20 @@ _BASES = {
 }
 
 
-def _settings(preset: Preset) -> list[Setting]:
+def _settings(preset: Preset) -> list[Condition]:
     settings = []
     for game in _GAMES:
         curious = replace(_BASES[preset], game=game, curiosity=_CURIOSITY)
         for level in range(5) if preset == "paper" else [1]:
             one = replace(curious, level=(level,))
-            settings.append(Setting(game, f"level {level}, vector", replace(one, curiosity=0.0)))
+            settings.append(Condition(game, f"level {level}, vector", replace(one, curiosity=0.0)))
             for name, observer in _OBSERVERS.items():
                 seen = replace(one, observer=observer)
                 if preset == "paper" or name != "blocks":
-                    settings.append(Setting(game, f"level {level}, {name}, RND", seen))
+                    settings.append(Condition(game, f"level {level}, {name}, RND", seen))
         several = replace(curious, game=_partly_observable(game), level=(0, 2, 4))
-        unseen = Trial(200, 20, {"level": (1, 3)}, method="unseen levels 1 and 3, RND")
-        settings.append(Setting(game, "levels 0, 2 and 4, RND", several, unseen))
+        unseen = Evaluation(200, 20, {"level": (1, 3)}, method="unseen levels 1 and 3, RND")
+        settings.append(Condition(game, "levels 0, 2 and 4, RND", several, unseen))
     return settings
 
 

@@ -9,14 +9,14 @@ import gym_microrts  # noqa: F401 (registers the tasks)
 from gridarena_agents._config import TaskConfig
 from gridarena_agents._studies.design import (
     QUICK_PPO,
+    Condition,
+    Evaluation,
     Plot,
     Preset,
     Row,
     Scores,
-    Setting,
     Study,
     Table,
-    Trial,
     last,
 )
 
@@ -46,7 +46,7 @@ _PAPER = {
 }
 
 
-def _settings(preset: Preset) -> list[Setting]:
+def _settings(preset: Preset) -> list[Condition]:
     settings = []
     for task, (quick_steps, quick_methods) in _QUICK.items():
         base = TaskConfig(task=task, steps=10_000_000)
@@ -56,7 +56,7 @@ def _settings(preset: Preset) -> list[Setting]:
             gym.spec(f"MicroRTS-{task}{ending}-v0").kwargs["reward_weight"]
             for ending in ("", "Shaped")
         )
-        alone = Trial(games=32, times=8, changes={"reward_weight": sparse})
+        alone = Evaluation(games=32, times=8, changes={"reward_weight": sparse})
         for method in _PAPER if preset == "paper" else quick_methods:
             kind, *details = method.split(", ")
             config = replace(base, positive_learning="PLO" in details)
@@ -71,7 +71,7 @@ def _settings(preset: Preset) -> list[Setting]:
                     guide_adaptation=adaptation,
                     guide_end=end,
                 )
-            settings.append(Setting(task, method, config, alone))
+            settings.append(Condition(task, method, config, alone))
     return settings
 
 

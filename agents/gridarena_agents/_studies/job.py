@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from gridarena._base.errors import Error, InputError
-from gridarena_agents._config import Training, config_from
+from gridarena_agents._config import TrainConfig, config_from
 from gridarena_agents._policies.checkpoint import FILE_NAME, load_checkpoint
-from gridarena_agents._studies.design import Row, Setting, Study
+from gridarena_agents._studies.design import Condition, Row, Study
 from gridarena_agents._studies.evaluations import play_episodes
 from gridarena_agents._studies.results import Result, thinned
 from gridarena_agents._training.loop import train
@@ -24,12 +24,12 @@ _TRIAL = "trial/"
 @dataclass(frozen=True)
 class Job:
     study: Study
-    setting: Setting
+    setting: Condition
     seed: int
     device: str = "cpu"
 
     @property
-    def config(self) -> Training:
+    def config(self) -> TrainConfig:
         """One thread: many small runs side by side are faster, and repeat on any core count."""
         return replace(self.setting.config, seed=self.seed, threads=1, device=self.device)
 

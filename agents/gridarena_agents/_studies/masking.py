@@ -7,14 +7,14 @@ from statistics import fmean
 from gridarena_agents._config import TaskConfig
 from gridarena_agents._studies.design import (
     QUICK_PPO,
+    Condition,
+    Evaluation,
     Plot,
     Preset,
     Row,
     Scores,
-    Setting,
     Study,
     Table,
-    Trial,
     last,
     recipe,
     share_of_steps_until,
@@ -25,21 +25,21 @@ _PENALTIES = (0, 0.01, 0.1, 1)
 _NEAR_PILE = 40
 
 
-def _settings(preset: Preset) -> list[Setting]:
+def _settings(preset: Preset) -> list[Condition]:
     settings = []
     for side in _SIDES:
         task, name = f"{side}×{side}", f"Mining{side}x{side}"
         base = recipe("masking", task=name)
         if preset == "quick":
             base = TaskConfig(task=name, steps=base.steps, recent_episodes=10, **QUICK_PPO)
-        removed = Trial(10, 20, {"masks": "none"}, method="masking removed")
-        settings.append(Setting(task, "masking", base, removed))
-        settings.append(Setting(task, "naive masking", replace(base, masks="naive")))
+        removed = Evaluation(10, 20, {"masks": "none"}, method="masking removed")
+        settings.append(Condition(task, "masking", base, removed))
+        settings.append(Condition(task, "naive masking", replace(base, masks="naive")))
         for penalty in _PENALTIES:
             # The two large penalties already fail on 10×10.
             if preset == "paper" or side <= 10 or penalty < 0.1:
                 unmasked = replace(base, masks="none", invalid_penalty=penalty)
-                settings.append(Setting(task, f"penalty {penalty}", unmasked))
+                settings.append(Condition(task, f"penalty {penalty}", unmasked))
     return settings
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from gridarena._base.files import read_text, write_atomically
-from gridarena_agents._studies.design import Setting, Study, Table
+from gridarena_agents._studies.design import Condition, Study, Table
 from gridarena_agents._studies.plots import draw
 from gridarena_agents._studies.results import Result
 from gridarena_agents._studies.statistics import estimate
@@ -20,7 +20,7 @@ Cell = dict[str, Any]
 
 class Report:
     def __init__(
-        self, study: Study, settings: Sequence[Setting], results: Sequence[Result]
+        self, study: Study, settings: Sequence[Condition], results: Sequence[Result]
     ) -> None:
         self._study = study
         self._results = [one for one in results if one.task in study.tasks]

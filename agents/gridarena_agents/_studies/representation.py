@@ -7,14 +7,14 @@ from typing import Any
 from gridarena_agents._config import TaskConfig
 from gridarena_agents._studies.design import (
     QUICK_PPO,
+    Condition,
+    Evaluation,
     Plot,
     Preset,
     Row,
     Scores,
-    Setting,
     Study,
     Table,
-    Trial,
     last,
     recipe,
 )
@@ -32,10 +32,10 @@ _LONG_TRIPS: dict[str, Any] = {
     "learning_rate": 2e-3,
 }
 # With these weights the return counts the resources delivered.
-_DELIVERIES = Trial(games=10, times=4, changes={"reward_weight": (0, 1)})
+_DELIVERIES = Evaluation(games=10, times=4, changes={"reward_weight": (0, 1)})
 
 
-def _settings(preset: Preset) -> list[Setting]:
+def _settings(preset: Preset) -> list[Condition]:
     a2c, ppo = [], []
     for side in _SIDES:
         for view, window in _VIEWS.items():
@@ -49,9 +49,9 @@ def _settings(preset: Preset) -> list[Setting]:
             else:
                 masked = replace(masked, **{**QUICK_PPO, **_LONG_TRIPS})
             if preset == "paper" or window != 2 or side == 4:
-                a2c.append(Setting(task, f"A2C, {view}", unmasked, _DELIVERIES))
+                a2c.append(Condition(task, f"A2C, {view}", unmasked, _DELIVERIES))
             if preset == "paper" or window != 2:
-                ppo.append(Setting(task, f"masked PPO, {view}", masked, _DELIVERIES))
+                ppo.append(Condition(task, f"masked PPO, {view}", masked, _DELIVERIES))
     return a2c + ppo
 
 

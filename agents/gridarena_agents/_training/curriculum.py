@@ -12,7 +12,7 @@ import torch
 
 import griddly_lite  # noqa: F401 (these two register the environments)
 import gym_microrts  # noqa: F401
-from gridarena_agents._config import PAST, SELF, Config, Training
+from gridarena_agents._config import PAST, SELF, MicroRTSConfig, TrainConfig
 from gridarena_agents._learning.episodes import Episode, episode_metrics
 from gridarena_agents._learning.rollout import Collector, Rollout
 from gridarena_agents._networks import Network
@@ -20,12 +20,17 @@ from gridarena_agents._parallel import distributed
 from gridarena_agents._training.opponents import PastSelves, redealt
 
 
-class Games:
+class Curriculum:
     def __init__(
-        self, config: Training, network: Network, steps: int, seed: int, generator: torch.Generator
+        self,
+        config: TrainConfig,
+        network: Network,
+        steps: int,
+        seed: int,
+        generator: torch.Generator,
     ) -> None:
         self.past = None
-        if isinstance(config, Config) and PAST in config.opponent:
+        if isinstance(config, MicroRTSConfig) and PAST in config.opponent:
             self.past = PastSelves(network, config, generator)
         self._config = config
         self._generator = generator
@@ -45,7 +50,7 @@ class Games:
             self._stage = stage
             self._recent.clear()
             self._replace(stage)
-        elif isinstance(stage, Config) and stage.redeals_between(before, steps):
+        elif isinstance(stage, MicroRTSConfig) and stage.redeals_between(before, steps):
             win_rates = {
                 name: fmean(episode.totals["win_rate"] for episode in episodes)
                 for name, episodes in self._recent.items()
@@ -53,7 +58,7 @@ class Games:
             random = np.random.default_rng(self._seed)
             dealt = redealt(self._opponents, stage.opponent, win_rates, random)
             self._replace(replace(stage, opponent=dealt))
-        if isinstance(config, Config):
+        if isinstance(config, MicroRTSConfig):
             self._envs.reward_weight, self._envs.material_weight = config.weights_at(progress)
         if self.past:
             self.past.add_if_due(before, steps)
@@ -74,20 +79,20 @@ class Games:
     def close(self) -> None:
         self._envs.close()
 
-    def _replace(self, stage: Training) -> None:
+    def _replace(self, stage: TrainConfig) -> None:
         self.close()
         self._seed += distributed.count() * stage.slots
         self._begin(stage)
 
-    def _begin(self, stage: Training) -> None:
+    def _begin(self, stage: TrainConfig) -> None:
         self._envs = make_envs(stage, self.past)
         self._collector = Collector(self._envs, stage, self._seed, self._generator)
         self._opponents = opponents_by_slot(self._envs, stage)
 
 
-def make_envs(config: Training, past: PastSelves | None = None) -> Any:
+def make_envs(config: TrainConfig, past: PastSelves | None = None) -> Any:
     options = config.env_kwargs()
-    if isinstance(config, Config):
+    if isinstance(config, MicroRTSConfig):
         options["teacher"] = config.teacher
         # Without a pool the games are only made to check the settings, and any bot will do.
         stand_in = past or "passiveAI"
@@ -96,7 +101,7 @@ def make_envs(config: Training, past: PastSelves | None = None) -> Any:
     return gym.make_vec(config.env_id, config.slots, threads=threads, copy=False, **options)
 
 
-def opponents_by_slot(envs: Any, config: Training) -> list[str]:
+def opponents_by_slot(envs: Any, config: TrainConfig) -> list[str]:
     if hasattr(envs, "opponents"):
         return [PAST if callable(one) else one for one in envs.opponents]
     names = getattr(config, "opponent", ()) or (SELF,)

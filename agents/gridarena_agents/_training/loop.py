@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gridarena_agents._config import Training
+from gridarena_agents._config import TrainConfig
 from gridarena_agents._parallel import distributed
 from gridarena_agents._parallel.pool import locked, stop_requests
 from gridarena_agents._policies.checkpoint import FILE_NAME, Checkpoint
@@ -15,11 +15,11 @@ from gridarena_agents._training.run_folder import RunFolder, require_unused
 from gridarena_agents._training.trainer import Trainer
 
 if TYPE_CHECKING:
-    from gridarena_agents._training.video_logger import Camera
+    from gridarena_agents._training.video_logger import VideoLogger
 
 
 def train(
-    config: Training,
+    config: TrainConfig,
     folder: Path,
     resumed: Checkpoint | None = None,
     *,
@@ -64,7 +64,7 @@ def train(
     return trainer
 
 
-def follow(config: Training, resumed: Checkpoint | None) -> None:
+def follow(config: TrainConfig, resumed: Checkpoint | None) -> None:
     """The loop of the ranks after the first, which write nothing."""
     with closing(Trainer(config, resumed)) as trainer, stop_requests() as stop:
         while _goes_on(trainer, stop.is_set()):
@@ -75,7 +75,7 @@ def _goes_on(trainer: Trainer, asked_to_stop: bool) -> bool:
     return not (distributed.largest(asked_to_stop) or trainer.finished)
 
 
-def _new_camera(config: Training, folder: Path) -> "Camera":
-    from gridarena_agents._training.video_logger import Camera  # It imports pygame.
+def _new_camera(config: TrainConfig, folder: Path) -> "VideoLogger":
+    from gridarena_agents._training.video_logger import VideoLogger  # It imports pygame.
 
-    return Camera(folder / "videos", config.video_seconds or 0.0)
+    return VideoLogger(folder / "videos", config.video_seconds or 0.0)

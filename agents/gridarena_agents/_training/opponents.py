@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from gridarena._core.batch import Array
-from gridarena_agents._config import PAST, SELF, Config
+from gridarena_agents._config import PAST, SELF, MicroRTSConfig
 from gridarena_agents._learning.masking import decide
 from gridarena_agents._networks import Network
 from gridarena_agents._networks.action_formats import Info
@@ -43,7 +43,9 @@ def redealt(
 class PastSelves:
     """A policy that plays each episode with one of the agent's earlier networks."""
 
-    def __init__(self, network: Network, config: Config, generator: torch.Generator) -> None:
+    def __init__(
+        self, network: Network, config: MicroRTSConfig, generator: torch.Generator
+    ) -> None:
         self.networks = [
             copy.deepcopy(network).requires_grad_(False) for _ in range(config.pool_size)
         ]

@@ -14,7 +14,7 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 
 from gridarena._base.errors import Error, InputError
 from gridarena._base.files import write_atomically
-from gridarena_agents._config import Training
+from gridarena_agents._config import TrainConfig
 
 _VERSION = 1
 _METRICS = "metrics.jsonl"
@@ -41,7 +41,7 @@ def read_metrics(folder: Path) -> list[dict[str, float]]:
 class RunFolder:
     """Metrics logged after `steps`, the point at which training starts or resumes, are dropped."""
 
-    def __init__(self, folder: Path, config: Training, steps: int) -> None:
+    def __init__(self, folder: Path, config: TrainConfig, steps: int) -> None:
         self._metrics = folder / _METRICS
         self._events = folder / "tensorboard" / f"events.out.tfevents.{time.time():.6f}"
         try:

@@ -12,20 +12,20 @@ from torch.optim import Adam, Optimizer
 
 from gridarena._base.errors import Error, InputError
 from gridarena._base.machine import reuse_freed_memory
-from gridarena_agents._config import Guided, Training
+from gridarena_agents._config import GuidanceConfig, TrainConfig
 from gridarena_agents._learning.masking import check_regime
 from gridarena_agents._methods import new_method
 from gridarena_agents._methods.guidance import check_weights
 from gridarena_agents._networks import checked_device, new_network
 from gridarena_agents._parallel import distributed
 from gridarena_agents._policies.checkpoint import Checkpoint, Progress, members, prefixed
-from gridarena_agents._training.curriculum import Games, make_envs
+from gridarena_agents._training.curriculum import Curriculum, make_envs
 
 _MISFIT = "The checkpoint's training state does not fit its settings. Use another copy."
 
 
 class Trainer:
-    def __init__(self, config: Training, resumed: Checkpoint | None = None) -> None:
+    def __init__(self, config: TrainConfig, resumed: Checkpoint | None = None) -> None:
         self.config = config.checked().self_contained()
         device = checked_device(config.device)
         self.progress = Progress() if resumed is None else resumed.progress
@@ -38,7 +38,7 @@ class Trainer:
         reuse_freed_memory()
         # Made even if a warm-up comes before them, so that their settings are checked at once.
         with closing(make_envs(self.config)) as envs, torch.random.fork_rng(devices=[]):
-            if isinstance(config, Guided):
+            if isinstance(config, GuidanceConfig):
                 check_weights(config, len(envs.reward_weight))
             torch.manual_seed(network_seed)
             self.method = new_method(
@@ -48,7 +48,9 @@ class Trainer:
         check_regime(self.network.controls, config.masks)
         if resumed is not None:
             self._restore(resumed)
-        self.games = Games(self.config, self.network, self.progress.steps, game_seed, generator)
+        self.games = Curriculum(
+            self.config, self.network, self.progress.steps, game_seed, generator
+        )
         self._restore_helpers({} if resumed is None else resumed.helpers)
         self._longest_update = 0.0
         if distributed.largest(self.progress.steps) != -distributed.largest(-self.progress.steps):

@@ -8,7 +8,7 @@ from gridarena_agents._policies.policy import TrainedPolicy
 from gridarena_agents._training.trainer import Trainer
 
 
-class Camera:
+class VideoLogger:
     def __init__(self, folder: Path, seconds_between: float) -> None:
         check_video_path(Path("video.mp4"))
         self._folder = folder

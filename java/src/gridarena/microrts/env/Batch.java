@@ -33,7 +33,7 @@ public final class Batch {
 
     public final Watchdog watchdog = new Watchdog();
 
-    private final Side[] sides;
+    private final SlotGroup[] sides;
     private final LongBuffer[] actorBuffers;
     private final RangeCheck[] rangeChecks;
     private final Arena[] arenas;
@@ -46,7 +46,7 @@ public final class Batch {
     private ByteBuffer seeds;
     private ByteBuffer maps;
 
-    public Batch(Settings settings, Side[] sides, Lineup[] games, int threads) {
+    public Batch(Settings settings, SlotGroup[] sides, Lineup[] games, int threads) {
         this.sides = sides.clone();
         arenas = new Arena[games.length];
         actorLists = new ActorList[threads == 1 ? 1 : Math.min(arenas.length, threads * CHUNKS_PER_THREAD)][];

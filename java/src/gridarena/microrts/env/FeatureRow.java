@@ -19,7 +19,7 @@ final class FeatureRow {
 
     /** One flag for each of the types 1 to 6. */
     void type(int typeId) {
-        for (int id = 1; id < Survey.TYPES; id++) {
+        for (int id = 1; id < SharedFeatures.TYPES; id++) {
             flag(id == typeId);
         }
     }

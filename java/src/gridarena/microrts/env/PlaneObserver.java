@@ -29,7 +29,7 @@ final class PlaneObserver implements Observer {
     private final CellSet sight;
     private final CellSet enemySight;
 
-    PlaneObserver(Setup setup, Side side, int slot) {
+    PlaneObserver(Setup setup, SlotGroup side, int slot) {
         grid = setup.grid();
         buffer = side.buffers().observations();
         start = slot * side.encoding().observationBytes();

@@ -11,7 +11,7 @@ final class RangeCheck {
     private final int[] block;
     private final int[] largest;
 
-    RangeCheck(Side side) {
+    RangeCheck(SlotGroup side) {
         int[] choices = side.encoding().choices();
         orders = side.buffers().orders().asIntBuffer();
         components = choices.length;

@@ -38,7 +38,7 @@ final class RichObserver implements Observer {
     private final int[] painted;
     private int paintedCount;
 
-    RichObserver(Setup setup, Side side, int slot) {
+    RichObserver(Setup setup, SlotGroup side, int slot) {
         planes = new PlaneObserver(setup, side, slot);
         grid = setup.grid();
         buffer = side.buffers().observations();

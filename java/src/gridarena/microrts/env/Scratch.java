@@ -15,9 +15,9 @@ final class Scratch {
     final Fog fog;
     final Workbench bench;
     final Flood flood;
-    final Screen screen;
+    final ClaimFilter claimFilter;
     final CellSet enemySight;
-    final Survey survey;
+    final SharedFeatures shared;
     final Game trial;
     final FeatureRow row = new FeatureRow();
     final Rng rng = new Rng();
@@ -28,9 +28,9 @@ final class Scratch {
         fog = new Fog(setup);
         bench = new Workbench(setup);
         flood = new Flood(setup.grid());
-        screen = new Screen(setup.grid());
+        claimFilter = new ClaimFilter(setup.grid());
         enemySight = new CellSet(setup.grid());
-        survey = new Survey(setup);
+        shared = new SharedFeatures(setup);
         trial = new Game(setup);
         // Some competition bots list a unit more than once.
         orders = new Orders[] {new Orders(4 * setup.maxUnits()), new Orders(4 * setup.maxUnits())};

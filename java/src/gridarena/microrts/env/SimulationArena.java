@@ -61,7 +61,7 @@ final class SimulationArena extends Arena {
                 orders.add(collected.unit[i], collected.action[i]);
             }
         }
-        scratch.screen.filter(view, home.player, orders);
+        scratch.claimFilter.filter(view, home.player, orders);
     }
 
     @Override

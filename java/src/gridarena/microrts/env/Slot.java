@@ -28,7 +28,7 @@ final class Slot {
     private final int index;
     private final int firstRow;
     private final Buffers buffers;
-    private final Controls controls;
+    private final ActionFormat actionFormat;
     private final Observer observer;
     private final ActorList listed;
     private int listedAt;
@@ -36,18 +36,18 @@ final class Slot {
     /** Whether the rewards and flags in the buffers are known to be zero, as in most steps. */
     private boolean showsZeros;
 
-    Slot(Setup setup, Side side, int index, ActorList listed) {
+    Slot(Setup setup, SlotGroup side, int index, ActorList listed) {
         this.index = index;
         this.listed = listed;
         buffers = side.buffers();
         firstRow = index * side.encoding().rows();
-        controls = side.encoding().actions().equals("units")
-                ? new UnitControls(setup, side, index)
-                : new GridControls(setup, side, index);
+        actionFormat = side.encoding().actions().equals("units")
+                ? new UnitActions(setup, side, index)
+                : new GridActions(setup, side, index);
         observer = switch (side.encoding().observation()) {
             case "rich" -> new RichObserver(setup, side, index);
             case "table" -> new TableObserver(setup, side, index);
-            case "units" -> new UnitObserver(setup, side, index, (UnitControls) controls);
+            case "units" -> new UnitObserver(setup, side, index, (UnitActions) actionFormat);
             default -> new PlaneObserver(setup, side, index);
         };
     }
@@ -55,38 +55,38 @@ final class Slot {
     void start(int seat) {
         player = seat;
         buffers.seats().put(index, (byte) seat);
-        if (controls.naps != null) {
-            controls.naps.clear();
+        if (actionFormat.waitTimers != null) {
+            actionFormat.waitTimers.clear();
         }
     }
 
     void readOrders(Board view, Scratch scratch, Orders orders) {
-        controls.readOrders(view, player, listed.start + listedAt, orders);
-        scratch.screen.filter(view, player, orders);
+        actionFormat.readOrders(view, player, listed.start + listedAt, orders);
+        scratch.claimFilter.filter(view, player, orders);
     }
 
     int actorCount() {
-        return controls.count;
+        return actionFormat.count;
     }
 
     /** If an actor stands on the cell that Python has chosen, adds its order and stops asking it. */
     void collectChosen(Board board, Orders orders) {
         int chosen = buffers.unitCells().getInt(index * Integer.BYTES);
-        for (int i = 0; i < controls.count; i++) {
-            if (controls.row(i) == chosen) {
+        for (int i = 0; i < actionFormat.count; i++) {
+            if (actionFormat.row(i) == chosen) {
                 int place = listed.start + listedAt + i;
-                boolean waits = controls.answer(place, 0) == Action.WAIT;
-                orders.add(controls.actors[i], waits ? Action.waitFor(1) : controls.decode(board, player, i, place));
-                controls.drop(i);
+                boolean waits = actionFormat.answer(place, 0) == Action.WAIT;
+                orders.add(actionFormat.actors[i], waits ? Action.waitFor(1) : actionFormat.decode(board, player, i, place));
+                actionFormat.drop(i);
                 return;
             }
         }
     }
 
     void dropActor(int unit) {
-        for (int i = 0; i < controls.count; i++) {
-            if (controls.actors[i] == unit) {
-                controls.drop(i);
+        for (int i = 0; i < actionFormat.count; i++) {
+            if (actionFormat.actors[i] == unit) {
+                actionFormat.drop(i);
             }
         }
     }
@@ -117,7 +117,7 @@ final class Slot {
 
     /** Tells whether the player has anything to decide. */
     boolean findActors(Board view) {
-        return controls.findActors(view, player);
+        return actionFormat.findActors(view, player);
     }
 
     /** Writes the mask and the observation. The actors must have been found on this position. */
@@ -127,16 +127,16 @@ final class Slot {
     }
 
     void show(Board forMask, Board forObservation, Changes changes, Scratch scratch) {
-        controls.writeMasks(forMask, player);
+        actionFormat.writeMasks(forMask, player);
         observer.write(forObservation, player, changes, scratch);
     }
 
     void listActors() {
         listedAt = listed.count;
-        for (int i = 0; i < controls.count; i++) {
-            listed.rows[listedAt + i] = firstRow + controls.row(i);
+        for (int i = 0; i < actionFormat.count; i++) {
+            listed.rows[listedAt + i] = firstRow + actionFormat.row(i);
         }
-        listed.count = listedAt + controls.count;
+        listed.count = listedAt + actionFormat.count;
     }
 
     /** Writes a step's reward and flags. {@code shaping} is player 0's. */
@@ -168,8 +168,8 @@ final class Slot {
     }
 
     void sample(Rng rng) {
-        for (int i = 0; i < controls.count; i++) {
-            controls.sample(rng, i, listed.start + listedAt + i);
+        for (int i = 0; i < actionFormat.count; i++) {
+            actionFormat.sample(rng, i, listed.start + listedAt + i);
         }
     }
 
@@ -181,7 +181,7 @@ final class Slot {
 
     /** Writes the teacher's orders as the actors' answers. In a game that has ended, all wait. */
     void advise(Game game, boolean finished, Scratch scratch) {
-        if (controls.count == 0) {
+        if (actionFormat.count == 0) {
             return;
         }
         Orders advice = scratch.orders[player];
@@ -190,22 +190,22 @@ final class Slot {
             scratch.ask(teacher, game, player);
         }
         Board view = scratch.fog.view(game.board, player);
-        for (int i = 0; i < controls.count; i++) {
-            controls.encode(view, player, i, advice.firstFor(controls.actors[i]), listed.start + listedAt + i);
+        for (int i = 0; i < actionFormat.count; i++) {
+            actionFormat.encode(view, player, i, advice.firstFor(actionFormat.actors[i]), listed.start + listedAt + i);
         }
     }
 
     void save(Board board, Tape out) {
         out.put(player);
-        if (controls.naps != null) {
-            controls.naps.save(board, out);
+        if (actionFormat.waitTimers != null) {
+            actionFormat.waitTimers.save(board, out);
         }
     }
 
     void load(Board board, Tape in) {
         start(in.next(0, 1));
-        if (controls.naps != null) {
-            controls.naps.load(board, in);
+        if (actionFormat.waitTimers != null) {
+            actionFormat.waitTimers.load(board, in);
         }
     }
 }

@@ -15,7 +15,7 @@ final class TableObserver implements Observer {
     private int end;
     private int at;
 
-    TableObserver(Setup setup, Side side, int slot) {
+    TableObserver(Setup setup, SlotGroup side, int slot) {
         buffer = side.buffers().observations();
         start = slot * side.encoding().observationBytes();
         rowBytes = side.encoding().observationBytes() / (setup.grid().width * setup.grid().height);

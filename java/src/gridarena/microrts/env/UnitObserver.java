@@ -21,20 +21,20 @@ final class UnitObserver implements Observer {
     private static final int DUEL_FEATURES = 5;
     private static final int WINDOW_RADIUS = 2;
 
-    private final UnitControls controls;
+    private final UnitActions actionFormat;
     private final Routes routes;
     private final Grid grid;
     private final ByteBuffer buffer;
     private final int start;
     private final byte[] blank;
-    private final int[] found = new int[UnitControls.ENEMIES];
+    private final int[] found = new int[UnitActions.ENEMIES];
     private int shownRows;
     private Board view;
     private int player;
     private FeatureRow row;
 
-    UnitObserver(Setup setup, Side side, int slot, UnitControls controls) {
-        this.controls = controls;
+    UnitObserver(Setup setup, SlotGroup side, int slot, UnitActions actionFormat) {
+        this.actionFormat = actionFormat;
         grid = setup.grid();
         routes = new Routes(grid);
         buffer = side.buffers().observations();
@@ -48,22 +48,22 @@ final class UnitObserver implements Observer {
         player = viewer;
         row = scratch.row;
         routes.update(view, player, changes.everything(), scratch.flood);
-        scratch.survey.take(view, player);
+        scratch.shared.take(view, player);
         row.length = 0;
-        scratch.survey.write(view, player, row);
+        scratch.shared.write(view, player, row);
         int shared = row.length;
         // With no actor the first row shows the oldest unit, so that a critic can value any state.
-        int rows = Math.max(1, controls.count);
+        int rows = Math.max(1, actionFormat.count);
         for (int i = 0; i < rows; i++) {
             row.length = shared;
-            int unit = controls.count > 0 ? controls.actors[i] : oldestOwnUnit();
+            int unit = actionFormat.count > 0 ? actionFormat.actors[i] : oldestOwnUnit();
             if (unit == Units.NONE) {
                 row.zeros(blank.length - shared);
-            } else if (controls.count > 0) {
-                writeUnit(unit, controls.enemies, i * UnitControls.ENEMIES, scratch.survey);
+            } else if (actionFormat.count > 0) {
+                writeUnit(unit, actionFormat.enemies, i * UnitActions.ENEMIES, scratch.shared);
             } else {
-                Nearest.find(view, unit, 1 - player, UnitControls.ENEMIES, found, 0);
-                writeUnit(unit, found, 0, scratch.survey);
+                Nearest.find(view, unit, 1 - player, UnitActions.ENEMIES, found, 0);
+                writeUnit(unit, found, 0, scratch.shared);
             }
             if (row.length != blank.length) {
                 throw new IllegalStateException("wrote " + row.length + " features of " + blank.length);
@@ -85,22 +85,22 @@ final class UnitObserver implements Observer {
         return Units.NONE;
     }
 
-    private void writeUnit(int unit, int[] enemies, int firstEnemy, Survey survey) {
+    private void writeUnit(int unit, int[] enemies, int firstEnemy, SharedFeatures shared) {
         int here = view.units.cell[unit];
         writeSelf(unit);
-        writeOffset(here, nearestOfType(here, Units.NEUTRAL, Survey.RESOURCE), 12);
-        for (int type = Survey.BASE; type <= Survey.BARRACKS; type++) {
+        writeOffset(here, nearestOfType(here, Units.NEUTRAL, SharedFeatures.RESOURCE), 12);
+        for (int type = SharedFeatures.BASE; type <= SharedFeatures.BARRACKS; type++) {
             writeOffset(here, nearestOfType(here, player, type), 12);
             writeOffset(here, nearestOfType(here, 1 - player, type), 12);
         }
-        writeOffset(here, survey.armyCentre, 12);
+        writeOffset(here, shared.armyCentre, 12);
         writeRoutes(here);
-        writeDanger(unit, here, 0, survey);
+        writeDanger(unit, here, 0, shared);
         for (int direction = 0; direction < 4; direction++) {
-            int cell = grid.neighbour(here, UnitControls.turned(direction, player));
-            writeDanger(unit, cell, view.units.type[unit].moveTime(), survey);
+            int cell = grid.neighbour(here, UnitActions.turned(direction, player));
+            writeDanger(unit, cell, view.units.type[unit].moveTime(), shared);
         }
-        for (int rank = 0; rank < UnitControls.ENEMIES; rank++) {
+        for (int rank = 0; rank < UnitActions.ENEMIES; rank++) {
             writeNeighbour(here, enemies[firstEnemy + rank]);
             writeDuel(unit, enemies[firstEnemy + rank]);
         }
@@ -129,8 +129,8 @@ final class UnitObserver implements Observer {
         row.type(units.type[unit].id());
         row.count(units.hp[unit], 10);
         row.count(units.load[unit], 1);
-        row.count(Survey.ownX(view, player, here) * 16 / Math.max(1, view.width - 1), 16);
-        row.count(Survey.ownY(view, player, here) * 16 / Math.max(1, view.height - 1), 16);
+        row.count(SharedFeatures.ownX(view, player, here) * 16 / Math.max(1, view.width - 1), 16);
+        row.count(SharedFeatures.ownY(view, player, here) * 16 / Math.max(1, view.height - 1), 16);
         writeRank(older);
         writeRank(nearerToPile);
         row.count(incomingDamage(here), 4);
@@ -148,14 +148,14 @@ final class UnitObserver implements Observer {
             row.count(distance, 32);
             row.count(6 - distance, 5);
             for (int direction = 0; direction < 4; direction++) {
-                int next = routes.distance(goal, grid.neighbour(here, UnitControls.turned(direction, player)));
+                int next = routes.distance(goal, grid.neighbour(here, UnitActions.turned(direction, player)));
                 row.signed(next < Flood.UNREACHED ? next - distance : 0, 1);
             }
         }
     }
 
     /** What would await the unit on a cell that it reaches in {@code arrival} ticks. */
-    private void writeDanger(int unit, int cell, int arrival, Survey survey) {
+    private void writeDanger(int unit, int cell, int arrival, SharedFeatures shared) {
         Units units = view.units;
         int before = 0;
         int together = 0;
@@ -163,8 +163,8 @@ final class UnitObserver implements Observer {
         int oneStepAway = 0;
         int damage = 0;
         int targets = 0;
-        for (int i = 0; i < survey.hostileCount; i++) {
-            int enemy = survey.hostiles[i];
+        for (int i = 0; i < shared.hostileCount; i++) {
+            int enemy = shared.hostiles[i];
             UnitType type = units.type[enemy];
             int there = view.nextCell(enemy);
             if (grid.within(there, cell, type.attackRange())) {

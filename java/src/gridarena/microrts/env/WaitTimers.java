@@ -11,7 +11,7 @@ import java.util.Arrays;
  * Waits of several ticks. A waiting unit stays idle in the game but is not asked, until its time is
  * up, its legal actions change, or an enemy near it appears, disappears, sets off or arrives.
  */
-final class Naps {
+final class WaitTimers {
     private static final int NEAR = 5;
 
     private final int ticks;
@@ -19,7 +19,7 @@ final class Naps {
     /** A hash of what the unit was facing when last asked. */
     private final long[] situation;
 
-    Naps(int capacity, int ticks) {
+    WaitTimers(int capacity, int ticks) {
         this.ticks = ticks;
         endsAt = new int[capacity];
         situation = new long[capacity];

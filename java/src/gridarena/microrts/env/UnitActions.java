@@ -13,7 +13,7 @@ import java.nio.ByteBuffer;
  * One choice for each unit that can do more than wait, oldest unit first. Player 1's directions are
  * turned by 180°, so that both seats look alike.
  */
-final class UnitControls extends Controls {
+final class UnitActions extends ActionFormat {
     static final int ENEMIES = 4;
 
     private static final int FIRST_MOVE = 1;
@@ -30,7 +30,7 @@ final class UnitControls extends Controls {
     private final int firstCell;
     private int shownCount;
 
-    UnitControls(Setup setup, Side side, int slot) {
+    UnitActions(Setup setup, SlotGroup side, int slot) {
         super(setup, side, slot, false);
         int rows = side.encoding().rows();
         enemies = new int[rows * ENEMIES];

@@ -9,7 +9,7 @@ import gridarena.microrts.rules.Setup;
 import java.nio.ByteBuffer;
 
 /** One slot's way to act: which units are asked, their masks, and what their answers mean. */
-abstract class Controls {
+abstract class ActionFormat {
     /** The units asked in this step, and the {@link Legal} options of each. */
     final int[] actors;
     final long[] options;
@@ -18,14 +18,14 @@ abstract class Controls {
     final ByteBuffer masks;
     final int maskWidth;
     /** Null if a wait lasts one tick. */
-    final Naps naps;
+    final WaitTimers waitTimers;
     private final ByteBuffer answers;
     private final int maskStart;
     private final int components;
     private final boolean strict;
     private final boolean asksWaiters;
 
-    Controls(Setup setup, Side side, int slot, boolean asksWaiters) {
+    ActionFormat(Setup setup, SlotGroup side, int slot, boolean asksWaiters) {
         Encoding encoding = side.encoding();
         actors = new int[setup.maxUnits()];
         options = new long[setup.maxUnits()];
@@ -35,7 +35,7 @@ abstract class Controls {
         maskStart = slot * encoding.rows() * maskWidth;
         components = encoding.choices().length;
         strict = encoding.strictMasks();
-        naps = encoding.waitTicks() > 1 ? new Naps(setup.maxUnits(), encoding.waitTicks()) : null;
+        waitTimers = encoding.waitTicks() > 1 ? new WaitTimers(setup.maxUnits(), encoding.waitTicks()) : null;
         this.asksWaiters = asksWaiters;
     }
 
@@ -69,7 +69,7 @@ abstract class Controls {
         for (int i = 0; i < idle; i++) {
             int unit = actors[i];
             long legal = Legal.options(view, unit, strict);
-            if ((naps == null || naps.isAwake(view, unit, legal)) && (asksWaiters || legal != Legal.ONLY_WAIT)) {
+            if ((waitTimers == null || waitTimers.isAwake(view, unit, legal)) && (asksWaiters || legal != Legal.ONLY_WAIT)) {
                 actors[found] = unit;
                 options[found++] = legal;
                 anyOption |= legal;
@@ -84,8 +84,8 @@ abstract class Controls {
         for (int i = 0; i < count; i++) {
             if (answer(firstPlace + i, 0) != Action.WAIT) {
                 orders.add(actors[i], decode(view, player, i, firstPlace + i));
-            } else if (naps != null) {
-                naps.begin(view, actors[i]);
+            } else if (waitTimers != null) {
+                waitTimers.begin(view, actors[i]);
             }
         }
     }

@@ -9,7 +9,7 @@ import gridarena.microrts.rules.Rng;
 import gridarena.microrts.rules.Setup;
 
 /** Gym-µRTS's actions: seven components for each cell, read where an idle unit stands. */
-final class GridControls extends Controls {
+final class GridActions extends ActionFormat {
     /** Components 1 to 4 are the directions of the kinds with those numbers. */
     private static final int KIND = 0;
     private static final int PRODUCT = 5;
@@ -24,7 +24,7 @@ final class GridControls extends Controls {
     private int shownCount;
     private boolean showsTargets;
 
-    GridControls(Setup setup, Side side, int slot) {
+    GridActions(Setup setup, SlotGroup side, int slot) {
         super(setup, side, slot, true);
         grid = setup.grid();
         firstTarget = Legal.FIRST_PRODUCT + setup.table().size();

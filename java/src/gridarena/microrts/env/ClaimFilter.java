@@ -7,10 +7,10 @@ import gridarena.microrts.rules.Marks;
 import gridarena.microrts.rules.Orders;
 
 /** Drops those of an agent's orders that run into a claim, as Gym-µRTS does. Legality comes later. */
-final class Screen {
+final class ClaimFilter {
     private final Marks claimed;
 
-    Screen(Grid grid) {
+    ClaimFilter(Grid grid) {
         claimed = new Marks(grid.size);
     }
 

@@ -9,7 +9,7 @@ import gridarena.microrts.rules.Units;
 import java.util.Arrays;
 
 /** A count of one player's view, and the per-unit observation's features that all rows share. */
-final class Survey {
+final class SharedFeatures {
     /** The per-unit observation knows the seven standard types, by ID. */
     static final int TYPES = 7;
     static final int RESOURCE = 0;
@@ -36,7 +36,7 @@ final class Survey {
     private final int[] barracksTicks = new int[2];
     private int resourcesLeft;
 
-    Survey(Setup setup) {
+    SharedFeatures(Setup setup) {
         hostiles = new int[setup.maxUnits()];
     }
 
