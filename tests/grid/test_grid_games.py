@@ -77,3 +77,21 @@ def test_samples_come_from_the_joint_mask_and_the_components_sum_it_up(game):
         assert np.array_equal(info["action_mask"], np.concatenate(components, axis=1))
         assert components[-1][:, 0].all()
         *_, info = envs.step(actions)
+
+
+@pytest.mark.parametrize(("level", "gap"), list(enumerate([6, 9, 12, 16, 20])))
+def test_recall_can_be_won_by_memory_alone(level, gap):
+    envs = make_vec(400, game="recall", level=level)
+    first, _ = envs.reset(seed=0)
+    is_red = first[:, envs.feature_names.index("red_key")].any(axis=(1, 2))
+    assert 0.4 < is_red.mean() < 0.6
+    random = np.random.default_rng(0)
+    envs.step(random.integers(3, size=400))
+    for _ in range(gap):
+        # Whatever was done, and whatever the key was, all see the same.
+        seen, _, ended, _, info = envs.step(random.integers(3, size=400))
+        assert (seen == seen[0]).all()
+        assert (info["joint_action_mask"] == info["joint_action_mask"][0]).all()
+        assert not ended.any()
+    _, rewards, _, _, info = envs.step(np.full(400, 1))
+    assert rewards.tolist() == info["result"].tolist() == np.where(is_red, 1, -1).tolist()
