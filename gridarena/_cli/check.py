@@ -63,7 +63,7 @@ def main(arguments: list[str]) -> int:
 def _check(file: Path, chosen: Arguments) -> object:
     suffix = file.suffix.lower()
     if suffix == ".replay":
-        return importlib.import_module("gridarena._core.replay_file").check_replay(file)
+        return importlib.import_module("gridarena._viewer.playback").check_replay(file)
     if suffix == ".npz" and _holds_a_game(file):
         return importlib.import_module("griddly_lite._tools.recordings").replay_recording(file)
     is_name = not suffix and not os.path.exists(file)  # noqa: PTH110 (never raises)

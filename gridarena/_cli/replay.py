@@ -35,7 +35,7 @@ class Arguments:
 
 def main(arguments: list[str]) -> int:
     chosen = tyro.cli(Arguments, args=arguments, prog="gridarena replay")
-    from gridarena._core.replay_file import open_replay
+    from gridarena._viewer.playback import open_replay
     from gridarena._viewer.replaying import ReplayViewer
     from gridarena._viewer.video import check_video_path, export
 

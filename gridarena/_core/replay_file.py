@@ -1,12 +1,10 @@
-"""Replay files, and playing them back. docs/formats.md describes the format."""
+"""Replay files. docs/formats.md describes the format."""
 
 import gzip
 import hashlib
 import importlib
 import json
-from abc import abstractmethod
 from collections.abc import Mapping
-from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,14 +13,12 @@ from numpy.typing import NDArray
 
 from gridarena._base.errors import Error, InputError, brief, whole_number
 from gridarena._base.files import gunzip, parse_json, read_bytes
-from gridarena._viewer.watchable import Watchable
 
 SUFFIX = ".replay"
 _FORMAT, _VERSION = "gridarena replay", 1
-_ENGINES = {"microrts": "gym_microrts._sim.journal", "grid": "griddly_lite._sim.journal"}
+ENGINES = {"microrts": "gym_microrts._viewing.playback", "grid": "griddly_lite._viewing.playback"}
 _MAX_BYTES = 256 << 20
 _GZIP, _ZIP = b"\x1f\x8b", b"PK"
-_MOST_KEYFRAMES, _LEAST_STRIDE = 200, 50
 
 Field = TypeVar("Field")
 
@@ -65,81 +61,19 @@ def digest(state: object) -> str:
     return hashlib.sha256(json.dumps(state).encode()).hexdigest()[:16]
 
 
-class Playback(Watchable):
-    """A recorded game. It can go to any time from `start` to `stop`."""
-
-    start: int
-    stop: int
-
-    @property
-    def ended(self) -> bool:
-        return self.time >= self.stop
-
-    def step(self) -> None:
-        self._advance(self.time + 1)
-
-    def seek(self, time: int) -> None:
-        time = min(max(time, self.start), self.stop)
-        index = (time - self.start) // self._stride
-        if not self.start + index * self._stride <= self.time <= time:
-            self._load(self._keyframes[index])
-        self._advance(time)
-
-    def rehearse(self, end: str) -> None:
-        """Plays it through, which checks it and makes seeking quick, and goes back to the start."""
-        self._stride = max(_LEAST_STRIDE, (self.stop - self.start) // _MOST_KEYFRAMES)
-        self._keyframes = []
-        for time in range(self.start, self.stop + 1, self._stride):
-            self._advance(time)
-            self._keyframes.append(self._save())
-        self._advance(self.stop)
-        if self._digest() != end:
-            raise InputError("its orders do not lead to the end that it recorded.")
-        self.seek(self.start)
-
-    @abstractmethod
-    def _advance(self, time: int) -> None: ...
-
-    @abstractmethod
-    def _save(self) -> Any: ...
-
-    @abstractmethod
-    def _load(self, saved: Any) -> None: ...
-
-    @abstractmethod
-    def _digest(self) -> str: ...
-
-
 def pack_replay(engine: str, fields: Mapping[str, Any]) -> bytes:
     document = {"format": _FORMAT, "version": _VERSION, "engine": engine, **fields}
     return gzip.compress(json.dumps(document, separators=(",", ":")).encode(), 6, mtime=0)
 
 
-def open_replay(path: Path) -> Playback:
-    """A replay, or one of µRTS's own traces."""
+def read_replay(path: Path) -> tuple[str, dict[str, Any]]:
+    """The engine's name and the fields of a replay, or of one of µRTS's own traces."""
     content = read_bytes(path, _MAX_BYTES)
     if content.startswith(_ZIP) or content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
-        traces = importlib.import_module(_ENGINES["microrts"])
-        return play_back("microrts", traces.fields_of_trace(path, content.startswith(_ZIP)), path)
+        traces = importlib.import_module("gym_microrts._sim.journal")
+        return "microrts", traces.fields_of_trace(path, content.startswith(_ZIP))
     document = _unpack(content, path)
-    return play_back(document["engine"], document, path)
-
-
-def check_replay(path: Path) -> str:
-    with closing(open_replay(path)) as playback:
-        return (
-            f"replay of {playback.stop - playback.start} {playback.unit}s, which ends as recorded"
-        )
-
-
-def play_back(engine: str, values: Mapping[str, Any], path: Path) -> Playback:
-    fields = Fields(values)
-    try:
-        playback: Playback = importlib.import_module(_ENGINES[engine]).playback_of(fields, path)
-        playback.rehearse(fields.get("end", str))
-    except InputError as error:
-        raise _damaged(path, str(error)) from None
-    return playback
+    return document["engine"], document
 
 
 def _unpack(content: bytes, path: Path) -> dict[str, Any]:
@@ -158,8 +92,8 @@ def _unpack(content: bytes, path: Path) -> dict[str, Any]:
         raise not_ours
     version, engine = document.get("version"), document.get("engine")
     if type(version) is not int or version < 1 or not isinstance(engine, str):
-        raise _damaged(path, "it has no version or no engine.")
-    if version > _VERSION or engine not in _ENGINES:
+        raise damaged(path, "it has no version or no engine.")
+    if version > _VERSION or engine not in ENGINES:
         raise InputError(
             f"{path}: this replay, of format version {version} and engine {brief(engine)}, is from "
             "a newer release. Upgrade gridarena."
@@ -167,5 +101,5 @@ def _unpack(content: bytes, path: Path) -> dict[str, Any]:
     return document
 
 
-def _damaged(path: Path, cause: str) -> Error:
+def damaged(path: Path, cause: str) -> Error:
     return InputError(f"{path}: this replay is damaged: {cause} Use another copy, or record again.")

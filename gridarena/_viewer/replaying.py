@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from gridarena._core.replay_file import Playback
 from gridarena._viewer.paint import Point
+from gridarena._viewer.playback import Playback
 from gridarena._viewer.scene import Fact, Scene
 from gridarena._viewer.widgets import seek_track
 from gridarena._viewer.window import Viewer

@@ -14,8 +14,8 @@ from gridarena._base.errors import Error, InputError, needs_extra
 from gridarena._base.files import is_broken_pipe, write_atomically
 from gridarena._core.batch import Policy
 from gridarena._core.registry import vector_class
-from gridarena._core.replay_file import Playback, play_back
 from gridarena._viewer.paint import pixels_of, pygame
+from gridarena._viewer.playback import Playback, play_back
 from gridarena._viewer.scene import Scene
 
 # A GIF counts hundredths of a second.

@@ -8,9 +8,9 @@ from gridarena._base.errors import InputError, one_of
 from gridarena._core.batch import Array, name_of
 from gridarena._viewer.live import HUMAN, LiveGame, Request
 from griddly_lite._sim.batch import GridBatch
-from griddly_lite._sim.journal import STEPS_A_SECOND
 from griddly_lite._sim.options import ENV_ID, resolve_options
 from griddly_lite._viewing.controls import GridControls
+from griddly_lite._viewing.playback import STEPS_A_SECOND
 from griddly_lite._viewing.scene import GridScene
 
 _RANDOM, _IDLE = "random", "idle"

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gridarena._core.replay_file import open_replay
+from gridarena._viewer.playback import open_replay
 from gym_microrts._game.unit_types import STANDARD
 from scenarios import make_vec
 

@@ -29,7 +29,7 @@ import damage
 import gridarena_agents
 from gridarena import Error
 from gridarena._cli import main as command
-from gridarena._core.replay_file import open_replay
+from gridarena._viewer.playback import open_replay
 from gridarena_agents._config import GridConfig, MicroRTSConfig, TaskConfig, config_from
 from gridarena_agents._config.recipes import _bundled as bundled_recipes
 from gridarena_agents._config.recipes import load_recipe

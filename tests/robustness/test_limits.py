@@ -7,7 +7,7 @@ import pytest
 
 from gridarena import Error
 from gridarena._base import machine
-from gridarena._core.replay_file import open_replay
+from gridarena._viewer.playback import open_replay
 from gridarena_agents._config import GridConfig, MicroRTSConfig
 from gridarena_agents._config.recipes import load_recipe
 from gridarena_agents._training.trainer import Trainer

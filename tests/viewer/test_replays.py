@@ -10,7 +10,7 @@ import pytest
 import gridarena
 import griddly_lite  # noqa: F401
 from gridarena import Error
-from gridarena._core.replay_file import open_replay
+from gridarena._viewer.playback import open_replay
 from gym_microrts import play_match
 from gym_microrts._game.release import RELEASE
 from scenarios import make_vec, position

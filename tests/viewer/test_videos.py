@@ -9,7 +9,7 @@ from PIL import Image
 
 import griddly_lite  # noqa: F401
 import gym_microrts  # noqa: F401
-from gridarena._core.replay_file import open_replay
+from gridarena._viewer.playback import open_replay
 from gridarena._viewer.video import film_episode
 from gym_microrts._drawing import draw
 

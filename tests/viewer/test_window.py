@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
-from gridarena._core.replay_file import open_replay
 from gridarena._viewer.paint import RED
+from gridarena._viewer.playback import open_replay
 from gridarena._viewer.widgets import seek_track
 from gridarena._viewer.window import SIZE, areas
 from griddly_lite._language.catalogue import bundled
