@@ -13,6 +13,8 @@ from griddly_lite._legacy.registry import register_originals as _register_origin
 
 if TYPE_CHECKING:
     from griddly_lite import gd
+    from griddly_lite._catalogue import GridGame, load_game
+    from griddly_lite._language.catalogue import game_names
     from griddly_lite._legacy.loader import GriddlyLoader
     from griddly_lite._legacy.registry import GymWrapperFactory
     from griddly_lite._legacy.wrapper import GymWrapper
@@ -21,13 +23,23 @@ __all__ = [
     "GameFileError",
     "GameFileWarning",
     "GameRuleError",
+    "GridGame",
     "GriddlyLoader",
     "GymWrapper",
     "GymWrapperFactory",
+    "game_names",
     "gd",
+    "load_game",
 ]
 
-_OLD_API = {"GriddlyLoader": "loader", "GymWrapper": "wrapper", "GymWrapperFactory": "registry"}
+_MODULE_OF = {
+    "GridGame": "_catalogue",
+    "GriddlyLoader": "_legacy.loader",
+    "GymWrapper": "_legacy.wrapper",
+    "GymWrapperFactory": "_legacy.registry",
+    "game_names": "_language.catalogue",
+    "load_game": "_catalogue",
+}
 
 gymnasium.register(
     "GridGame-v0",
@@ -38,9 +50,9 @@ _register_originals()
 
 
 def __getattr__(name: str) -> Any:
-    """The old API loads Numba, so it is imported only when asked for."""
+    """Some names load Numba or Pillow, so they are imported only when asked for."""
     if name == "gd":
         return importlib.import_module("griddly_lite.gd")
-    if name in _OLD_API:
-        return getattr(importlib.import_module(f"griddly_lite._legacy.{_OLD_API[name]}"), name)
+    if name in _MODULE_OF:
+        return getattr(importlib.import_module(f"griddly_lite.{_MODULE_OF[name]}"), name)
     raise AttributeError(f"module 'griddly_lite' has no attribute {name!r}")

@@ -27,6 +27,11 @@ class _GridAttributes:
         return tuple(self._grid.options.game.rules.external_actions)
 
     @property
+    def max_level_size(self) -> tuple[int, int]:
+        """The width and height that the spaces are made for."""
+        return self._grid.options.size
+
+    @property
     def feature_names(self) -> tuple[str, ...]:
         """A name for each channel of the observation, or for each column of an entity table."""
         return self._grid.feature_names
