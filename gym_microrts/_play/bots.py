@@ -39,8 +39,15 @@ BUILT_IN = {
 BOT_NAMES = [*BUILT_IN, *COMPETITION]
 
 
+def bot_names() -> list[str]:
+    """The names of the built-in bots, then of the competition's, installed or not."""
+    return list(BOT_NAMES)
+
+
 def plain_player(player: Any) -> Any:
-    """A function of `microrts_ai` stands for its bot, and is no policy."""
+    """A function of `microrts_ai` stands for its bot, and a class for an instance of it."""
+    if inspect.isclass(player):
+        return player()
     return getattr(player, "bot_name", player) if inspect.isfunction(player) else player
 
 

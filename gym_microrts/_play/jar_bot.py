@@ -144,6 +144,7 @@ def to_java(bot: Bot) -> Any:
         _shared_library(urls) if entrant.shares_classes else None,
         bot.sees_all,
         bot.quiet,
+        bot.on_error == "warn",
         speed,
         ms_per_reading,
         round(1000 * seconds),

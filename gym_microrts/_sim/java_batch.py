@@ -1,6 +1,5 @@
 """The Java batch, together with every array that it points into."""
 
-import warnings
 import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,12 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarena._base.errors import Error
 from gridarena._core.batch import Array
 from gym_microrts._java import jvm
 from gym_microrts._java.jvm import engine_class, java_calls, share
 from gym_microrts._play.bots import BotLike, java_factory
-from gym_microrts._play.jar_bot import Bot
+from gym_microrts._play.failure import BotError, Failure
 from gym_microrts._play.match import to_int64
 from gym_microrts._sim.buffers import SlotGroup
 from gym_microrts._sim.options import Options
@@ -25,10 +23,6 @@ _ANY_MAP = -1
 _POLL_MILLIS, _GRACE_MILLIS = 100, 1000
 
 
-class BotError(Error):
-    """A bot from a jar has thrown or hung."""
-
-
 class JavaBatch:
     """`against` has the side of each game's opponent, or NO_SIDE where that is a bot."""
 
@@ -37,6 +31,8 @@ class JavaBatch:
     ):
         self.sides = sides
         self.is_open = True
+        self.on_failure: Callable[[Failure], None] = Failure.raise_or_warn
+        """Called after a step for each bot that threw in it."""
         self._options = options
         self._weights = weights
         games = len(against)
@@ -113,25 +109,14 @@ class JavaBatch:
         watchdog = self.java.watchdog
         while not self.java.finish(_POLL_MILLIS):
             if (report := watchdog.overdue(_POLL_MILLIS)) is not None:
+                failure = Failure.from_java(report)
                 raise BotError(
-                    f"{_describe(report)}. The games have been stopped: call reset(). If it is "
-                    "merely slow, give it a longer timeout with gym_microrts.Bot."
+                    f"{failure.message}. The games have been stopped: call reset(). If it is "
+                    "merely slow, give it a longer timeout with gym_microrts.Bot.",
+                    failure,
                 )
         while (report := watchdog.takeFailure()) is not None:
-            game = int(report.game())
-            options = self._options
-            players = [options.opponents[game], *options.pilots[game : game + 1], options.teacher]
-            bots = [one for one in players if isinstance(one, Bot) and one.name == report.bot()]
-            if not bots or bots[0].on_error == "raise":
-                raise BotError(
-                    f"{_describe(report)}. The games have been stopped: call reset(). To play on "
-                    'in such cases, use gym_microrts.Bot(..., on_error="warn").'
-                )
-            warnings.warn(f"{_describe(report)}. It sits out this episode.", stacklevel=2)
-
-
-def _describe(report: Any) -> str:
-    return f"The bot {report.bot()} in game {report.game()} {report.problem()}"
+            self.on_failure(Failure.from_java(report))
 
 
 def _lineups(options: Options, against: list[int]) -> list[Any]:

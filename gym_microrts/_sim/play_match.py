@@ -1,55 +1,171 @@
 """One game between any two bots or policies."""
 
+import hashlib
 import os
-from collections.abc import Mapping, Sequence
+import traceback
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from gridarena._base.errors import whole_number
-from gridarena._core.batch import Policy, name_of
-from gridarena._core.recorder import driver_of
+from gridarena._base.errors import InputError, one_of, whole_number
+from gridarena._core.batch import Array, Policy, name_of
+from gridarena._core.recorder import Record, driver_of
 from gym_microrts._game.catalogue import MapLike
+from gym_microrts._game.position import Position
+from gym_microrts._java.jvm import java_calls
 from gym_microrts._play.bots import BotLike, checked_bot, plain_player
-from gym_microrts._play.jar_bot import Bot
+from gym_microrts._play.failure import AFTER_THE_GAME, BotError, Failure
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.options import resolve_options
+
+Player: TypeAlias = BotLike | Policy | Callable[[], Policy]
 
 
 @dataclass(frozen=True)
 class MatchResult:
+    """How a game went. Two results are equal if their winners and ticks are."""
+
     winner: int
     """0 or 1; −1 if time ran out or both sides fell together."""
     ticks: int
+    ending: Literal["win", "timeout", "both fell", "crash"] = field(default="win", compare=False)
+    error: str = field(default="", compare=False)
+    """What a player threw, if one did."""
+    digest: str = field(default="", compare=False, repr=False)
+    """Equal for games with the same start, orders and end, whatever their seeds."""
 
 
 def play_match(
-    bot0: str | Bot | Policy,
-    bot1: str | Bot | Policy,
+    bot0: Player,
+    bot1: Player,
     map: MapLike | Sequence[MapLike] = "basesWorkers16x16",
     *,
-    max_steps: int | None = 2000,
+    max_steps: int | Literal["auto"] | None = 2000,
     seed: int | None = None,
     partial_obs: bool = False,
     unit_types: int | str | os.PathLike[str] = 1,
     conflict_strategy: int | None = None,
     record: str | os.PathLike[str] | None = None,
+    on_error: Literal["raise", "lose"] = "raise",
 ) -> MatchResult:
-    """Play one game. The options mean the same as those of `MicroRTS-v0`."""
-    players = plain_player(bot0), plain_player(bot1)
+    """Play one game. The options mean the same as those of `MicroRTS-v0`.
+
+    With `on_error="lose"`, a player that throws, hangs in Java or gives malformed actions loses at
+    once, as in µRTS's tournaments. Mistakes in the arguments are raised either way.
+    """
+    forfeits = one_of("on_error", on_error, ("raise", "lose")) == "lose"
+    seed = seed if seed is None else whole_number("seed", seed, 0)
     given = {"map": map, "max_steps": max_steps, "partial_obs": partial_obs}
     given |= {"unit_types": unit_types, "conflict_strategy": conflict_strategy}
-    batch, home = batch_for(players, given, skip_ticks=all(_may_skip(one) for one in players))
-    with closing(driver_of(batch, record, [name_of(home)])) as driver:
-        driver.reset(seeds=[seed if seed is None else whole_number("seed", seed, 0)])
-        idle = np.zeros((1, *batch.action_space.shape), np.int8)  # type: ignore[misc]
-        while not (batch.terminated[0] or batch.truncated[0]):
-            driver.step(home(batch.observations, dict(batch.infos)) if callable(home) else idle)
-        seat = batch.options.seat
-        winners = {1: seat, -1: 1 - seat, 0: -1}
-        return MatchResult(winners[int(batch.infos["result"][0])], batch.position(0).time)
+    players = []
+    for seat, entry in enumerate((bot0, bot1)):
+        try:
+            player = plain_player(entry)
+        except (Exception, SystemExit) as error:
+            if not forfeits:
+                raise
+            return _forfeit(_failure(entry, seat, 0, error), [])
+        players.append(_Guarded(player, seat) if forfeits and callable(player) else player)
+    return _Game(players, given, forfeits).play(seed, record)
+
+
+class _PolicyError(Exception):
+    def __init__(self, guarded: "_Guarded", error: BaseException) -> None:
+        self.guarded, self.error = guarded, error
+
+
+class _Guarded:
+    """A policy whose exceptions can be told from the engine's."""
+
+    def __init__(self, policy: Policy, seat: int) -> None:
+        self.policy, self.seat = policy, seat
+        self.name = name_of(policy)
+        self.env_kwargs = getattr(policy, "env_kwargs", None)
+        self.answer: ArrayLike = ()
+
+    def __call__(self, observations: Array, info: dict[str, Any]) -> ArrayLike:
+        try:
+            self.answer = self.policy(observations, info)
+        except (Exception, SystemExit) as error:
+            raise _PolicyError(self, error) from None
+        return self.answer
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class _Game:
+    def __init__(
+        self, players: Sequence[BotLike | Policy], given: Mapping[str, Any], forfeits: bool
+    ) -> None:
+        self._batch, self._home = batch_for(players, given, all(map(_may_skip, players)))
+        self._forfeits = forfeits
+        self._failures: list[Failure] = []
+
+    def play(self, seed: int | None, record: Record) -> MatchResult:
+        batch, home = self._batch, self._home
+        with closing(driver_of(batch, record, [name_of(home)])) as driver:
+            driver.reset(seeds=[seed])
+            engine = batch._running_engine()
+            engine.on_failure = self._note
+            history: list[object] = [_contents(batch.position(0))]
+            idle = np.zeros((1, *batch.action_space.shape), np.int8)  # type: ignore[misc]
+            try:
+                while not (batch.terminated[0] or batch.truncated[0] or self._is_forfeit()):
+                    driver.step(
+                        home(batch.observations, dict(batch.infos)) if callable(home) else idle
+                    )
+            except BotError as error:
+                if not self._forfeits or error.failure is None:
+                    raise
+                # It has hung, and the game has gone with it.
+                hung = replace(error.failure, tick=max(0, error.failure.tick))
+                return _forfeit(hung, history)
+            except (_PolicyError, InputError) as error:
+                threw = error if isinstance(error, _PolicyError) else self._malformed_answer()
+                if threw is None:
+                    raise
+                culprit, tick = threw.guarded, batch.position(0).time
+                self._failures.append(_failure(culprit, culprit.seat, tick, threw.error))
+            end = batch.position(0)
+            with java_calls:
+                history += int(engine.java.ordersHash(0)), _contents(end)
+            if self._is_forfeit():
+                return _forfeit(min(self._failures, key=_precedence), history)
+            return self._result(end.time, history)
+
+    def _note(self, failure: Failure) -> None:
+        if not self._forfeits:
+            failure.raise_or_warn()
+        self._failures.append(failure)
+
+    def _is_forfeit(self) -> bool:
+        return self._forfeits and any(one.tick != AFTER_THE_GAME for one in self._failures)
+
+    def _malformed_answer(self) -> _PolicyError | None:
+        """Finds the policy whose actions the engine has refused."""
+        players = self._home, self._batch.options.opponents[0]
+        for player, side in zip(players, self._batch._running_engine().sides, strict=False):
+            if isinstance(player, _Guarded):
+                try:
+                    side.submit(player.answer)
+                    side.check_ranges()
+                except InputError as error:
+                    return _PolicyError(player, error.with_traceback(None))
+        return None
+
+    def _result(self, ticks: int, history: list[object]) -> MatchResult:
+        batch = self._batch
+        error, digest = " ".join(one.message for one in self._failures), _digest(history)
+        if result := int(batch.infos["result"][0]):
+            seat = batch.options.seat
+            return MatchResult(seat if result > 0 else 1 - seat, ticks, "win", error, digest)
+        ending: Any = "both fell" if batch.terminated[0] else "timeout"
+        return MatchResult(-1, ticks, ending, error, digest)
 
 
 def batch_for(
@@ -79,3 +195,30 @@ def _may_skip(player: object) -> bool:
     trained_with = getattr(player, "env_kwargs", None)
     skipped = isinstance(trained_with, Mapping) and trained_with.get("skip_ticks")
     return not callable(player) or bool(skipped)
+
+
+def _failure(player: object, seat: int, tick: int, error: BaseException) -> Failure:
+    frames = traceback.extract_tb(error.__traceback__)[-1:]
+    place = "".join(f" at {frame.filename}:{frame.lineno}" for frame in frames)
+    problem = f"failed on tick {tick}: {type(error).__name__}: {error}{place}"
+    return Failure(seat, tick, f"The bot {name_of(player)} {problem}")
+
+
+def _precedence(failure: Failure) -> tuple[bool, int]:
+    """Of two that fail on one tick, player 0 was asked first."""
+    return failure.tick == AFTER_THE_GAME, failure.player
+
+
+def _forfeit(failure: Failure, history: list[object]) -> MatchResult:
+    digest = _digest([*history, failure.player, failure.tick])
+    return MatchResult(1 - failure.player, failure.tick, "crash", failure.message, digest)
+
+
+def _contents(position: Position) -> object:
+    units = [(u.type, u.owner, u.x, u.y, u.hp, u.load) for u in position.units]
+    size = position.width, position.height
+    return size, position.time, position.stock, sorted(position.walls), units
+
+
+def _digest(history: list[object]) -> str:
+    return hashlib.sha256(ascii(history).encode()).hexdigest()[:16]

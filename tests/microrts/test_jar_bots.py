@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from gridarena import Error
-from gym_microrts import Bot, load_map, play_match
+from gym_microrts import Bot, MatchResult, load_map, play_match
 from gym_microrts._game.position import ATTACK, PRODUCE
 from gym_microrts._game.release import RELEASE
 from gym_microrts._game.rules import Rules
@@ -244,8 +244,38 @@ def test_a_bot_that_fails_is_reported_by_name_and_a_reset_goes_on(own, name, mes
 
 def test_a_bot_that_throws_can_be_made_to_sit_out_the_episode(own):
     with pytest.warns(UserWarning, match="Thrower") as warned:
-        assert play_match("workerRushAI", own("Thrower", on_error="warn")).winner == 0
-    assert len(warned) == 1
+        result = play_match("workerRushAI", own("Thrower", on_error="warn"))
+    assert (result.winner, result.ending, len(warned)) == (0, "win", 1)
+    assert "ArithmeticException" in result.error
+
+
+def test_of_two_bots_with_one_name_each_follows_its_own_on_error(own):
+    with pytest.warns(UserWarning, match="sits out"), pytest.raises(Error, match="stopped"):
+        play_match(own("Thrower", on_error="warn"), own("Thrower"))
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize(("name", "tick"), [("Thrower", 3), ("Quitter", 0), ("Base", 0)])
+def test_under_tournament_rules_a_bot_that_throws_loses_at_once(own, name, tick, seat, tmp_path):
+    players = [own(name), "passiveAI"][:: 1 - 2 * seat]
+    result = play_match(*players, on_error="lose", record=tmp_path)
+    assert (result.winner, result.ticks, result.ending) == (1 - seat, tick, "crash")
+    assert f"{name} in game 0 failed on tick {tick}" in result.error
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_a_crash_ends_the_game_so_what_would_have_followed_is_no_part_of_its_digest(own):
+    def digest(seed):
+        return play_match(own("Base"), "marshal", drawn("Ww"), seed=seed, on_error="lose")
+
+    assert digest(0).digest == digest(1).digest
+    assert digest(0) == MatchResult(1, 0)
+
+
+def test_a_bot_that_throws_on_hearing_the_result_keeps_that_result(own):
+    result = play_match(own("Diarist"), "workerRushAI", "basesWorkers4x4", on_error="lose")
+    assert (result.winner, result.ending) == (1, "win")
+    assert "when told that the game was over" in result.error
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -260,6 +290,7 @@ def test_a_bot_that_hangs_freezes_nothing(own, built):
             play_match("coacAI", hanger(2))
         except gridarena.Error as error:
             print(error)
+        print(play_match("passiveAI", hanger(0.2), on_error="lose").ending)
         threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
         threading.Timer(1.4, os.kill, [os.getpid(), signal.SIGINT]).start()
         envs = gymnasium.make_vec("MicroRTS-v0", 1, opponent=hanger(1000))
@@ -271,6 +302,7 @@ def test_a_bot_that_hangs_freezes_nothing(own, built):
             print(play_match("mayari", "coacAI", seed=0).ticks)
     """)
     assert "Hanger in game 0 did not answer within 2.0 s" in output
+    assert "\ncrash\n" in output
     assert output.endswith("906\n")
 
 

@@ -27,6 +27,11 @@ public abstract class Bot {
         return false;
     }
 
+    /** Whether it has thrown, and the caller has not been told yet. A step then skips no more ticks. */
+    public boolean hasFailed() {
+        return false;
+    }
+
     /** Called when a game ends other than by its time limit. */
     public void gameOver(int winner) {}
 

@@ -17,6 +17,8 @@ import java.lang.reflect.InvocationTargetException;
  * Watchdog} can give up on. Once it has thrown, it gives no more orders in that episode.
  */
 public final class JarBot extends Bot {
+    private static final int AFTER_THE_GAME = -1;
+
     /** For benchmarks: the time spent in the bot's own decisions, and round them. */
     long botNanos;
     long bridgeNanos;
@@ -25,6 +27,8 @@ public final class JarBot extends Bot {
     final Context context;
     /** What it threw, until the watchdog takes it. */
     String failure;
+    /** The tick that it was last asked about, or AFTER_THE_GAME. */
+    volatile int tick;
 
     private final boolean fog;
     private Library library;
@@ -62,6 +66,7 @@ public final class JarBot extends Bot {
         if (broken) {
             return;
         }
+        tick = board.time;
         context.enter();
         try {
             context.checkCancelled();
@@ -89,10 +94,16 @@ public final class JarBot extends Bot {
     }
 
     @Override
+    public boolean hasFailed() {
+        return failure != null;
+    }
+
+    @Override
     public void gameOver(int winner) {
         if (broken || bot == null) {
             return;
         }
+        tick = AFTER_THE_GAME;
         context.enter();
         try {
             context.checkCancelled();
@@ -118,6 +129,10 @@ public final class JarBot extends Bot {
         context.millis = Double.longBitsToDouble(in.nextLong());
         forget();
         closeOwnLibrary();
+    }
+
+    Watchdog.Report report(int game, String problem) {
+        return new Watchdog.Report(game, player, tick, spec, problem);
     }
 
     void closeOwnLibrary() {

@@ -10,6 +10,7 @@ import gridarena.microrts.rules.Setup;
  * @param classPath URLs, with the original's engine first
  * @param shared the classes that all games use, or null if each game loads its own, as it must if
  *     the bot keeps anything in static fields
+ * @param sitsOut whether the games go on without it after it has thrown
  * @param clockSpeed how much faster the bot's clock runs than its thread's CPU time
  * @param millisPerReading if above 0, the clock is virtual and advances this much at each reading
  * @param preGameMillis if above 0, the time that the bot gets to analyse the map before a game
@@ -17,7 +18,7 @@ import gridarena.microrts.rules.Setup;
  */
 public record JarBotSpec(
         String name, String className, String[] classPath, Library shared, boolean seesAll,
-        boolean quiet, double clockSpeed, double millisPerReading, long timeoutMillis,
+        boolean quiet, boolean sitsOut, double clockSpeed, double millisPerReading, long timeoutMillis,
         long preGameMillis, String preGameFolder) implements BotFactory {
 
     @Override

@@ -6,8 +6,8 @@ import java.util.List;
 
 /** Watches the bots from jars in some games, from the thread that waits for those games. */
 public final class Watchdog {
-    /** A bot that has thrown or hung. */
-    public record Report(int game, String bot, String problem) {}
+    /** A bot that has thrown or hung. The tick is -1 if its game was over by then. */
+    public record Report(int game, int player, int tick, JarBotSpec bot, String problem) {}
 
     private final List<JarBot> bots = new ArrayList<>();
     private final List<Integer> games = new ArrayList<>();
@@ -29,7 +29,7 @@ public final class Watchdog {
             JarBotSpec spec = bots.get(i).spec;
             if (bots.get(i).context.watch(pollMillis) > spec.timeoutMillis()) {
                 String problem = "did not answer within " + spec.timeoutMillis() / 1000.0 + " s";
-                return new Report(games.get(i), spec.name(), problem);
+                return bots.get(i).report(games.get(i), problem);
             }
         }
         return null;
@@ -40,7 +40,7 @@ public final class Watchdog {
         for (int i = 0; i < bots.size(); i++) {
             JarBot bot = bots.get(i);
             if (bot.failure != null) {
-                Report report = new Report(games.get(i), bot.spec.name(), bot.failure);
+                Report report = bot.report(games.get(i), bot.failure);
                 bot.failure = null;
                 return report;
             }

@@ -1,6 +1,7 @@
 package gridarena.microrts.env;
 
 import gridarena.microrts.bots.Bot;
+import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Game;
 import gridarena.microrts.rules.GameCodec;
@@ -21,6 +22,8 @@ class Arena {
     boolean finished;
     /** Null unless the game is being recorded. */
     Journal journal;
+    /** Of the orders that were carried out since the episode began here. It tells games apart. */
+    long ordersHash;
 
     /** If not null, it plays in the home slot. */
     private final Bot pilot;
@@ -50,6 +53,7 @@ class Arena {
     /** Starts the next episode on one of the batch's maps, or on ANY_MAP. */
     void restart(int map, Scratch scratch) {
         episode++;
+        ordersHash = 0;
         finished = false;
         setUp(game, settings.maps(), map, seed, episode, scratch);
         sampler.seed(seed, episode, Rng.Stream.SAMPLER);
@@ -105,7 +109,7 @@ class Arena {
             }
             finished = hasEnded();
             mustAsk = findActors(scratch) || !settings.skipTicks() || game.board.time - start >= MAX_TICKS_PER_STEP;
-        } while (!finished && !mustAsk);
+        } while (!finished && !mustAsk && !hasFailedBot());
         show(scratch);
         double gain = materialWeight == 0 ? 0 : Material.balance(game.board) - materialBefore;
         report(game.board.time - start, materialWeight * gain);
@@ -205,6 +209,10 @@ class Arena {
         return game.isOver() || game.board.time >= settings.maxTicks();
     }
 
+    private boolean hasFailedBot() {
+        return (bot != null && bot.hasFailed()) || (pilot != null && pilot.hasFailed());
+    }
+
     private Bot botOf(int player) {
         return player == home.player ? pilot : bot;
     }
@@ -214,6 +222,12 @@ class Arena {
             journal.note(game.board, orders);
         }
         game.issue(orders);
+        for (int i = 0; i < orders.count; i++) {
+            if (Action.kind(orders.action[i]) != Action.WAIT) {
+                long when = (long) game.board.time << 32 | game.board.units.cell[orders.unit[i]];
+                ordersHash = Rng.mix(Rng.mix(ordersHash + when) + orders.action[i]);
+            }
+        }
         Slot slot = slotOf(player);
         if (slot != null) {
             slot.earn(game.board, orders);

@@ -151,6 +151,10 @@ public final class Batch {
         return Legal.list(arenas[game].game.board, x, y);
     }
 
+    public synchronized long ordersHash(int game) {
+        return arenas[game].ordersHash;
+    }
+
     /** Starts a {@link Journal} of a game, from where it stands. */
     public synchronized void beginJournal(int game) {
         arenas[game].journal = new Journal(arenas[game].game);
