@@ -3,9 +3,9 @@
 # The functions import what they need when called, so that `gridarena --help` starts at once.
 from typing import Any
 
-from gridarena._base.errors import Error, needs_extra
+from gridarena._base.errors import Error, InputError, needs_extra
 
-__all__ = ["Error", "aec_env", "mask_in_observation", "parallel_env", "sb3_env"]
+__all__ = ["Error", "InputError", "aec_env", "mask_in_observation", "parallel_env", "sb3_env"]
 
 
 def parallel_env(env_id: str, *, num_games: int | None = None, **options: Any) -> Any:

@@ -1,6 +1,5 @@
 """`gridarena bench`."""
 
-import importlib
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ import tyro
 from gridarena._base.errors import real_number, whole_number
 from gridarena._base.machine import usable_cores
 from gridarena._base.report import print_json, print_table
+from gridarena._core.engine import Workload
 from gridarena._core.registry import engine_of_game
 
 _SLOTS = (16, 64, 256, 1024, 4096)
@@ -57,11 +57,16 @@ def main(arguments: list[str]) -> int:
     for name in ("num_envs", "threads"):
         for number in getattr(chosen, name):
             whole_number(f"Each --{name.replace('_', '-')}", number, 1)
-    plans = {game: _environment(game, chosen) for game in chosen.games}
+    workloads = {
+        game: engine_of_game(game).workload(
+            game, opponent=chosen.opponent, observation=chosen.observation, observer=chosen.observer
+        )
+        for game in chosen.games
+    }
     report = {}
-    for game, plan in plans.items():
+    for game, workload in workloads.items():
         print(f"Measuring {game}…", file=sys.stderr, flush=True)
-        speeds = list(_speeds(*plan, chosen))
+        speeds = list(_speeds(workload, chosen))
         best = suggestion(speeds)
         report[game] = {"speeds": [one._asdict() for one in speeds], "suggested": best._asdict()}
         if not chosen.json:
@@ -78,22 +83,10 @@ def suggestion(speeds: Sequence[Speed]) -> Speed:
     return min(near, key=lambda one: (one.threads, one.num_envs))
 
 
-def _environment(game: str, chosen: Arguments) -> tuple[str, dict[str, Any], int]:
-    """The id, its options, and the slots that a game takes."""
-    if engine_of_game(game) == "gym_microrts":
-        options = {"map": game, "opponent": chosen.opponent, "observation": chosen.observation}
-        return "MicroRTS-v0", options, 2 if chosen.opponent == "self" else 1
-    players = (
-        importlib.import_module("griddly_lite._language.catalogue").find_game(game).rules.players
-    )
-    return "GridGame-v0", {"game": game, "observer": chosen.observer, "max_steps": 200}, players
-
-
-def _speeds(
-    env_id: str, options: dict[str, Any], players: int, chosen: Arguments
-) -> Iterator[Speed]:
+def _speeds(workload: Workload, chosen: Arguments) -> Iterator[Speed]:
     import gymnasium as gym
 
+    env_id, options, players = workload
     cores = usable_cores()
     counts = chosen.threads or sorted({cores, *(1 << n for n in range(cores.bit_length()))})
     # Java compiles the engine while it runs, so the first batch would otherwise seem slow.

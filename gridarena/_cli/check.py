@@ -1,20 +1,17 @@
 """`gridarena check`. Each file goes to the engine that it belongs to."""
 
-import importlib
 import os
 import sys
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import tyro
 
 from gridarena._base.errors import Error, InputError, whole_number
-from gridarena._base.files import ARCHIVE_ERRORS
 from gridarena._base.report import print_json
+from gridarena._core.registry import engines
+from gridarena._core.replay_file import SUFFIX
 
-_GAME_SUFFIXES = (".yaml", ".yml")
-_SUFFIXES = {*_GAME_SUFFIXES, ".npz", ".zip", ".gz", ".map", ".xml", ".json", ".replay"}
 # It lies among Griddly's recordings, and is not one.
 _NOT_SEARCHED_FOR = "statistics.json"
 
@@ -60,32 +57,18 @@ def main(arguments: list[str]) -> int:
     return 1 if failures else 0
 
 
-def _check(file: Path, chosen: Arguments) -> object:
-    suffix = file.suffix.lower()
-    if suffix == ".replay":
-        return importlib.import_module("gridarena._viewer.playback").check_replay(file)
-    if suffix == ".npz" and _holds_a_game(file):
-        return importlib.import_module("griddly_lite._tools.recordings").replay_recording(file)
-    is_name = not suffix and not os.path.exists(file)  # noqa: PTH110 (never raises)
-    if suffix in _GAME_SUFFIXES or is_name:
-        module = importlib.import_module("griddly_lite._tools.check")
-        return module.check_game(str(file), chosen.steps)
-    module = importlib.import_module("gym_microrts._recordings.check")
-    return module.check_file(file, chosen.unit_types)
+def _check(file: Path, chosen: Arguments) -> str:
+    if file.suffix.lower() == SUFFIX:
+        from gridarena._viewer.playback import check_replay
 
-
-def _holds_a_game(file: Path) -> bool:
-    try:
-        if not file.is_file():
-            return False
-        with zipfile.ZipFile(file) as archive:
-            return "yaml.npy" in archive.namelist()
-    except ARCHIVE_ERRORS:
-        return False
+        return check_replay(file)
+    engine = next(engine for engine in engines() if engine.claims_file(file))
+    return engine.check(file, steps=chosen.steps, unit_types=chosen.unit_types)
 
 
 def _files_at(path: Path) -> list[Path]:
     if not os.path.isdir(path):  # noqa: PTH112 (never raises)
         return [path]
-    found = (one for one in path.rglob("*") if one.suffix.lower() in _SUFFIXES and one.is_file())
+    suffixes = {SUFFIX}.union(*(engine.suffixes for engine in engines()))
+    found = (one for one in path.rglob("*") if one.suffix.lower() in suffixes and one.is_file())
     return sorted(file for file in found if file.name != _NOT_SEARCHED_FOR)

@@ -1,6 +1,5 @@
 """`gridarena install`."""
 
-import importlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,13 +7,8 @@ import tyro
 
 from gridarena._base.errors import one_of
 from gridarena._base.files import read_bytes
-from gridarena._base.releases import MAX_ARCHIVE_BYTES, Release
-
-# Each module has a RELEASE.
-_RELEASES = {
-    "microrts": "gym_microrts._game.release",
-    "griddly": "griddly_lite._language.originals",
-}
+from gridarena._base.releases import MAX_ARCHIVE_BYTES
+from gridarena._core.registry import engines
 
 
 @dataclass(frozen=True)
@@ -31,8 +25,8 @@ class Arguments:
 
 def main(arguments: list[str]) -> int:
     chosen = tyro.cli(Arguments, args=arguments, prog="gridarena install")
-    module = _RELEASES[one_of("release", chosen.name, _RELEASES)]
-    release: Release = importlib.import_module(module).RELEASE
+    releases = {engine.release.name: engine.release for engine in engines()}
+    release = releases[one_of("release", chosen.name, releases)]
     print(release.notice)
     if chosen.file is not None:
         release.install(read_bytes(chosen.file, MAX_ARCHIVE_BYTES), str(chosen.file))

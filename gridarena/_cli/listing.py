@@ -7,13 +7,7 @@ from typing import Literal
 import tyro
 
 from gridarena._base.report import print_json, print_table
-
-_CATALOGUES = {
-    "games": "griddly_lite._language.catalogue",
-    "maps": "gym_microrts._game.catalogue",
-    "bots": "gym_microrts._play.bots",
-    "recipes": "gridarena_agents._config.recipes",
-}
+from gridarena._core.registry import engines
 
 
 @dataclass(frozen=True)
@@ -27,11 +21,9 @@ class Arguments:
 
 def main(arguments: list[str]) -> int:
     chosen = tyro.cli(Arguments, args=arguments, prog="gridarena list")
-    catalogues = {
-        kind: importlib.import_module(module).catalogue()
-        for kind, module in _CATALOGUES.items()
-        if chosen.kind in ("all", kind)
-    }
+    readers = {kind: read for engine in engines() for kind, read in engine.catalogues.items()}
+    readers["recipes"] = _recipes
+    catalogues = {kind: read() for kind, read in readers.items() if chosen.kind in ("all", kind)}
     if chosen.json:
         print_json(catalogues)
         return 0
@@ -39,3 +31,9 @@ def main(arguments: list[str]) -> int:
         print_table(rows)
         print()
     return 0
+
+
+def _recipes() -> list[dict[str, object]]:
+    """The agents lie above this package, so like their commands they are imported by name."""
+    recipes = importlib.import_module("gridarena_agents._config.recipes")
+    return list(recipes.catalogue())

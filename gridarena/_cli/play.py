@@ -4,13 +4,13 @@ import importlib
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import tyro
 
 from gridarena._base.errors import InputError, real_number, whole_number
 from gridarena._base.files import user_path
+from gridarena._core.engine import Engine
 from gridarena._core.registry import CHAMPION, engine_of_game, engine_of_id, game_names
 
 if TYPE_CHECKING:
@@ -79,8 +79,7 @@ def make_viewer(arguments: list[str]) -> "PlayViewer":
         )
 
     def opener(level: int | None) -> "LiveGame":
-        game: LiveGame = engine.open_game(request, level)
-        return game
+        return engine.open_game(request, level)
 
     viewer = PlayViewer(opener, watched, (chosen.view, chosen.observer), speed, chosen.paused)
     if watched:
@@ -118,13 +117,11 @@ def _load_policy(name: str, seed: int | None) -> Any:
     return importlib.import_module("gridarena_agents").load(name, seed=seed)
 
 
-def _engine_of(request: "Request") -> ModuleType:
+def _engine_of(request: "Request") -> Engine:
     if request.game is None:
-        engine = engine_of_id(request.policies[0].env_id)
-    elif os.path.isdir(request.game) and request.game not in game_names():  # noqa: PTH112 (never raises)
+        return engine_of_id(request.policies[0].env_id)
+    if os.path.isdir(request.game) and request.game not in game_names():  # noqa: PTH112 (never raises)
         raise InputError(
             f"{request.game} is a folder, but no run: it has no run.json. Check the path."
         )
-    else:
-        engine = engine_of_game(request.game)
-    return importlib.import_module(f"{engine}._viewing.live")
+    return engine_of_game(request.game)

@@ -1,24 +1,63 @@
-"""Finds the engine of an id or a game, importing it if that has not happened yet."""
+"""Finds the engine of an id, a game or a replay, importing it if that has not happened yet."""
 
 import importlib
-import os
-import re
-from typing import Any
-
-import gymnasium as gym
-from gymnasium.envs.registration import EnvSpec, load_env_creator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gridarena._base.errors import InputError, unknown_name
-from gridarena._base.files import user_path
+from gridarena._core.engine import Engine
+
+if TYPE_CHECKING:
+    from gymnasium.envs.registration import EnvSpec
 
 CHAMPION = "champion"
 """The name of the agent that gridarena_agents ships."""
-_MICRORTS, _GRID = "gym_microrts", "griddly_lite"
-_ENGINE_OF_PREFIX = {"MicroRTS": _MICRORTS, "GridGame": _GRID}
+
+
+class _Home(NamedTuple):
+    package: str
+    id_prefix: str
+
+
+# The one place that names the engines. In this order they are asked to claim a file.
+_HOMES = {"grid": _Home("griddly_lite", "GridGame"), "microrts": _Home("gym_microrts", "MicroRTS")}
+ENGINE_NAMES = tuple(_HOMES)
+
+
+def engine_named(name: str) -> Engine:
+    engine: Engine = importlib.import_module(f"{_HOMES[name].package}._engine").ENGINE
+    return engine
+
+
+def engines() -> list[Engine]:
+    return [engine_named(name) for name in _HOMES]
+
+
+def engine_of_id(env_id: str) -> Engine:
+    for name, home in _HOMES.items():
+        if env_id.rpartition(":")[2].startswith(home.id_prefix):
+            return engine_named(name)
+    raise InputError(f"{env_id} is not one of gridarena's environments.")
+
+
+def engine_of_game(name: str) -> Engine:
+    """Of a map's or a grid game's name or path."""
+    known = game_names()
+    if name in known:
+        return known[name]
+    for engine in engines():
+        if engine.claims_game(name):
+            return engine
+    raise unknown_name("map or game", name, known)
+
+
+def game_names() -> dict[str, Engine]:
+    return {name: engine for engine in engines() for name in engine.game_names()}
 
 
 def vector_class(env_id: str, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The id's vector environment class, and the options laid over those registered with it."""
+    from gymnasium.envs.registration import load_env_creator
+
     spec = _spec(str(env_id))
     entry_point = spec.vector_entry_point
     env_class = load_env_creator(entry_point) if isinstance(entry_point, str) else entry_point
@@ -27,42 +66,23 @@ def vector_class(env_id: str, options: dict[str, Any]) -> tuple[Any, dict[str, A
     return env_class, spec.kwargs | options
 
 
-def engine_of_id(env_id: str) -> str:
-    return _GRID if env_id.startswith("GridGame") else _MICRORTS
+def _spec(env_id: str) -> "EnvSpec":
+    from gymnasium import registry
 
-
-def engine_of_game(name: str) -> str:
-    """Of a map's or a grid game's name or path. Any file that is not YAML is taken for a map."""
-    path, known = user_path(name), game_names()
-    if path.suffix.lower() in (".yaml", ".yml"):
-        return _GRID
-    if name in known:
-        return known[name]
-    is_file = path.suffix or path.name != name or os.path.exists(path)  # noqa: PTH110 (never raises)
-    if is_file or re.fullmatch(r"(random|varied)[0-9]+x[0-9]+", name):
-        return _MICRORTS
-    raise unknown_name("map or game", name, known)
-
-
-def game_names() -> dict[str, str]:
-    """Each with its engine."""
-    grid = importlib.import_module(f"{_GRID}._language.catalogue").game_names()
-    maps = importlib.import_module(f"{_MICRORTS}._game.catalogue").map_names()
-    return dict.fromkeys(grid, _GRID) | dict.fromkeys(maps, _MICRORTS)
-
-
-def _spec(env_id: str) -> EnvSpec:
     module, _, name = env_id.rpartition(":")
     if module:
         try:
             importlib.import_module(module)
         except (ModuleNotFoundError, TypeError):
-            raise unknown_name("module", module, [_MICRORTS, _GRID], place=env_id) from None
-    engines = [engine for prefix, engine in _ENGINE_OF_PREFIX.items() if name.startswith(prefix)]
-    for engine in engines or _ENGINE_OF_PREFIX.values():
-        if name not in gym.registry:
-            importlib.import_module(engine)
-    if name not in gym.registry:
-        ours = [known for known in gym.registry if known.startswith(tuple(_ENGINE_OF_PREFIX))]
-        raise unknown_name("environment", name, ours)
-    return gym.registry[name]
+            packages = [home.package for home in _HOMES.values()]
+            raise unknown_name("module", module, packages, place=env_id) from None
+    likely = [engine for engine, home in _HOMES.items() if name.startswith(home.id_prefix)]
+    for engine in likely or _HOMES:
+        if name not in registry:
+            engine_named(engine)
+    if name not in registry:
+        prefixes = tuple(home.id_prefix for home in _HOMES.values())
+        raise unknown_name(
+            "environment", name, [one for one in registry if one.startswith(prefixes)]
+        )
+    return registry[name]

@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import importlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,12 +12,12 @@ from numpy.typing import NDArray
 
 from gridarena._base.errors import Error, InputError, brief, whole_number
 from gridarena._base.files import gunzip, parse_json, read_bytes
+from gridarena._core.registry import ENGINE_NAMES, engines
 
 SUFFIX = ".replay"
 _FORMAT, _VERSION = "gridarena replay", 1
-ENGINES = {"microrts": "gym_microrts._viewing.playback", "grid": "griddly_lite._viewing.playback"}
 _MAX_BYTES = 256 << 20
-_GZIP, _ZIP = b"\x1f\x8b", b"PK"
+_GZIP = b"\x1f\x8b"
 
 Field = TypeVar("Field")
 
@@ -69,9 +68,9 @@ def pack_replay(engine: str, fields: Mapping[str, Any]) -> bytes:
 def read_replay(path: Path) -> tuple[str, dict[str, Any]]:
     """The engine's name and the fields of a replay, or of one of µRTS's own traces."""
     content = read_bytes(path, _MAX_BYTES)
-    if content.startswith(_ZIP) or content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
-        traces = importlib.import_module("gym_microrts._sim.journal")
-        return "microrts", traces.fields_of_trace(path, content.startswith(_ZIP))
+    for engine in [] if content.startswith(_GZIP) else engines():
+        if (fields := engine.read_trace(path, content)) is not None:
+            return engine.name, fields
     document = _unpack(content, path)
     return document["engine"], document
 
@@ -93,7 +92,7 @@ def _unpack(content: bytes, path: Path) -> dict[str, Any]:
     version, engine = document.get("version"), document.get("engine")
     if type(version) is not int or version < 1 or not isinstance(engine, str):
         raise damaged(path, "it has no version or no engine.")
-    if version > _VERSION or engine not in ENGINES:
+    if version > _VERSION or engine not in ENGINE_NAMES:
         raise InputError(
             f"{path}: this replay, of format version {version} and engine {brief(engine)}, is from "
             "a newer release. Upgrade gridarena."

@@ -1,6 +1,5 @@
 """Playing a replay back, with keyframes for seeking."""
 
-import importlib
 from abc import abstractmethod
 from collections.abc import Mapping
 from contextlib import closing
@@ -8,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from gridarena._base.errors import InputError
-from gridarena._core.replay_file import ENGINES, Fields, damaged, read_replay
+from gridarena._core.registry import engine_named
+from gridarena._core.replay_file import Fields, damaged, read_replay
 from gridarena._viewer.watchable import Watchable
 
 _MOST_KEYFRAMES, _LEAST_STRIDE = 200, 50
@@ -74,7 +74,7 @@ def check_replay(path: Path) -> str:
 def play_back(engine: str, values: Mapping[str, Any], path: Path) -> Playback:
     fields = Fields(values)
     try:
-        playback: Playback = importlib.import_module(ENGINES[engine]).playback_of(fields, path)
+        playback = engine_named(engine).playback(fields, path)
         playback.rehearse(fields.get("end", str))
     except InputError as error:
         raise damaged(path, str(error)) from None

@@ -69,6 +69,3 @@ class GridPlayback(Playback):
 
     def _digest(self) -> str:
         return digest_of_game(self.batch, 0)
-
-
-playback_of = GridPlayback

@@ -77,6 +77,3 @@ class MicroRTSPlayback(Playback):
 
     def _digest(self) -> str:
         return digest_of_position(self.position())
-
-
-playback_of = MicroRTSPlayback

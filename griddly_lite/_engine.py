@@ -1,0 +1,76 @@
+"""The grid engine as the shared package and its commands see it."""
+
+import os
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gridarena._base.files import ARCHIVE_ERRORS
+from gridarena._core.engine import Catalogue, Engine, Workload
+from gridarena._core.replay_file import Fields
+from griddly_lite._language import catalogue as games
+from griddly_lite._language.originals import RELEASE
+
+if TYPE_CHECKING:
+    from gridarena._viewer.live import LiveGame, Request
+    from gridarena._viewer.playback import Playback
+
+_GAME_SUFFIXES = (".yaml", ".yml")
+
+
+class GridEngine:
+    name = "grid"
+    release = RELEASE
+    catalogues: Mapping[str, Catalogue] = {"games": games.catalogue}
+    suffixes = frozenset({*_GAME_SUFFIXES, ".npz"})
+
+    def game_names(self) -> list[str]:
+        return games.game_names()
+
+    def claims_game(self, name: str) -> bool:
+        return Path(name).suffix.lower() in _GAME_SUFFIXES
+
+    def claims_file(self, path: Path) -> bool:
+        is_name = not path.suffix and not os.path.exists(path)  # noqa: PTH110 (never raises)
+        return is_name or self.claims_game(path.name) or _is_recording(path)
+
+    def check(self, path: Path, *, steps: int, unit_types: int | Path) -> str:
+        if _is_recording(path):
+            from griddly_lite._tools.recordings import replay_recording
+
+            return replay_recording(path)
+        from griddly_lite._tools.check import check_game
+
+        return check_game(str(path), steps)
+
+    def workload(self, game: str, *, opponent: str, observation: str, observer: str) -> Workload:
+        options = {"game": game, "observer": observer, "max_steps": 200}
+        return Workload("GridGame-v0", options, games.find_game(game).rules.players)
+
+    def open_game(self, request: "Request", level: int | None) -> "LiveGame":
+        from griddly_lite._viewing.live import open_game
+
+        return open_game(request, level)
+
+    def read_trace(self, path: Path, content: bytes) -> dict[str, Any] | None:
+        return None
+
+    def playback(self, fields: Fields, path: Path) -> "Playback":
+        from griddly_lite._viewing.playback import GridPlayback
+
+        return GridPlayback(fields, path)
+
+
+def _is_recording(path: Path) -> bool:
+    """One of Griddly's, which holds its game. µRTS's recordings have the same suffix."""
+    try:
+        if path.suffix.lower() != ".npz" or not path.is_file():
+            return False
+        with zipfile.ZipFile(path) as archive:
+            return "yaml.npy" in archive.namelist()
+    except ARCHIVE_ERRORS:
+        return False
+
+
+ENGINE: Engine = GridEngine()

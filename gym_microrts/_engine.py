@@ -1,0 +1,67 @@
+"""µRTS as the shared package and its commands see it."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gridarena._base.files import user_path
+from gridarena._core.engine import Catalogue, Engine, Workload
+from gridarena._core.replay_file import Fields
+from gym_microrts._game import catalogue as maps
+from gym_microrts._game.release import RELEASE
+from gym_microrts._play import bots
+
+if TYPE_CHECKING:
+    from gridarena._viewer.live import LiveGame, Request
+    from gridarena._viewer.playback import Playback
+
+
+class MicroRTSEngine:
+    name = "microrts"
+    release = RELEASE
+    catalogues: Mapping[str, Catalogue] = {"maps": maps.catalogue, "bots": bots.catalogue}
+    suffixes = frozenset({".npz", ".zip", ".gz", ".map", ".xml", ".json"})
+
+    def game_names(self) -> list[str]:
+        return maps.map_names()
+
+    def claims_game(self, name: str) -> bool:
+        """A map's file can have any suffix, or none."""
+        path = user_path(name)
+        is_file = path.suffix or path.name != name or os.path.exists(path)  # noqa: PTH110 (never raises)
+        return bool(is_file or re.fullmatch(r"(random|varied)[0-9]+x[0-9]+", name))
+
+    def claims_file(self, path: Path) -> bool:
+        return True
+
+    def check(self, path: Path, *, steps: int, unit_types: int | Path) -> str:
+        from gym_microrts._recordings.check import check_file
+
+        return check_file(path, unit_types)
+
+    def workload(self, game: str, *, opponent: str, observation: str, observer: str) -> Workload:
+        options = {"map": game, "opponent": opponent, "observation": observation}
+        return Workload("MicroRTS-v0", options, 2 if opponent == "self" else 1)
+
+    def open_game(self, request: "Request", level: int | None) -> "LiveGame":
+        from gym_microrts._viewing.live import open_game
+
+        return open_game(request, level)
+
+    def read_trace(self, path: Path, content: bytes) -> dict[str, Any] | None:
+        from gym_microrts._sim.journal import fields_of_trace
+
+        zipped = content.startswith(b"PK")
+        if zipped or content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+            return fields_of_trace(path, zipped)
+        return None
+
+    def playback(self, fields: Fields, path: Path) -> "Playback":
+        from gym_microrts._viewing.playback import MicroRTSPlayback
+
+        return MicroRTSPlayback(fields, path)
+
+
+ENGINE: Engine = MicroRTSEngine()
