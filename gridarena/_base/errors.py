@@ -16,11 +16,16 @@ class InputError(Error, ValueError):
     """An argument, an action or a file is wrong."""
 
 
+class UnknownOptionError(InputError, TypeError):
+    """Also a `TypeError`, as for any function, because TorchRL tries keywords and catches that."""
+
+
 _EXTRA_OF_MODULE = {
     **dict.fromkeys(["torch", "safetensors", "scipy", "tensorboard"], "train"),
     **dict.fromkeys(["choix", "filelock", "matplotlib"], "train"),
     **dict.fromkeys(["stable_baselines3", "sb3_contrib"], "sb3"),
     "imageio_ffmpeg": "video",
+    "wandb": "wandb",
 }
 
 
@@ -41,15 +46,25 @@ def needs_extra(user: str) -> Iterator[None]:
 
 def unknown_name(kind: str, name: object, known: Iterable[str], *, place: str = "") -> InputError:
     """An error that suggests the nearest known names, or lists them if none is near."""
+    cause = f"unknown {kind} {brief(name)}. {_suggestion(name, known)}"
+    return InputError(f"{place}: {cause}" if place else cause)
+
+
+def unknown_option(name: object, known: Iterable[str], *, place: str) -> InputError:
+    """For a keyword of an environment. It has Python's own words, which libraries look for."""
+    return UnknownOptionError(
+        f"{place} got an unexpected keyword argument {brief(name)}. {_suggestion(name, known)}"
+    )
+
+
+def _suggestion(name: object, known: Iterable[str]) -> str:
     by_folded = {candidate.casefold(): candidate for candidate in known}
     typed = str(name).casefold()[:100]
     near = difflib.get_close_matches(typed, by_folded, n=3)
     near.sort(key=lambda match: not match.startswith(typed))
     if near:
-        advice = "Did you mean " + " or ".join(repr(by_folded[match]) for match in near) + "?"
-    else:
-        advice = "Choose from: " + ", ".join(by_folded.values()) + "."
-    return InputError(f"{place + ': ' if place else ''}unknown {kind} {brief(name)}. {advice}")
+        return "Did you mean " + " or ".join(repr(by_folded[match]) for match in near) + "?"
+    return "Choose from: " + ", ".join(by_folded.values()) + "."
 
 
 def brief(value: object) -> str:

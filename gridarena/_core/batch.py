@@ -1,10 +1,11 @@
 """The batch protocol: what an engine offers, and all that the adapters use."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from gymnasium.spaces import Space, flatdim
@@ -54,6 +55,15 @@ class Batch(ABC):
     truncated: NDArray[np.bool_]
     infos: dict[str, Array]
     """Holds at least `action_mask` and `result`."""
+    reset_options: tuple[str, ...] = ()
+    """The keys that `reset` takes in its `options`."""
+    lock: "threading.RLock"
+    """A batch is not thread-safe. Whatever hands one to users holds this during each call."""
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        batch = super().__new__(cls)
+        batch.lock = threading.RLock()
+        return batch
 
     @property
     def num_slots(self) -> int:

@@ -7,7 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._base.errors import InputError, brief, flag, unknown_name, whole_number
+from gridarena._base.errors import (
+    InputError,
+    brief,
+    flag,
+    unknown_option,
+    whole_number,
+)
 from gridarena._base.machine import usable_cores
 from griddly_lite._compiler.limits import checked_limits
 from griddly_lite._compiler.plan import MAX_ACTIONS_PER_STEP, Plan, make_plan
@@ -88,7 +94,7 @@ class Options:
 def resolve_options(given: Mapping[str, Any]) -> Options:
     for name in given:
         if name not in _DEFAULTS:
-            raise unknown_name("option", name, _DEFAULTS, place=ENV_ID)
+            raise unknown_option(name, _DEFAULTS, place=ENV_ID)
     values = _DEFAULTS | dict(given)
     game, level, strict = (
         find_game(values["game"]),

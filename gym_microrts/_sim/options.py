@@ -14,7 +14,7 @@ from gridarena._base.errors import (
     flag,
     one_of,
     real_number,
-    unknown_name,
+    unknown_option,
     whole_number,
 )
 from gridarena._base.machine import usable_cores
@@ -77,7 +77,7 @@ class Options:
 def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any]) -> Options:
     for name in given:
         if name not in _DEFAULTS and name not in Encoding.OPTIONS:
-            raise unknown_name("option", name, [*_DEFAULTS, *Encoding.OPTIONS], place="MicroRTS-v0")
+            raise unknown_option(name, [*_DEFAULTS, *Encoding.OPTIONS], place="MicroRTS-v0")
     values = _DEFAULTS | dict(given)
     rules = Rules.from_options(
         values["map"],

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gridarena._base.errors import InputError, unknown_name
+from gridarena._base.errors import InputError, unknown_option
 from gym_microrts._sim.options import Options, is_self, listed_opponents, resolve_options
 
 
 def with_defaults(given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
     for name in given:
         if name not in defaults:
-            raise unknown_name("option", name, defaults)
+            raise unknown_option(name, defaults, place="This task")
     return {**defaults, **given}
 
 

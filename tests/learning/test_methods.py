@@ -271,7 +271,7 @@ def test_a_seed_repeats_each_method_and_a_checkpoint_holds_all_of_it(config, tmp
         (replace(MINING, masks="some"), "unknown masks"),
         (replace(MINING, guide_reward_weight=(1, 2)), "Give 8"),
         (replace(MINING, network="pooled"), "Choose from: small"),
-        (replace(MINING, window=2), "unknown option 'window'"),
+        (replace(MINING, window=2), "keyword argument 'window'"),
         (replace(GRIDNET, network="small", map=("microrts-map 1\nW.w",)), "too small"),
         (replace(GRIDNET, warmup_map=("basesWorkers4x4",)), "one map size"),
     ],
