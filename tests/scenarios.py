@@ -7,11 +7,11 @@ import gymnasium as gym
 import numpy as np
 
 from gym_microrts import load_map
-from gym_microrts._game.position import ATTACK, HARVEST, IDLE, MOVE, PRODUCE, RETURN, WAIT
+from gym_microrts._game.position import ATTACK, HARVEST, IDLE, MOVE, PRODUCE, RETURN, WAIT, Order
 from gym_microrts._game.rules import Rules
 from gym_microrts._game.unit_tables import load_unit_table
 from gym_microrts._game.unit_types import STANDARD
-from gym_microrts._play.match import Match, Order
+from gym_microrts._play.match import Match
 
 UP, RIGHT, DOWN, LEFT = range(4)
 

@@ -7,10 +7,9 @@ these definitions.
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from gym_microrts._game.position import DIRECTIONS, KINDS
 from gym_microrts._game.unit_types import STANDARD, UnitTable
 
-DIRECTIONS = ("up", "right", "down", "left")
-ACTION_KINDS = ("wait", "move", "harvest", "return", "produce", "attack")
 _INT32 = 2**31 - 1
 
 
@@ -61,7 +60,7 @@ def plane_groups(table: UnitTable, fog: bool) -> list[Group]:
         *_flags("load", range(5), "resources carried or left in a pile, up to 4"),
         *_flags("owner", ("none", "own", "enemy"), "the owner, as the observer sees it"),
         *_flags("type", ("none", *table.names), "the unit's type"),
-        *_flags("action", ACTION_KINDS, "the action under way; wait if idle or empty"),
+        *_flags("action", KINDS, "the action under way; wait if idle or empty"),
         *_flags("terrain", ("floor", "wall"), "the terrain; padding is wall"),
     )
     sight = _once(

@@ -12,6 +12,8 @@ from gym_microrts._game.map_text import symbol
 
 WAIT, MOVE, HARVEST, RETURN, PRODUCE, ATTACK = range(6)
 IDLE = -1
+KINDS = ("wait", "move", "harvest", "return", "produce", "attack")
+DIRECTIONS = ("up", "right", "down", "left")
 UNIT_NUMBERS = 12
 STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
@@ -33,6 +35,16 @@ class Unit(NamedTuple):
     @property
     def target(self) -> tuple[int, int] | None:
         return target_of(self.x, self.y, self.action, *self.arguments)
+
+
+class Order(NamedTuple):
+    """The cell of a unit and its action, with the arguments described at `Unit`."""
+
+    x: int
+    y: int
+    kind: int
+    first: int = 0
+    second: int = 0
 
 
 def target_of(x: int, y: int, kind: int, first: int, second: int) -> tuple[int, int] | None:

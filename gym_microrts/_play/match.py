@@ -2,28 +2,17 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gridarena._base.errors import InputError, flag, whole_number
 from gym_microrts._game.map import GeneratedMaps, Map
-from gym_microrts._game.position import Position
+from gym_microrts._game.position import Order, Position
 from gym_microrts._game.rules import Rules
 from gym_microrts._game.unit_types import STANDARD
 from gym_microrts._java.jvm import engine_class, int_array, java_calls
 from gym_microrts._play.bots import BotLike, java_factory
-
-
-class Order(NamedTuple):
-    """The cell of a unit and its action, with the arguments described at `Unit`."""
-
-    x: int
-    y: int
-    kind: int
-    first: int = 0
-    second: int = 0
 
 
 class Match:

@@ -6,10 +6,11 @@ from typing import Any
 from gridarena._base.errors import InputError, flag, whole_number
 from gridarena._base.files import decode, gunzip, parse_json, read_bytes
 from gym_microrts._game.catalogue import parse_any_map, resolve_maps
+from gym_microrts._game.position import Order
 from gym_microrts._game.rules import Rules
 from gym_microrts._game.unit_types import STANDARD
 from gym_microrts._play.bots import BUILT_IN
-from gym_microrts._play.match import Match, Order
+from gym_microrts._play.match import Match
 from gym_microrts._recordings.compare import (
     MAX_BYTES,
     DifferenceError,

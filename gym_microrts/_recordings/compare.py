@@ -4,9 +4,17 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from gridarena._base.errors import Error, InputError, brief
-from gym_microrts._game.position import ATTACK, HARVEST, MOVE, PRODUCE, RETURN, WAIT, Position
+from gym_microrts._game.position import (
+    ATTACK,
+    HARVEST,
+    MOVE,
+    PRODUCE,
+    RETURN,
+    WAIT,
+    Order,
+    Position,
+)
 from gym_microrts._game.unit_types import MAX_AMOUNT, UnitTable
-from gym_microrts._play.match import Order
 
 MAX_BYTES = 1 << 30
 """Of a recording, packed or unpacked."""

@@ -9,12 +9,12 @@ from gridarena._base.errors import InputError, unknown_name
 from gridarena._base.files import ARCHIVE_ERRORS, decode, read_bytes
 from gym_microrts._game.map import Map, check_types
 from gym_microrts._game.map_xml import map_from_xml
-from gym_microrts._game.position import ATTACK, PRODUCE, Position
+from gym_microrts._game.position import ATTACK, PRODUCE, Order, Position
 from gym_microrts._game.rules import MAX_TICKS, Rules
 from gym_microrts._game.unit_tables import table_from_xml
 from gym_microrts._game.unit_types import UnitTable
 from gym_microrts._game.xml import Element, parse_xml
-from gym_microrts._play.match import Match, Order
+from gym_microrts._play.match import Match
 from gym_microrts._recordings.compare import MAX_BYTES, checked_order, expect_position
 
 

@@ -15,11 +15,11 @@ from gridarena._core.batch import AGENT, Array, Batch, Journal, Policy, name_of
 from gridarena._core.snapshot import SnapshotFormat, digest_of
 from gym_microrts._game.caption import Caption
 from gym_microrts._game.map import Map
-from gym_microrts._game.position import Position
+from gym_microrts._game.position import Order, Position
 from gym_microrts._game.rules import MAX_TICKS
 from gym_microrts._java.jvm import int_array, java_calls
 from gym_microrts._play.jar_bot import Bot
-from gym_microrts._play.match import Order, orders_at
+from gym_microrts._play.match import orders_at
 from gym_microrts._sim.buffers import SlotGroup, check_size
 from gym_microrts._sim.java_batch import NO_SIDE, JavaBatch
 from gym_microrts._sim.options import SELF, Options

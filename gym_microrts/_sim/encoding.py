@@ -9,6 +9,7 @@ from gymnasium.spaces import Box
 from gridarena._base.errors import InputError, flag, one_of, whole_number
 from gridarena._spaces import MaskedMultiDiscrete
 from gym_microrts._game import features
+from gym_microrts._game.position import KINDS
 from gym_microrts._game.rules import Rules
 from gym_microrts._game.unit_types import STANDARD
 
@@ -70,8 +71,8 @@ class Encoding:
         if self.actions == "units":
             return {"choice": UNIT_CHOICES}
         return {
-            "action type": len(features.ACTION_KINDS),
-            **{f"{kind} direction": 4 for kind in features.ACTION_KINDS[1:5]},
+            "action type": len(KINDS),
+            **{f"{kind} direction": 4 for kind in KINDS[1:5]},
             "produce type": len(self.rules.table.types),
             "attack offset": self.rules.table.attack_window**2,
         }

@@ -19,12 +19,12 @@ from gym_microrts._game.position import (
     PRODUCE,
     RETURN,
     STEPS,
+    Order,
     Position,
     Unit,
     target_of,
 )
 from gym_microrts._game.unit_types import UnitTable, UnitType
-from gym_microrts._play.match import Order
 
 Cell = tuple[int, int]
 _NEARBY, _FAILURES_TO_GIVE_UP = 4, 3

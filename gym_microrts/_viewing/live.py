@@ -12,9 +12,8 @@ from gridarena._core.registry import vector_class
 from gridarena._viewer.live import HUMAN, LiveGame, Request
 from gridarena._viewer.scene import GLOBAL_VIEW
 from gym_microrts._game.caption import Caption
-from gym_microrts._game.position import Position
+from gym_microrts._game.position import Order, Position
 from gym_microrts._play.bots import BOT_NAMES
-from gym_microrts._play.match import Order
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.play_match import batch_for
 from gym_microrts._tasks.batch import TaskBatch

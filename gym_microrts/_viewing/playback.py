@@ -10,10 +10,10 @@ from gridarena._viewer.playback import Playback
 from gym_microrts._game.caption import Caption
 from gym_microrts._game.map import check_types
 from gym_microrts._game.map_text import parse_map
-from gym_microrts._game.position import Position
+from gym_microrts._game.position import Order, Position
 from gym_microrts._game.rules import MAX_TICKS, Rules
 from gym_microrts._game.unit_tables import table_from_json
-from gym_microrts._play.match import Match, Order
+from gym_microrts._play.match import Match
 from gym_microrts._sim.journal import checked_orders, digest_of_position, write_start
 
 if TYPE_CHECKING:

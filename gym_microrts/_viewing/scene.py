@@ -19,11 +19,11 @@ from gym_microrts._game.position import (
     PRODUCE,
     RETURN,
     WAIT,
+    Order,
     Position,
     Unit,
     target_of,
 )
-from gym_microrts._play.match import Order
 from gym_microrts._viewing.study import StudiedPolicy
 
 _VERBS = ("Wait", "Move", "Harvest", "Return", "Produce", "Attack")

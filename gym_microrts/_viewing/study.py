@@ -17,10 +17,10 @@ from gym_microrts._game.position import (
     RETURN,
     STEPS,
     WAIT,
+    Order,
     Position,
     Unit,
 )
-from gym_microrts._play.match import Order
 
 Weighed = tuple[Order, float]
 _FIRST_DIRECTION, _FIRST_PRODUCT = 6, 22

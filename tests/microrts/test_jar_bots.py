@@ -12,13 +12,13 @@ import pytest
 
 from gridarena import Error
 from gym_microrts import Bot, MatchResult, load_map, play_match
-from gym_microrts._game.position import ATTACK, PRODUCE
+from gym_microrts._game.position import ATTACK, PRODUCE, Order
 from gym_microrts._game.release import RELEASE
 from gym_microrts._game.rules import Rules
 from gym_microrts._game.unit_types import STANDARD
 from gym_microrts._java.jvm import engine_class, java_calls
 from gym_microrts._play.jar_bot import COMPETITION, to_java
-from gym_microrts._play.match import Match, Order
+from gym_microrts._play.match import Match
 from processes import run_python
 from scenarios import drawn, grid_actions, make_vec, position, trajectory
 
