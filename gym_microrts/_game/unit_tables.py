@@ -7,35 +7,20 @@ from typing import Any
 
 from gridarena._base.errors import InputError, brief, flag, unknown_name, whole_number
 from gridarena._base.files import parse_json, read_text, user_path
-from gym_microrts._game.unit_types import MAX_AMOUNT, UnitTable, UnitType, standard_table
+from gym_microrts._game.unit_types import (
+    FLAG_KEYS,
+    NUMBER_KEYS,
+    STRATEGY_KEY,
+    UnitTable,
+    UnitType,
+    standard_table,
+)
 from gym_microrts._game.xml import Element, parse_xml
 
 _MAX_TYPES = 32
 _MAX_FILE_BYTES = 1 << 20
-# By key in a file: our field, the default, the least and the most.
-_NUMBERS = {
-    "cost": ("cost", 1, 0, MAX_AMOUNT),
-    "hp": ("hp", 1, 1, MAX_AMOUNT),
-    "minDamage": ("min_damage", 1, 0, MAX_AMOUNT),
-    "maxDamage": ("max_damage", 1, 0, MAX_AMOUNT),
-    "attackRange": ("attack_range", 1, 0, 31),
-    "produceTime": ("produce_time", 10, 0, MAX_AMOUNT),
-    "moveTime": ("move_time", 10, 0, MAX_AMOUNT),
-    "attackTime": ("attack_time", 10, 0, MAX_AMOUNT),
-    "harvestTime": ("harvest_time", 10, 0, MAX_AMOUNT),
-    "harvestAmount": ("harvest_amount", 10, 0, MAX_AMOUNT),
-    "sightRadius": ("sight_radius", 10, 0, 1024),
-}
-_FLAGS = {
-    "isResource": "is_resource",
-    "isStockpile": "is_stockpile",
-    "canHarvest": "can_harvest",
-    "canMove": "can_move",
-    "canAttack": "can_attack",
-}
 # No rule reads returnTime or producedBy.
-_KEYS = ["ID", "name", *_NUMBERS, *_FLAGS, "produces", "returnTime", "producedBy"]
-_STRATEGY = "moveConflictResolutionStrategy"
+_KEYS = ["ID", "name", *NUMBER_KEYS, *FLAG_KEYS, "produces", "returnTime", "producedBy"]
 
 
 def load_unit_table(source: object, conflict_strategy: object = None) -> UnitTable:
@@ -55,33 +40,16 @@ def load_unit_table(source: object, conflict_strategy: object = None) -> UnitTab
     return replace(table, conflict_strategy=strategy)
 
 
-def table_to_json(table: UnitTable) -> dict[str, Any]:
-    """In the form of a table file."""
-    rows = [
-        {
-            "ID": index,
-            "name": row.name,
-            **{key: getattr(row, name) for key, (name, *_) in _NUMBERS.items()},
-            "returnTime": 10,
-            **{key: getattr(row, name) for key, name in _FLAGS.items()},
-            "produces": list(row.produces),
-            "producedBy": [maker.name for maker in table.types if row.name in maker.produces],
-        }
-        for index, row in enumerate(table.types)
-    ]
-    return {_STRATEGY: table.conflict_strategy, "unitTypes": rows}
-
-
 def table_from_xml(root: Element) -> UnitTable:
     rows = []
     for element in root.expect("rts.units.UnitTypeTable").children:
         row: dict[str, object] = {"name": element.string("name"), "ID": element.integer("ID")}
-        row |= {key: element.integer(key) for key in _NUMBERS}
-        for key in _FLAGS:
+        row |= {key: element.integer(key) for key in NUMBER_KEYS}
+        for key in FLAG_KEYS:
             row[key] = {"true": True, "false": False}.get(element.string(key), element.string(key))
         row["produces"] = [one.string("type") for one in element.children if one.tag == "produces"]
         rows.append((element.place, row))
-    strategy = root.integer(_STRATEGY) if _STRATEGY in root.attributes else 1
+    strategy = root.integer(STRATEGY_KEY) if STRATEGY_KEY in root.attributes else 1
     return _checked_table(rows, strategy, root.place)
 
 
@@ -89,7 +57,7 @@ def table_from_json(document: object, source: str) -> UnitTable:
     if not isinstance(document, dict) or not isinstance(document.get("unitTypes"), list):
         raise InputError(f'{source}: a unit table is a JSON object with a list "unitTypes".')
     rows = [(f"{source}: unitTypes[{i}]", row) for i, row in enumerate(document["unitTypes"])]
-    return _checked_table(rows, document.get(_STRATEGY, 1), source)
+    return _checked_table(rows, document.get(STRATEGY_KEY, 1), source)
 
 
 def _checked_table(rows: Sequence[tuple[str, object]], strategy: object, place: str) -> UnitTable:
@@ -103,7 +71,7 @@ def _checked_table(rows: Sequence[tuple[str, object]], strategy: object, place: 
             if product not in names:
                 raise unknown_name("unit type", product, names, place=f"{at}: produces")
     # µRTS plays any strategy that it does not know as the first.
-    number = whole_number(f"{place}: {_STRATEGY}", strategy, -(2**31), 2**31 - 1)
+    number = whole_number(f"{place}: {STRATEGY_KEY}", strategy, -(2**31), 2**31 - 1)
     return UnitTable(types, number if number in (2, 3) else 1)
 
 
@@ -122,9 +90,11 @@ def _checked_type(row: object, index: int, place: str) -> UnitType:
         raise InputError(f"{place}: the ID must be the type's position, {index}.")
     fields: dict[str, Any] = {
         name: whole_number(f"{place}: {key}", row.get(key, default), least, most)
-        for key, (name, default, least, most) in _NUMBERS.items()
+        for key, (name, default, least, most) in NUMBER_KEYS.items()
     }
-    fields |= {name: flag(f"{place}: {key}", row.get(key, False)) for key, name in _FLAGS.items()}
+    fields |= {
+        name: flag(f"{place}: {key}", row.get(key, False)) for key, name in FLAG_KEYS.items()
+    }
     if fields["min_damage"] > fields["max_damage"]:
         raise InputError(f"{place}: minDamage is above maxDamage. Lower it.")
     produces = row.get("produces", [])

@@ -8,6 +8,28 @@ from typing import Any
 from gridarena._base.errors import InputError
 
 MAX_AMOUNT = 1_000_000
+# By key in a file: our field, the default, the least and the most.
+NUMBER_KEYS = {
+    "cost": ("cost", 1, 0, MAX_AMOUNT),
+    "hp": ("hp", 1, 1, MAX_AMOUNT),
+    "minDamage": ("min_damage", 1, 0, MAX_AMOUNT),
+    "maxDamage": ("max_damage", 1, 0, MAX_AMOUNT),
+    "attackRange": ("attack_range", 1, 0, 31),
+    "produceTime": ("produce_time", 10, 0, MAX_AMOUNT),
+    "moveTime": ("move_time", 10, 0, MAX_AMOUNT),
+    "attackTime": ("attack_time", 10, 0, MAX_AMOUNT),
+    "harvestTime": ("harvest_time", 10, 0, MAX_AMOUNT),
+    "harvestAmount": ("harvest_amount", 10, 0, MAX_AMOUNT),
+    "sightRadius": ("sight_radius", 10, 0, 1024),
+}
+FLAG_KEYS = {
+    "isResource": "is_resource",
+    "isStockpile": "is_stockpile",
+    "canHarvest": "can_harvest",
+    "canMove": "can_move",
+    "canAttack": "can_attack",
+}
+STRATEGY_KEY = "moveConflictResolutionStrategy"
 
 
 @dataclass(frozen=True)
@@ -59,6 +81,23 @@ class UnitTable:
                 f"{user} needs a unit type named {missing[0]!r}, and the unit table has only "
                 f"{', '.join(self.names)}. Add it to the table."
             )
+
+
+def table_to_json(table: UnitTable) -> dict[str, Any]:
+    """In the form of a table file."""
+    rows = [
+        {
+            "ID": index,
+            "name": row.name,
+            **{key: getattr(row, name) for key, (name, *_) in NUMBER_KEYS.items()},
+            "returnTime": 10,
+            **{key: getattr(row, name) for key, name in FLAG_KEYS.items()},
+            "produces": list(row.produces),
+            "producedBy": [maker.name for maker in table.types if row.name in maker.produces],
+        }
+        for index, row in enumerate(table.types)
+    ]
+    return {STRATEGY_KEY: table.conflict_strategy, "unitTypes": rows}
 
 
 def _fighter(name: str, damage: int, **others: Any) -> UnitType:

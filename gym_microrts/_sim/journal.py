@@ -14,8 +14,7 @@ from gridarena._core.replay_file import Fields, digest, integers
 from gym_microrts._game.caption import Caption
 from gym_microrts._game.map import Map
 from gym_microrts._game.position import IDLE, UNIT_NUMBERS, WAIT, Order, Position, Unit
-from gym_microrts._game.unit_tables import table_to_json
-from gym_microrts._game.unit_types import UnitTable
+from gym_microrts._game.unit_types import UnitTable, table_to_json
 from gym_microrts._game.xml import parse_xml
 from gym_microrts._java.jvm import java_calls
 from gym_microrts._recordings.compare import MAX_BYTES, checked_order

@@ -13,8 +13,7 @@ from gridarena._base.errors import InputError, brief, one_of, whole_number
 from gridarena._core.batch import Array
 from gym_microrts._game.catalogue import load_original_path, maps_root
 from gym_microrts._game.map import Map
-from gym_microrts._game.unit_tables import table_to_json
-from gym_microrts._game.unit_types import STANDARD
+from gym_microrts._game.unit_types import STANDARD, table_to_json
 from gym_microrts._java.start import add_flags
 from gym_microrts._play.bots import BotLike
 from gym_microrts._play.jar_bot import Bot
