@@ -1,15 +1,27 @@
 """A map: the first position of a game, checked when it is made."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import index
+from urllib.parse import quote
 
 from gridarena._base.errors import InputError, brief, unknown_name, whole_number
-from gym_microrts._game.unit_types import MAX_AMOUNT, UnitTable
+from gym_microrts._game.map_symbols import (
+    DEFAULT_PILE,
+    FLOOR,
+    FULL_HP,
+    HEADER,
+    PILE,
+    SYMBOLS,
+    VERSION,
+    WALL,
+    symbol,
+)
+from gym_microrts._game.unit_types import MAX_AMOUNT, NEUTRAL, UnitTable
 
 MAX_SIDE = 512
 MAX_ID = 1_000_000_000
-NEUTRAL = -1
 
 
 @dataclass(frozen=True)
@@ -64,9 +76,7 @@ class Map:
             by_id[unit.id] = by_cell[unit.x, unit.y] = unit
 
     def __str__(self) -> str:
-        from gym_microrts._game.map_text import format_map
-
-        return format_map(self)
+        return _format_map(self)
 
     def _check_unit(self, unit: MapUnit, namesake: MapUnit | None, rival: MapUnit | None) -> None:
         subject = f"{unit.place or self.name}: {unit}"
@@ -82,6 +92,36 @@ class Map:
             raise InputError(f"{subject} is on the same cell as {rival}. Move one of them.")
         if namesake is not None:
             raise InputError(f"{subject} has the same ID as {namesake}. Change one of them.")
+
+
+def plain_unit(character: str, x: int, y: int, pile: int, place: str) -> MapUnit:
+    """Its ID is −1 until the order of the units is known."""
+    name, owner = SYMBOLS[character]
+    return MapUnit(-1, name, owner, x, y, FULL_HP[name], pile if character == PILE else 0, place)
+
+
+def _format_map(layout: Map) -> str:
+    grid = [[FLOOR] * layout.width for _ in range(layout.height)]
+    for x, y in layout.walls:
+        grid[y][x] = WALL
+    for unit in layout.units:
+        grid[unit.y][unit.x] = symbol(unit.type, unit.owner)
+    loads = Counter(unit.load for unit in layout.units if grid[unit.y][unit.x] == PILE)
+    pile = loads.most_common(1)[0][0] if loads else DEFAULT_PILE
+    lines = [f"{HEADER} {VERSION}", "stock {} {}".format(*layout.stock), f"piles {pile}", ""]
+    lines += [" ".join(row) for row in grid] + [""]
+    next_id = 0
+    for unit in layout.units:
+        plain = plain_unit(grid[unit.y][unit.x], unit.x, unit.y, pile, "")
+        usual = replace(plain, id=next_id, hp=FULL_HP.get(unit.type, 1))
+        extras = [
+            f"{key}={quote(str(getattr(unit, key)), safe='')}"
+            for key in ("type", "id", "hp", "load", "owner")
+            if getattr(unit, key) != getattr(usual, key)
+        ]
+        lines.append(" ".join([f"unit {unit.x},{unit.y}", *extras]))
+        next_id = max(next_id, unit.id + 1)
+    return "\n".join(lines).rstrip() + "\n"
 
 
 def _with_plain_numbers(unit: MapUnit) -> MapUnit:

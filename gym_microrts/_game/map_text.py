@@ -1,27 +1,24 @@
-"""Reads and writes our text maps. docs/maps.md describes the format."""
+"""Reads our text maps. docs/maps.md describes the format."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field, replace
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from gridarena._base.errors import InputError, brief, unknown_name, whole_number
-from gym_microrts._game.map import MAX_ID, MAX_SIDE, NEUTRAL, Map, MapUnit
-from gym_microrts._game.unit_types import MAX_AMOUNT, STANDARD
+from gym_microrts._game.map import MAX_ID, MAX_SIDE, Map, MapUnit, plain_unit
+from gym_microrts._game.map_symbols import (
+    DEFAULT_PILE,
+    DEFAULT_STOCK,
+    FLOOR,
+    FULL_HP,
+    HEADER,
+    LEGEND,
+    SYMBOLS,
+    VERSION,
+    WALL,
+)
+from gym_microrts._game.unit_types import MAX_AMOUNT, NEUTRAL
 
-_HEADER = "microrts-map"
-_VERSION = 1
-_FLOOR, _WALL, _PILE = ".", "#", "$"
-_LETTERS = {"Base": "B", "Barracks": "K", "Worker": "W", "Light": "L", "Heavy": "H", "Ranged": "R"}
-_SYMBOLS = {_PILE: ("Resource", NEUTRAL)} | {
-    symbol: (name, owner)
-    for name, letter in _LETTERS.items()
-    for owner, symbol in enumerate((letter, letter.lower()))
-}
-_SYMBOL_OF = {unit: symbol for symbol, unit in _SYMBOLS.items()}
-_FULL_HP = {unit_type.name: unit_type.hp for unit_type in STANDARD.types}
-_LEGEND = ". floor, # wall, $ pile, " + ", ".join(f"{s} {name}" for name, s in _LETTERS.items())
-_DEFAULT_STOCK, _DEFAULT_PILE = 5, 20
 _KEYWORDS = ("stock", "piles", "unit")
 _NUMBER_RANGES = {
     "id": (0, MAX_ID),
@@ -31,15 +28,10 @@ _NUMBER_RANGES = {
 }
 
 
-def symbol(type_name: str, owner: int) -> str:
-    """A unit that has no symbol of its own borrows that of its owner's Worker, or of a pile."""
-    return _SYMBOL_OF.get((type_name, owner)) or _SYMBOL_OF.get(("Worker", owner), _PILE)
-
-
 @dataclass
 class _Draft:
-    stock: tuple[int, int] = (_DEFAULT_STOCK, _DEFAULT_STOCK)
-    pile: int = _DEFAULT_PILE
+    stock: tuple[int, int] = (DEFAULT_STOCK, DEFAULT_STOCK)
+    pile: int = DEFAULT_PILE
     rows: list[tuple[str, str]] = field(default_factory=list)
     unit_lines: list[tuple[str, list[str]]] = field(default_factory=list)
 
@@ -55,44 +47,20 @@ def parse_map(text: str, source: str) -> Map:
     for place, words in lines[1:]:
         _read_line(draft, place, words)
     if not draft.rows:
-        raise InputError(f"{source}: the map has no rows. Draw some with: {_LEGEND}.")
+        raise InputError(f"{source}: the map has no rows. Draw some with: {LEGEND}.")
     walls = frozenset(
-        (x, y) for y, (_, row) in enumerate(draft.rows) for x, s in enumerate(row) if s == _WALL
+        (x, y) for y, (_, row) in enumerate(draft.rows) for x, s in enumerate(row) if s == WALL
     )
     return Map(len(draft.rows[0][1]), len(draft.rows), draft.stock, walls, _units(draft), source)
 
 
-def format_map(layout: Map) -> str:
-    grid = [[_FLOOR] * layout.width for _ in range(layout.height)]
-    for x, y in layout.walls:
-        grid[y][x] = _WALL
-    for unit in layout.units:
-        grid[unit.y][unit.x] = symbol(unit.type, unit.owner)
-    loads = Counter(unit.load for unit in layout.units if grid[unit.y][unit.x] == _PILE)
-    pile = loads.most_common(1)[0][0] if loads else _DEFAULT_PILE
-    lines = [f"{_HEADER} {_VERSION}", "stock {} {}".format(*layout.stock), f"piles {pile}", ""]
-    lines += [" ".join(row) for row in grid] + [""]
-    next_id = 0
-    for unit in layout.units:
-        plain = _plain_unit(grid[unit.y][unit.x], unit.x, unit.y, pile, "")
-        usual = replace(plain, id=next_id, hp=_FULL_HP.get(unit.type, 1))
-        extras = [
-            f"{key}={quote(str(getattr(unit, key)), safe='')}"
-            for key in ("type", *_NUMBER_RANGES)
-            if getattr(unit, key) != getattr(usual, key)
-        ]
-        lines.append(" ".join([f"unit {unit.x},{unit.y}", *extras]))
-        next_id = max(next_id, unit.id + 1)
-    return "\n".join(lines).rstrip() + "\n"
-
-
 def _check_header(place: str, words: list[str]) -> None:
-    if words[0] != _HEADER or len(words) != 2:
+    if words[0] != HEADER or len(words) != 2:
         raise InputError(
-            f"{place}: a map begins with the line '{_HEADER} {_VERSION}', or is µRTS XML. "
+            f"{place}: a map begins with the line '{HEADER} {VERSION}', or is µRTS XML. "
             f"This one begins with {brief(' '.join(words))}."
         )
-    if _number(words[1], f"{place}: the format version", 1, None) > _VERSION:
+    if _number(words[1], f"{place}: the format version", 1, None) > VERSION:
         raise InputError(f"{place}: this map has format version {words[1]}. Upgrade gridarena.")
 
 
@@ -108,7 +76,7 @@ def _read_line(draft: _Draft, place: str, words: list[str]) -> None:
             draft.stock = (amounts[0], amounts[-1])
         else:
             raise InputError(f"{place}: write this like 'piles 20', 'stock 5' or 'stock 5 10'.")
-    elif re.fullmatch("[A-Za-z]{3,}", keyword) and not set(keyword) <= set(_SYMBOLS):
+    elif re.fullmatch("[A-Za-z]{3,}", keyword) and not set(keyword) <= set(SYMBOLS):
         raise unknown_name("keyword", keyword, _KEYWORDS, place=place)
     else:
         _read_row(draft, place, "".join(words))
@@ -118,10 +86,10 @@ def _read_row(draft: _Draft, place: str, row: str) -> None:
     whole_number(f"{place}: the width", len(row), 1, MAX_SIDE)
     whole_number(f"{place}: the height", len(draft.rows) + 1, 1, MAX_SIDE)
     for x, character in enumerate(row):
-        if character not in _SYMBOLS and character not in (_FLOOR, _WALL):
+        if character not in SYMBOLS and character not in (FLOOR, WALL):
             raise InputError(
                 f"{place}: unknown symbol {character!r} at ({x}, {len(draft.rows)}). "
-                f"Use {_LEGEND}; capitals are player 0's and small letters player 1's. "
+                f"Use {LEGEND}; capitals are player 0's and small letters player 1's. "
                 "Comments begin with //."
             )
     if draft.rows and len(row) != len(draft.rows[0][1]):
@@ -135,10 +103,10 @@ def _read_row(draft: _Draft, place: str, row: str) -> None:
 def _units(draft: _Draft) -> tuple[MapUnit, ...]:
     """Those with a `unit` line come first, in that order; the others follow in reading order."""
     drawn = {
-        (x, y): _plain_unit(character, x, y, draft.pile, place)
+        (x, y): plain_unit(character, x, y, draft.pile, place)
         for y, (place, row) in enumerate(draft.rows)
         for x, character in enumerate(row)
-        if character in _SYMBOLS
+        if character in SYMBOLS
     }
     units = [_detailed_unit(drawn, place, words) for place, words in draft.unit_lines]
     units += drawn.values()
@@ -148,12 +116,6 @@ def _units(draft: _Draft) -> tuple[MapUnit, ...]:
             units[index] = replace(unit, id=next_id)
         next_id = max(next_id, units[index].id + 1)
     return tuple(units)
-
-
-def _plain_unit(character: str, x: int, y: int, pile: int, place: str) -> MapUnit:
-    """Its ID is −1 until the order of the units is known."""
-    name, owner = _SYMBOLS[character]
-    return MapUnit(-1, name, owner, x, y, _FULL_HP[name], pile if character == _PILE else 0, place)
 
 
 def _detailed_unit(drawn: dict[tuple[int, int], MapUnit], place: str, words: list[str]) -> MapUnit:
@@ -169,7 +131,7 @@ def _detailed_unit(drawn: dict[tuple[int, int], MapUnit], place: str, words: lis
         )
     details = dict(word.partition("=")[::2] for word in re.sub(" ?= ?", "=", cell[3] or "").split())
     name = unquote(details.pop("type", unit.type))
-    unit = replace(unit, type=name, hp=_FULL_HP.get(name, 1), place=place)
+    unit = replace(unit, type=name, hp=FULL_HP.get(name, 1), place=place)
     subject = f"{place}: {name} at ({unit.x}, {unit.y})"
     for key, value in details.items():
         if key not in _NUMBER_RANGES:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gym_microrts._game.map import Map, MapUnit
-from gym_microrts._game.map_text import symbol
+from gym_microrts._game.map_symbols import symbol
 
 WAIT, MOVE, HARVEST, RETURN, PRODUCE, ATTACK = range(6)
 IDLE = -1

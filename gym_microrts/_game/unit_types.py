@@ -8,6 +8,7 @@ from typing import Any
 from gridarena._base.errors import InputError
 
 MAX_AMOUNT = 1_000_000
+NEUTRAL = -1
 # By key in a file: our field, the default, the least and the most.
 NUMBER_KEYS = {
     "cost": ("cost", 1, 0, MAX_AMOUNT),
