@@ -25,7 +25,10 @@ _ALIASES = {"basesWorkers16x16A": "basesWorkers16x16", "basesWorkers32x32A": "ba
 
 
 def load_map(map: MapLike) -> Map:
-    """A bundled or installed map by name; or a text or XML map, from a path or a string."""
+    """A bundled or installed map by name; or a text or XML map, from a path or a string.
+
+    A built-in name wins over a file of that name, which is written `./name`.
+    """
     if isinstance(map, Map):
         return map
     if not isinstance(map, str | os.PathLike):
@@ -37,10 +40,14 @@ def load_map(map: MapLike) -> Map:
             return _bundled_map(_ALIASES.get(map, map))
         if map in _installed_paths():
             return load_map(_installed_paths()[map])
+        if _GENERATOR.fullmatch(map):
+            raise InputError(f"{map} stands for many maps. To get one of them, use generate_map.")
         if re.fullmatch(r"[^./\\]*|\(\d\)\w+\.sc[mx][A-Z]", map) and not os.path.isfile(map):  # noqa: PTH113 (never raises)
             raise _unknown_map(map)
     path = user_path(map)
-    return parse_any_map(read_text(path, _MAX_FILE_BYTES), str(path))
+    # A file's map must not go by a built-in one's name.
+    name = f"./{path}" if is_map_name(str(path)) else str(path)
+    return parse_any_map(read_text(path, _MAX_FILE_BYTES), name)
 
 
 def parse_any_map(text: str, source: str) -> Map:
@@ -72,7 +79,14 @@ def maps_root() -> Path:
 
 
 def map_names() -> list[str]:
-    return [*_bundled_paths(), *_ALIASES, "random16x16", "varied16x16", *_installed_paths()]
+    """The built-in maps, bundled or installed. The two generators also take other sizes."""
+    names = [*_bundled_paths(), *_ALIASES, "random16x16", "varied16x16", *_installed_paths()]
+    return list(dict.fromkeys(names))
+
+
+def is_map_name(name: str) -> bool:
+    """Whether this names a built-in map, or a generator at any size, rather than a file."""
+    return name in map_names() or _GENERATOR.fullmatch(name) is not None
 
 
 def catalogue() -> list[dict[str, object]]:
@@ -94,8 +108,6 @@ def _resolve(entry: MapLike, table: UnitTable) -> MapChoice:
 
 
 def _unknown_map(name: str) -> InputError:
-    if _GENERATOR.fullmatch(name):
-        return InputError(f"{name} stands for many maps. To get one of them, use generate_map.")
     error = unknown_name("map", name, map_names())
     if RELEASE.is_installed:
         return error

@@ -38,7 +38,11 @@ class Unit(NamedTuple):
 
 
 class Order(NamedTuple):
-    """The cell of a unit and its action, with the arguments described at `Unit`."""
+    """The cell of a unit, the kind of its action, and two arguments.
+
+    They are the target's x and y for an attack, the direction and the type's ID for a produce,
+    the length for a wait, and otherwise the direction.
+    """
 
     x: int
     y: int

@@ -1,5 +1,6 @@
 """The rules that games are played under, and their form in the engine."""
 
+import math
 from dataclasses import astuple, dataclass
 from typing import Any
 
@@ -11,6 +12,8 @@ from gym_microrts._game.unit_types import UnitTable
 from gym_microrts._java.jvm import engine_class, int_array
 
 MAX_TICKS = 1_000_000_000
+ORIGINAL_LIMIT = 2000
+_TICKS_PER_SIDE = 250
 # The most units and resources. A plain map gives each player a Base, two Workers, six piles of 30
 # and a stock of 5; a varied one 5 buildings, 9 other units, nine such piles, five of 10 in a
 # barrier and a stock of 20.
@@ -34,9 +37,8 @@ class Rules:
         conflict_strategy: object,
     ) -> "Rules":
         table = load_unit_table(unit_types, conflict_strategy)
-        limit = MAX_TICKS if max_steps is None else max_steps
-        max_ticks = whole_number("max_steps", limit, 1, MAX_TICKS)
-        return cls(table, resolve_maps(maps, table), flag("partial_obs", partial_obs), max_ticks)
+        layouts = resolve_maps(maps, table)
+        return cls(table, layouts, flag("partial_obs", partial_obs), _limit(max_steps, layouts))
 
     @property
     def width(self) -> int:
@@ -82,6 +84,15 @@ class Rules:
         # The last harvest from a pile yields a full load, however little was left.
         resources += units * max(row.harvest_amount for row in types)
         return min(cells, units + resources // min((row.cost for row in products), default=1))
+
+
+def _limit(max_steps: object, maps: tuple[MapChoice, ...]) -> int:
+    if max_steps is None:
+        return MAX_TICKS
+    if isinstance(max_steps, str) and max_steps == "auto":
+        cells = max(layout.width * layout.height for layout in maps)
+        return max(ORIGINAL_LIMIT, round(_TICKS_PER_SIDE * math.sqrt(cells)))
+    return whole_number('max_steps, unless it is None or "auto",', max_steps, 1, MAX_TICKS)
 
 
 def _java_map(layout: MapChoice, table: Any, ids: dict[str, int]) -> Any:

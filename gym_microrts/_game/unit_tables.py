@@ -24,14 +24,17 @@ _KEYS = ["ID", "name", *NUMBER_KEYS, *FLAG_KEYS, "produces", "returnTime", "prod
 
 
 def load_unit_table(source: object, conflict_strategy: object = None) -> UnitTable:
-    """A standard table by its version, or the one in a file. The strategy defaults to its own."""
-    if isinstance(source, str | os.PathLike):
+    """A standard table by its version; or a JSON or XML table, from a path or a string.
+
+    The strategy defaults to the table's own.
+    """
+    if isinstance(source, UnitTable):
+        table = _parse_table(str(source), "<unit table>")
+    elif isinstance(source, str) and source.lstrip("\ufeff \t\r\n").startswith(("{", "<")):
+        table = _parse_table(source.removeprefix("\ufeff"), "<unit table text>")
+    elif isinstance(source, str | os.PathLike):
         path = user_path(source)
-        text = read_text(path, _MAX_FILE_BYTES)
-        if text.lstrip().startswith("<"):
-            table = table_from_xml(parse_xml(text, str(path)))
-        else:
-            table = table_from_json(parse_json(text, path), str(path))
+        table = _parse_table(read_text(path, _MAX_FILE_BYTES), str(path))
     else:
         table = standard_table(whole_number("unit_types, unless it is a path,", source, 1, 3))
     if conflict_strategy is None:
@@ -60,11 +63,24 @@ def table_from_json(document: object, source: str) -> UnitTable:
     return _checked_table(rows, document.get(STRATEGY_KEY, 1), source)
 
 
+def _parse_table(text: str, source: str) -> UnitTable:
+    if text.lstrip().startswith("<"):
+        return table_from_xml(parse_xml(text, source))
+    return table_from_json(parse_json(text, source), source)
+
+
 def _checked_table(rows: Sequence[tuple[str, object]], strategy: object, place: str) -> UnitTable:
     whole_number(f"{place}: the number of unit types", len(rows), 1, _MAX_TYPES)
-    types = tuple(_checked_type(row, index, at) for index, (at, row) in enumerate(rows))
-    names = [unit_type.name for unit_type in types]
-    for index, ((at, _), unit_type) in enumerate(zip(rows, types, strict=True)):
+    listed = [(at, *_checked_type(row, i, len(rows), at)) for i, (at, row) in enumerate(rows)]
+    names = [unit_type.name for _, _, unit_type in listed]
+    by_id: dict[int, UnitType] = {}
+    for index, (at, type_id, unit_type) in enumerate(listed):
+        if type_id in by_id:
+            raise InputError(
+                f"{at} ({unit_type.name}): {by_id[type_id].name} has the ID {type_id} too. "
+                f"Give each type its own, from 0 to {len(rows) - 1}."
+            )
+        by_id[type_id] = unit_type
         if unit_type.name in names[:index]:
             raise InputError(f"{at}: a second type is named {unit_type.name!r}. Rename one.")
         for product in unit_type.produces:
@@ -72,10 +88,12 @@ def _checked_table(rows: Sequence[tuple[str, object]], strategy: object, place: 
                 raise unknown_name("unit type", product, names, place=f"{at}: produces")
     # µRTS plays any strategy that it does not know as the first.
     number = whole_number(f"{place}: {STRATEGY_KEY}", strategy, -(2**31), 2**31 - 1)
+    types = tuple(by_id[type_id] for type_id in range(len(rows)))
     return UnitTable(types, number if number in (2, 3) else 1)
 
 
-def _checked_type(row: object, index: int, place: str) -> UnitType:
+def _checked_type(row: object, index: int, count: int, place: str) -> tuple[int, UnitType]:
+    """The type and its ID, which defaults to its place in the list."""
     if not isinstance(row, Mapping) or not isinstance(row.get("name"), str):
         raise InputError(f'{place}: a unit type is an object with a "name", not {brief(row)}.')
     if not row["name"].isprintable():
@@ -86,8 +104,7 @@ def _checked_type(row: object, index: int, place: str) -> UnitType:
             raise unknown_name("key", key, _KEYS, place=place)
     # Spreadsheets and some JSON writers give 6 as 6.0.
     row = {k: int(v) if isinstance(v, float) and v.is_integer() else v for k, v in row.items()}
-    if row.get("ID", index) != index:
-        raise InputError(f"{place}: the ID must be the type's position, {index}.")
+    type_id = whole_number(f"{place}: the ID", row.get("ID", index), 0, count - 1)
     fields: dict[str, Any] = {
         name: whole_number(f"{place}: {key}", row.get(key, default), least, most)
         for key, (name, default, least, most) in NUMBER_KEYS.items()
@@ -100,4 +117,4 @@ def _checked_type(row: object, index: int, place: str) -> UnitType:
     produces = row.get("produces", [])
     if not isinstance(produces, list):
         raise InputError(f"{place}: produces must be a list of names, not {brief(produces)}.")
-    return UnitType(str(row["name"]), produces=tuple(produces), **fields)
+    return type_id, UnitType(str(row["name"]), produces=tuple(produces), **fields)

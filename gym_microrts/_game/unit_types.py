@@ -1,5 +1,6 @@
 """Unit types, and the three standard tables of them."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -59,8 +60,13 @@ class UnitType:
 
 @dataclass(frozen=True)
 class UnitTable:
+    """The unit types, in the order of their IDs. `str` gives the table as JSON text."""
+
     types: tuple[UnitType, ...]
     conflict_strategy: int = 1
+
+    def __str__(self) -> str:
+        return json.dumps(table_to_json(self))
 
     @property
     def names(self) -> list[str]:

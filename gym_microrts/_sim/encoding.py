@@ -9,11 +9,10 @@ from gymnasium.spaces import Box
 from gridarena._base.errors import InputError, flag, one_of, whole_number
 from gridarena._spaces import MaskedMultiDiscrete
 from gym_microrts._game import features
-from gym_microrts._game.position import KINDS
 from gym_microrts._game.rules import Rules
 from gym_microrts._game.unit_types import STANDARD
+from gym_microrts.actions import UNIT_CHOICES, GridLayout
 
-UNIT_CHOICES = 35
 _DTYPES: dict[str, type[np.integer]] = {
     "planes": np.uint8,
     "planes27": np.uint8,
@@ -69,13 +68,8 @@ class Encoding:
     def components(self) -> dict[str, int]:
         """The name and the number of values of each component of a row of actions."""
         if self.actions == "units":
-            return {"choice": UNIT_CHOICES}
-        return {
-            "action type": len(KINDS),
-            **{f"{kind} direction": 4 for kind in KINDS[1:5]},
-            "produce type": len(self.rules.table.types),
-            "attack offset": self.rules.table.attack_window**2,
-        }
+            return {"choice": len(UNIT_CHOICES)}
+        return GridLayout.of(self.rules.table).components
 
     @cached_property
     def features(self) -> list[features.Feature]:

@@ -1,0 +1,236 @@
+"""The layout of µRTS's two kinds of action, and how to write orders in each.
+
+A *grid* action has a row of seven components for each cell. A *per-unit* action has one choice for
+each unit that is asked. docs/microrts.md has both as tables.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gridarena._base.errors import InputError, brief
+from gym_microrts._game.position import (
+    ATTACK,
+    DIRECTIONS,
+    HARVEST,
+    KINDS,
+    MOVE,
+    PRODUCE,
+    RETURN,
+    STEPS,
+    WAIT,
+    Order,
+)
+from gym_microrts._game.state import GameState
+from gym_microrts._game.unit_types import STANDARD, UnitTable
+
+__all__ = [
+    "ATTACK",
+    "ATTACK_OFFSET",
+    "COMPONENTS_READ",
+    "DIRECTIONS",
+    "DOWN",
+    "GRID",
+    "HARVEST",
+    "KIND",
+    "KINDS",
+    "LEFT",
+    "MOVE",
+    "NEAREST_ENEMIES",
+    "PRODUCE",
+    "PRODUCT",
+    "RETURN",
+    "RIGHT",
+    "STEPS",
+    "UNIT_CHOICES",
+    "UP",
+    "WAIT",
+    "Choice",
+    "GridLayout",
+    "Order",
+    "encode_grid",
+    "encode_units",
+]
+
+UP, RIGHT, DOWN, LEFT = range(len(DIRECTIONS))
+
+KIND, PRODUCT, ATTACK_OFFSET = 0, 5, 6
+"""Components of a grid action. The direction of a kind is the component with the kind's number."""
+
+COMPONENTS_READ: tuple[tuple[int, ...], ...] = (
+    (KIND,),
+    (KIND, MOVE),
+    (KIND, HARVEST),
+    (KIND, RETURN),
+    (KIND, PRODUCE, PRODUCT),
+    (KIND, ATTACK_OFFSET),
+)
+"""By kind, the components of a grid action that have an effect."""
+
+
+@dataclass(frozen=True)
+class GridLayout:
+    """The components of a grid action, and their places in a row of the mask."""
+
+    types: int
+    """The number of unit types."""
+    window: int
+    """The side of the square of cells round a unit that an attack can name."""
+
+    @classmethod
+    def of(cls, table: UnitTable) -> "GridLayout":
+        return cls(len(table.types), table.attack_window)
+
+    @cached_property
+    def components(self) -> dict[str, int]:
+        """The name of each component, and the number of its values."""
+        return {
+            "action type": len(KINDS),
+            **{f"{kind} direction": len(DIRECTIONS) for kind in KINDS[MOVE : PRODUCE + 1]},
+            "produce type": self.types,
+            "attack offset": self.window**2,
+        }
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(self.components.values())
+
+    @property
+    def starts(self) -> tuple[int, ...]:
+        """Where each component's entries begin in a row of the mask."""
+        return (0, *accumulate(self.sizes[:-1]))
+
+    @property
+    def mask_width(self) -> int:
+        return sum(self.sizes)
+
+    def attack_offset(self, dx: ArrayLike, dy: ArrayLike) -> NDArray[np.int64]:
+        """The component for a target so far away. Beyond the window it is 0, which is illegal."""
+        reach, across, down = self.window // 2, np.asarray(dx), np.asarray(dy)
+        near = (abs(across) <= reach) & (abs(down) <= reach)
+        return np.asarray(near * (self.window * (down + reach) + across + reach))
+
+    def attack_step(self, offset: ArrayLike) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The dx and dy that an attack offset stands for."""
+        down, across = np.divmod(offset, self.window)
+        return across - self.window // 2, down - self.window // 2
+
+    def allowed(self, actions: ArrayLike, masks: ArrayLike) -> NDArray[np.bool_]:
+        """For rows of components and their rows of the mask, whether the mask permits each."""
+        rows = np.asarray(actions)
+        permitted = np.take_along_axis(np.asarray(masks), rows + np.array(self.starts), axis=-1)
+        return np.asarray(((permitted != 0) | ~_IS_READ[rows[..., KIND]]).all(axis=-1))
+
+
+GRID = GridLayout.of(STANDARD)
+"""The layout under the standard unit tables."""
+
+_IS_READ = np.array([[i in read for i in range(len(GRID.sizes))] for read in COMPONENTS_READ])
+
+
+class Choice(NamedTuple):
+    """What one value of a per-unit action means."""
+
+    kind: int
+    direction: int | None = None
+    """As the player sees it: turned by 180° for player 1."""
+    product: int | None = None
+    """The type's ID."""
+    enemy: int | None = None
+    """0 for the nearest enemy, 1 for the second nearest, and so on."""
+
+
+NEAREST_ENEMIES = 4
+UNIT_CHOICES = (
+    Choice(WAIT),
+    *(Choice(MOVE, direction) for direction in range(len(DIRECTIONS))),
+    Choice(HARVEST),
+    Choice(RETURN),
+    *(
+        Choice(PRODUCE, direction, product)
+        for product in range(1, len(STANDARD.types))
+        for direction in range(len(DIRECTIONS))
+    ),
+    *(Choice(ATTACK, enemy=rank) for rank in range(NEAREST_ENEMIES)),
+)
+"""By value of a per-unit action. A harvest or a return goes in the first legal direction."""
+
+_VALUE_OF_CHOICE = {choice: value for value, choice in enumerate(UNIT_CHOICES)}
+
+
+def encode_grid(orders: Iterable[Order], state: GameState) -> NDArray[np.int32]:
+    """One slot's grid action, of shape [H·W, 7]. Units without an order wait."""
+    layout, (width, height) = GridLayout.of(state.unit_table), state.board_size
+    action = np.zeros((height, width, len(layout.sizes)), np.int32)
+    for x, y, kind, first, second in _by_cell(orders, state).values():
+        row = action[y, x]
+        row[KIND] = kind
+        if kind == ATTACK:
+            row[ATTACK_OFFSET] = layout.attack_offset(first - x, second - y)
+        elif kind != WAIT:
+            row[kind] = first
+            row[PRODUCT] = second if kind == PRODUCE else 0
+    return action.reshape(height * width, -1)
+
+
+def encode_units(
+    orders: Iterable[Order], state: GameState, unit_cells: ArrayLike
+) -> NDArray[np.int32]:
+    """One slot's per-unit action, given its row of `info["unit_cells"]`.
+
+    An order that no choice stands for becomes a wait, and one for a unit that is not asked in this
+    step is left out.
+    """
+    by_cell, cells = _by_cell(orders, state), np.asarray(unit_cells).tolist()
+    action = np.zeros(len(cells), np.int32)
+    for row, cell in enumerate(cells):
+        y, x = divmod(cell, state.board_size[0])
+        if (x, y) in by_cell:
+            action[row] = _VALUE_OF_CHOICE.get(_choice(by_cell[x, y], state), WAIT)
+    return action
+
+
+def _choice(order: Order, state: GameState) -> Choice:
+    x, y, kind, first, second = order
+    if kind == ATTACK:
+        nearest = sorted(state.enemy_units, key=lambda u: (u.x - x) ** 2 + (u.y - y) ** 2)
+        cells = [unit.cell for unit in nearest]
+        # An attack on no enemy is illegal, and so is the choice of an enemy past the last.
+        return Choice(kind, enemy=[*cells, (first, second)].index((first, second)))
+    if kind in (MOVE, PRODUCE):
+        return Choice(kind, first ^ 2 * state.player, second if kind == PRODUCE else None)
+    return Choice(kind)
+
+
+def _by_cell(orders: Iterable[Order], state: GameState) -> dict[tuple[int, int], Order]:
+    """Checked. Of two orders for one unit, the last holds."""
+    by_cell = {}
+    for order in orders:
+        if not isinstance(order, Order) or not _is_well_formed(order, state.unit_table):
+            raise InputError(
+                f"{brief(order)} is not an order. Give Order(x, y, kind, first, second), with a "
+                "kind from 0 to 5, any direction from 0 to 3, and any product as its type's ID."
+            )
+        unit = state.unit_at(order.x, order.y)
+        if unit is None or unit.owner != state.player:
+            raise InputError(
+                f"{order}: player {state.player} has no unit at ({order.x}, {order.y}) on tick "
+                f"{state.tick}. Order one of state.own_units."
+            )
+        by_cell[unit.cell] = order
+    return by_cell
+
+
+def _is_well_formed(order: Order, table: UnitTable) -> bool:
+    if not all(isinstance(number, int | np.integer) and abs(number) < 2**31 for number in order):
+        return False
+    return order.kind in (WAIT, ATTACK) or (
+        MOVE <= order.kind <= PRODUCE
+        and 0 <= order.first < len(DIRECTIONS)
+        and (order.kind != PRODUCE or 0 <= order.second < len(table.types))
+    )
