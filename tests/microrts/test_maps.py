@@ -202,7 +202,7 @@ def test_a_table_file_is_read_as_written_with_the_originals_defaults(samples):
         ({"produces": ["Bass"]}, "Did you mean 'Base'"),
         ({"canMove": "yes"}, "True or False"),
         ({"minDamage": 5}, "above maxDamage"),
-        ({"ID": 0}, "position, 3"),
+        ({"ID": 0}, "Resource has the ID 0 too"),
         ({"name": "Base"}, "produces: unknown unit type 'Worker'"),
     ],
 )
