@@ -1,5 +1,6 @@
 """Calls into Java. The first starts the JVM, which is never shut down."""
 
+import atexit
 import ctypes
 import os
 import signal
@@ -12,6 +13,7 @@ from types import TracebackType
 from typing import Any, cast
 
 import jpype
+import jpype.config
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -32,7 +34,9 @@ _handler_restorers: list[Callable[[], object]] = []
 
 def _note_fork() -> None:
     global _forked
-    _forked = _forked or bool(jpype.isJVMStarted())
+    if jpype.isJVMStarted():
+        _forked = True
+        jpype.config.onexit = False  # Shutting down would wait for threads that the child lacks.
 
 
 if hasattr(os, "register_at_fork"):
@@ -99,7 +103,17 @@ def _engine_loader() -> Any:
     _remember_signal_handlers()
     # A loader of our own also works in a JVM that something else has started.
     url = jpype.JClass("java.net.URI")(_JAR.as_uri()).toURL()
-    return jpype.JClass("java.net.URLClassLoader")([url])
+    loader = jpype.JClass("java.net.URLClassLoader")([url])
+    bot_threads = jpype.JClass("gridarena.microrts.bridge.BotThreads", loader=loader)
+    atexit.register(_leave_bots_threads_behind, bot_threads)  # It runs before JPype's own.
+    return loader
+
+
+def _leave_bots_threads_behind(bot_threads: Any) -> None:
+    if is_usable():
+        with java_calls:
+            if bot_threads.blockExit():
+                jpype.config.destroy_jvm = False
 
 
 def _remember_signal_handlers() -> None:

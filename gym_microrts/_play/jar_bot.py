@@ -147,6 +147,7 @@ def to_java(bot: Bot) -> Any:
         bot.on_error == "warn",
         speed,
         ms_per_reading,
+        max(1, round(bot.budget_ms)) if bot._own else 0,
         round(1000 * seconds),
         own.pre_game_ms,
         own.pre_game_folder,

@@ -214,6 +214,33 @@ def test_the_budget_sets_the_pace_of_either_clock(own):
     assert stall(own("Thinker", budget_ms=0.01)) < stall(own("Thinker", budget_ms=200))
 
 
+@pytest.mark.parametrize(("where", "budget"), [("mine.jar", 50), ("classes", 7)])
+def test_an_own_bot_is_told_its_budget_and_finds_its_jar(own, built, where, budget, capfd):
+    bot = own("Budgeted", where, budget_ms=budget, clock="virtual", quiet=False)
+    play_match(bot, "passiveAI", max_steps=1)
+    told, readings, source = capfd.readouterr().out.split()
+    assert int(told) == budget
+    assert int(readings) == pytest.approx(10 * budget, abs=11)
+    assert source.rstrip("/") == (built / where).as_uri().replace("///", "/")
+
+
+def test_bots_with_thread_pools_leak_no_threads_and_let_the_process_exit(own, built):
+    own("Pooled")
+    script = f"""
+        import time, jpype
+        from gym_microrts import Bot, play_match
+        def play(name):
+            bot = Bot.from_jar({str(built / "mine.jar")!r}, "testbots.TestBots$" + name)
+            print(play_match(bot, "passiveAI", max_steps=3).ticks)
+        play("Pooled")
+        threads = jpype.JClass("java.lang.Thread").getAllStackTraces
+        while any(thread.getName().startsWith("pool") for thread in threads().keySet()):
+            time.sleep(0.05)
+        play("Scheduled")
+    """
+    assert run_python(script, timeout=60).split() == ["3", "3"]
+
+
 def test_an_own_bot_may_analyse_the_map_and_hears_who_won(own, release, tmp_path):
     bot = own(
         "Diarist", pre_game_ms=7, pre_game_folder=tmp_path, engine_jar=release / "microrts.jar"

@@ -1,11 +1,15 @@
 package testbots;
 
 import ai.core.AI;
+import ai.core.AIWithComputationBudget;
 import ai.core.ParameterSpecification;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import rts.GameState;
 import rts.PlayerAction;
 import rts.UnitAction;
@@ -89,6 +93,58 @@ public final class TestBots {
         @Override
         public void gameOver(int winner) throws Exception {
             Files.writeString(folder.resolve("after"), "player " + winner);
+        }
+    }
+
+    /** Searches in parallel, and never shuts its pool down. */
+    public static class Pooled extends Counter {
+        ExecutorService pool = newPool();
+
+        ExecutorService newPool() {
+            return Executors.newFixedThreadPool(2);
+        }
+
+        @Override
+        UnitAction choose(Unit unit, GameState state) {
+            return CompletableFuture.supplyAsync(() -> super.choose(unit, state), pool).join();
+        }
+    }
+
+    public static class Scheduled extends Pooled {
+        @Override
+        ExecutorService newPool() {
+            return Executors.newScheduledThreadPool(1);
+        }
+    }
+
+    /** Says what it knows of itself, and thinks for as long as it has been told to. */
+    public static class Budgeted extends AIWithComputationBudget {
+        public Budgeted() {
+            super(20, -1);
+        }
+
+        @Override
+        public PlayerAction getAction(int player, GameState state) {
+            int readings = 0;
+            for (long start = System.currentTimeMillis(); System.currentTimeMillis() - start < TIME_BUDGET; ) {
+                readings++;
+            }
+            Object source = getClass().getProtectionDomain().getCodeSource().getLocation();
+            System.out.println(TIME_BUDGET + " " + readings + " " + source);
+            return new PlayerAction();
+        }
+
+        @Override
+        public void reset() {}
+
+        @Override
+        public AI clone() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public List<ParameterSpecification> getParameters() {
+            return List.of();
         }
     }
 

@@ -6,6 +6,8 @@ import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.net.URLConnection;
+import java.security.CodeSigner;
+import java.security.CodeSource;
 
 /** Loads patched classes that see only each other, the JDK and {@link Shim}. */
 final class BotLoader extends URLClassLoader {
@@ -31,10 +33,21 @@ final class BotLoader extends URLClassLoader {
             connection.setUseCaches(false);
             try (InputStream in = connection.getInputStream()) {
                 byte[] patched = ClassPatcher.patch(in.readAllBytes());
-                return defineClass(name, patched, 0, patched.length);
+                return defineClass(name, patched, 0, patched.length, sourceOf(resource));
             }
         } catch (IOException | IndexOutOfBoundsException cause) {
             throw new ClassNotFoundException(name, cause);
         }
+    }
+
+    /** The jar or folder that holds a class. Bots find their own files by it. */
+    private CodeSource sourceOf(URL resource) {
+        String found = resource.toString();
+        for (URL entry : getURLs()) {
+            if (found.startsWith(entry.toString()) || found.startsWith("jar:" + entry + "!/")) {
+                return new CodeSource(entry, (CodeSigner[]) null);
+            }
+        }
+        return null;
     }
 }

@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.Set;
 
 /**
- * Points a class at {@link Shim} for time, randomness and exit, since no bot can be seeded or given a
- * clock through its API. Constants are appended and code keeps its length, so no offset moves.
+ * Points a class at {@link Shim} for time, randomness, pools and exit, since no bot can be seeded or
+ * given a clock through its API. Constants are appended and code keeps its length, so no offset moves.
  */
 final class ClassPatcher {
     private static final Set<String> REDIRECTED = Set.of(
@@ -18,6 +18,7 @@ final class ClassPatcher {
             "java/lang/System.nanoTime()J",
             "java/lang/System.exit(I)V",
             "java/lang/Math.random()D",
+            "java/util/concurrent/Executors.newFixedThreadPool(I)Ljava/util/concurrent/ExecutorService;",
             "java/util/Collections.shuffle(Ljava/util/List;)V");
     private static final String UNSEEDED_RANDOM = "java/util/Random.<init>()V";
 

@@ -12,6 +12,8 @@ public final class Context {
     final boolean quiet;
     private final double clockSpeed;
     private final double millisPerReading;
+    /** Multiplies the speed of either clock. */
+    volatile double pace = 1;
     /** The bot's time when the current call began or, on a virtual clock, now. */
     double millis;
     private long cpuAtEntry;
@@ -81,7 +83,7 @@ public final class Context {
     double readClock() {
         checkCancelled();
         if (millisPerReading > 0) {
-            return millis += millisPerReading;
+            return millis += pace * millisPerReading;
         }
         return millis + elapsedMillis();
     }
@@ -89,7 +91,7 @@ public final class Context {
     /** Threads that the bot starts itself have no share in its CPU time, so they get the wall's. */
     private double elapsedMillis() {
         long nanos = Thread.currentThread() == thread ? cpuNanos() - cpuAtEntry : System.nanoTime() - wallAtEntry;
-        return nanos * clockSpeed / 1e6;
+        return nanos * pace * clockSpeed / 1e6;
     }
 
     private static long cpuNanos() {

@@ -159,6 +159,9 @@ public final class JarBot extends Bot {
         }
         mirror = new Mirror(library, board);
         bot = library.newBot(spec.className(), mirror.table);
+        if (spec.budgetMillis() > 0 && library.setTimeBudget(bot, spec.budgetMillis())) {
+            context.pace = spec.budgetMillis() / JarBotSpec.USUAL_BUDGET_MILLIS;
+        }
         if (spec.preGameMillis() > 0) {
             mirror.update(board);
             library.analyse(bot, shownState(), spec.preGameMillis(), spec.preGameFolder());

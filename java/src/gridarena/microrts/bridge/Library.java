@@ -147,6 +147,15 @@ public final class Library {
         }
     }
 
+    /** Tells whether the bot takes a budget. */
+    boolean setTimeBudget(Object bot, int millis) throws ReflectiveOperationException {
+        Class<?> budgeted = loader.loadClass("ai.core.AIWithComputationBudget");
+        if (budgeted.isInstance(bot)) {
+            budgeted.getMethod("setTimeBudget", int.class).invoke(bot, millis);
+        }
+        return budgeted.isInstance(bot);
+    }
+
     void analyse(Object bot, Object state, long millis, String folder) throws ReflectiveOperationException {
         Object copy = stateClass.getMethod("clone").invoke(state);
         if (folder.isEmpty()) {

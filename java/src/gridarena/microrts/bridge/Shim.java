@@ -3,8 +3,12 @@ package gridarena.microrts.bridge;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
-/** Stands in for the JDK's clocks, randomness and exit in bots' classes. See {@link ClassPatcher}. */
+/** Stands in for the JDK's clocks, randomness, pools and exit in bots' classes. See {@link ClassPatcher}. */
 public final class Shim {
     private Shim() {}
 
@@ -49,6 +53,13 @@ public final class Shim {
 
     public static void shuffle(List<?> list) {
         Collections.shuffle(list, newRandom());
+    }
+
+    /** Idle threads end. Each episode gets a new bot, and bots are never told to shut their pools down. */
+    public static ExecutorService newFixedThreadPool(int threads) {
+        var pool = new ThreadPoolExecutor(threads, threads, 200, TimeUnit.MILLISECONDS, new LinkedBlockingQueue<>());
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
     }
 
     public static void exit(int status) {

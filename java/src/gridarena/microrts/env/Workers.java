@@ -1,5 +1,6 @@
 package gridarena.microrts.env;
 
+import gridarena.microrts.bridge.BotThreads;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
@@ -42,11 +43,16 @@ final class Workers {
         helpers = new Thread[detached ? threads : threads - 1];
         for (int i = 0; i < helpers.length; i++) {
             int thread = threads - 1 - i;
-            helpers[i] = new Thread(() -> serve(thread), "gridarena-worker");
+            helpers[i] = new Thread(BotThreads.GROUP, () -> serve(thread), "gridarena-worker");
             helpers[i].setDaemon(true);
         }
-        for (Thread helper : helpers) {
-            helper.start();
+        try {
+            for (Thread helper : helpers) {
+                helper.start();
+            }
+        } catch (OutOfMemoryError noMoreThreads) {
+            close(helper -> false);
+            throw noMoreThreads;
         }
     }
 
