@@ -1,11 +1,23 @@
 """What gridarena's engines share. Import an engine, such as `gym_microrts`, to register its ids."""
 
 # The functions import what they need when called, so that `gridarena --help` starts at once.
-from typing import Any
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
 from gridarena._base.errors import Error, InputError, needs_extra
 
-__all__ = ["Error", "InputError", "aec_env", "mask_in_observation", "parallel_env", "sb3_env"]
+if TYPE_CHECKING:
+    from gridarena._viewer.page import ReplayPage
+
+__all__ = [
+    "Error",
+    "InputError",
+    "aec_env",
+    "mask_in_observation",
+    "parallel_env",
+    "sb3_env",
+    "show_replay",
+]
 
 
 def parallel_env(env_id: str, *, num_games: int | None = None, **options: Any) -> Any:
@@ -40,3 +52,21 @@ def mask_in_observation(
     from gridarena._mask_wrappers import wrap
 
     return wrap(env, observation_key, mask_key)
+
+
+def show_replay(
+    path: str | PathLike[str],
+    *,
+    start: int | None = None,
+    stop: int | None = None,
+    speed: float = 1.0,
+    size: int = 640,
+    view: int | str | None = None,
+    observer: str | None = None,
+    paused: bool = False,
+) -> "ReplayPage":
+    """A replay that plays in a notebook. The options are those of `gridarena replay`."""
+    from gridarena._viewer.page import page_of
+
+    options = {"start": start, "stop": stop, "speed": speed, "size": size}
+    return page_of(path, paused, **options, view=view, observer=observer)

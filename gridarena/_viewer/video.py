@@ -3,7 +3,6 @@
 import contextlib
 import io
 import math
-import os
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -11,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from gridarena._base.errors import Error, InputError, needs_extra
-from gridarena._base.files import is_broken_pipe, write_atomically
+from gridarena._base.files import is_broken_pipe
 from gridarena._core.batch import Policy
 from gridarena._core.registry import vector_class
+from gridarena._viewer.clip import Clip
+from gridarena._viewer.outputs import check_output_path, write_signed
 from gridarena._viewer.paint import pixels_of, pygame
-from gridarena._viewer.playback import Playback, play_back
-from gridarena._viewer.scene import Scene
+from gridarena._viewer.playback import play_back
 
 # A GIF counts hundredths of a second.
 _FPS = {".mp4": 30, ".gif": 20}
@@ -27,14 +27,8 @@ _H264 = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "20", "-pix_fmt", "yu
 
 def check_video_path(path: Path) -> None:
     """Fails now, rather than after the work."""
-    suffix = path.suffix.lower()
-    if suffix not in (*_FPS, ".png"):
-        raise InputError(f"{path}: the name must end in .mp4, .gif or .png.")
-    if not os.path.isdir(path.parent):  # noqa: PTH112 (never raises)
-        raise InputError(f"{path}: there is no folder {path.parent}. Make it first.")
-    if os.path.isdir(path):  # noqa: PTH112
-        raise InputError(f"{path} is a folder. Choose another name.")
-    if suffix in _FPS:
+    check_output_path(path)
+    if path.suffix.lower() in _FPS:
         _ffmpeg()
 
 
@@ -60,24 +54,14 @@ def film_episode(
     with contextlib.closing(play_back(journal.engine, fields, path)) as playback:
         # However long the episode, the video takes at most half a minute.
         speed = max(1.0, playback.stop / playback.rate / 30)
-        export(playback, playback.make_scene(), path, speed=speed)
+        export(Clip(playback, playback.make_scene(), playback.start, playback.stop, speed), path)
 
 
-def export(
-    playback: Playback,
-    scene: Scene,
-    path: Path,
-    *,
-    start: int | None = None,
-    stop: int | None = None,
-    speed: float = 1.0,
-    size: int = 640,
-) -> None:
-    """A file that is there already is replaced only by a whole new one."""
-    first = playback.start if start is None else start
-    last = playback.stop if stop is None else stop
+def export(clip: Clip, path: Path) -> None:
+    """A video or a picture. A file that is there already is replaced only by a whole new one."""
+    playback, scene, first, last = clip.playback, clip.scene, clip.start, clip.stop
     # Video codecs want even sides.
-    width, height = (side + side % 2 for side in scene.shape(size))
+    width, height = (side + side % 2 for side in scene.shape(clip.size))
     surface, suffix = pygame.Surface((width, height)), path.suffix.lower()
 
     def paint(time: float) -> pygame.Surface:
@@ -87,9 +71,9 @@ def export(
 
     if suffix == ".png":
         pygame.image.save(paint(last), picture := io.BytesIO(), "png")
-        write_atomically(path, picture.getvalue())
+        write_signed(path, picture.getvalue())
         return
-    rate = playback.rate * speed
+    rate = playback.rate * clip.speed
     if (seconds := (last - first) / rate) > _MOST_SECONDS:
         raise InputError(
             f"{path}: this video would last {seconds / 3600:.1f} hours, and the limit is one. "
@@ -115,7 +99,7 @@ def write_video(path: Path, paint: Callable[[float], pygame.Surface], seconds: f
         content = _encode([*source, "-i", "-"], frames, suffix)
     except OSError as error:
         raise Error(f"{path}: no video was written: {error}") from None
-    write_atomically(path, content)
+    write_signed(path, content)
 
 
 def _encode(source: list[str], frames: Callable[[], Iterable[bytes]], suffix: str) -> bytes:

@@ -21,6 +21,7 @@ def test_a_wheel_built_from_the_sdist_plays_outside_the_checkout(tmp_path):
     installed = tmp_path / "site packages é"
     with zipfile.ZipFile(next(tmp_path.glob("*-py3-none-any.whl"))) as wheel:
         wheel.extractall(installed)
+    assert (installed / "gridarena" / "_viewer" / "page.html").is_file()
     output = run_python(f"""
         import sys
         sys.path.insert(0, {str(installed)!r})

@@ -9,6 +9,7 @@ from PIL import Image
 
 import griddly_lite  # noqa: F401
 import gym_microrts  # noqa: F401
+from gridarena._viewer.outputs import write_signed
 from gridarena._viewer.playback import open_replay
 from gridarena._viewer.video import film_episode
 from gym_microrts._drawing import draw
@@ -45,14 +46,28 @@ def test_a_video_has_the_chosen_length_and_ends_as_the_game_did(
 @pytest.mark.parametrize("suffix", ["mp4", "gif"])
 def test_a_failed_export_leaves_the_old_file(suffix, cli, samples, tmp_path, monkeypatch):
     out = tmp_path / f"old.{suffix}"
-    out.write_text("precious")
-    arguments = ["replay", samples / "microrts-v1.replay", "--out", out]
+    write_signed(out, b"precious")
+    old, arguments = out.read_bytes(), ["replay", samples / "microrts-v1.replay", "--out", out]
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", sys.executable)  # It rejects ffmpeg's options.
     status, _, errors = cli(*arguments)
     assert (status, "ffmpeg failed" in errors) == (1, True)
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
     assert 'pip install ".[video]"' in cli(*arguments)[2]
-    assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(out, "precious")]
+    assert [(path, path.read_bytes()) for path in tmp_path.iterdir()] == [(out, old)]
+
+
+@pytest.mark.parametrize("suffix", ["html", "mp4", "gif", "PNG"])
+def test_an_export_replaces_only_an_earlier_export(suffix, cli, samples, tmp_path):
+    replay, out = tmp_path / f"replay.{suffix}", tmp_path / f"out.{suffix}"
+    replay.write_bytes(recorded := (samples / "microrts-v1.replay").read_bytes())
+    arguments = ["replay", replay, "--start", 487, "--out"]
+    status, _, errors = cli(*arguments, replay)
+    assert (status, "Choose another name" in errors, replay.read_bytes()) == (2, True, recorded)
+    out.touch()
+    assert cli(*arguments, out, "--size", 128)[0] == 0
+    first = out.read_bytes()
+    assert cli(*arguments, out, "--size", 130)[0] == 0
+    assert out.read_bytes() != first
 
 
 @pytest.mark.parametrize(
