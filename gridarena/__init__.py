@@ -48,7 +48,10 @@ def sb3_env(env_id: str, num_envs: int = 1, **options: Any) -> Any:
 def mask_in_observation(
     env: Any, observation_key: str = "observation", mask_key: str = "action_mask"
 ) -> Any:
-    """Wrap a single, vector or PettingZoo environment so that it observes a Dict of these keys."""
+    """Wrap a single, vector or PettingZoo environment so that it observes a Dict of these keys.
+
+    In that mask every component allows some value, as stock masked distributions need.
+    """
     from gridarena._mask_wrappers import wrap
 
     return wrap(env, observation_key, mask_key)

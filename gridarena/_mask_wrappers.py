@@ -14,6 +14,7 @@ from pettingzoo.utils import BaseParallelWrapper, BaseWrapper
 
 from gridarena._adapters.base import BatchAdapter
 from gridarena._base.errors import InputError, brief
+from gridarena._spaces import without_empty_components
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,15 @@ class _Layout:
     observation_key: str
     mask_key: str
     mask_shape: tuple[int, ...]
+    action_space: gym.Space[Any]
 
     def space(self, observations: gym.Space[Any], leading: tuple[int, ...] = ()) -> Dict:
         masks = Box(0, 1, (*leading, *self.mask_shape), np.int8)
         return Dict({self.observation_key: observations, self.mask_key: masks})
 
     def join(self, observation: Any, info: dict[str, Any]) -> dict[str, Any]:
-        return {self.observation_key: observation, self.mask_key: info["action_mask"]}
+        mask = without_empty_components(info["action_mask"], self.action_space)
+        return {self.observation_key: observation, self.mask_key: mask}
 
     def join_batch(self, observations: Any, info: dict[str, Any]) -> dict[str, Any]:
         """Also rewrites the final observations in the info."""
@@ -38,32 +41,46 @@ class _Layout:
 
 
 def wrap(env: Any, observation_key: str, mask_key: str) -> Any:
+    if isinstance(env, gym.Env):
+        return _Single(env, {"observation_key": observation_key, "mask_key": mask_key})
+    for kind, wrapper in {VectorEnv: _Vector, ParallelEnv: _Parallel, AECEnv: _AEC}.items():
+        if isinstance(env, kind):
+            return wrapper(env, observation_key, mask_key)
+    raise _not_ours(env)
+
+
+def _layout_of(env: Any, observation_key: str, mask_key: str) -> _Layout:
     if observation_key == mask_key:
         raise InputError(
             f"The observation and the mask both have the key {mask_key!r}. Change one."
         )
-    inner = getattr(env, "unwrapped", None)
-    adapter = getattr(inner, "envs", inner)
-    wrappers = {gym.Env: _Single, VectorEnv: _Vector, ParallelEnv: _Parallel, AECEnv: _InTurns}
-    for kind, wrapper in wrappers.items():
-        if isinstance(env, kind) and isinstance(adapter, BatchAdapter):
-            return wrapper(env, _Layout(observation_key, mask_key, adapter._batch.mask_shape))
-    raise InputError(f"{brief(env)} is not a Gymnasium or PettingZoo environment of gridarena.")
+    adapter = getattr(env.unwrapped, "envs", env.unwrapped)
+    if not isinstance(adapter, BatchAdapter):
+        raise _not_ours(env)
+    return _Layout(
+        observation_key, mask_key, adapter._batch.mask_shape, adapter._batch.action_space
+    )
+
+
+def _not_ours(env: object) -> InputError:
+    return InputError(f"{brief(env)} is not a Gymnasium or PettingZoo environment of gridarena.")
 
 
 class _Single(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
-    def __init__(self, env: gym.Env[Any, Any], layout: _Layout) -> None:
+    """Stored environment specs name this class and its arguments, so they must stay."""
+
+    def __init__(self, env: gym.Env[Any, Any], layout: dict[str, Any]) -> None:
         gym.utils.RecordConstructorArgs.__init__(self, layout=layout)
         super().__init__(env)
-        self._layout = layout
-        self.observation_space = layout.space(env.observation_space)
+        self._layout = _layout_of(env, layout["observation_key"], layout["mask_key"])
+        self.observation_space = self._layout.space(env.observation_space)
 
     def reset(self, **kwargs: Any) -> tuple[Any, dict[str, Any]]:
         observation, info = self.env.reset(**kwargs)
         return self._layout.join(observation, info), info
 
-    def set_state(self, state: bytes) -> tuple[Any, dict[str, Any]]:
-        observation, info = self.env.get_wrapper_attr("set_state")(state)
+    def set_state(self, state: bytes, *args: Any, **kwargs: Any) -> tuple[Any, dict[str, Any]]:
+        observation, info = self.env.get_wrapper_attr("set_state")(state, *args, **kwargs)
         return self._layout.join(observation, info), info
 
     def step(self, action: Any) -> tuple[Any, ...]:
@@ -72,10 +89,12 @@ class _Single(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
 
 
 class _Vector(VectorWrapper):  # type: ignore[type-arg, unused-ignore]
-    def __init__(self, env: VectorEnv[Any, Any, Any], layout: _Layout) -> None:
+    def __init__(self, env: VectorEnv[Any, Any, Any], observation_key: str, mask_key: str) -> None:
         super().__init__(env)
-        self._layout = layout
-        self.single_observation_space = layout.space(env.single_observation_space)
+        self._layout = _layout_of(env, observation_key, mask_key)
+        self.single_observation_space = self._layout.space(env.single_observation_space)
+        # TorchRL reads this attribute rather than the metadata.
+        self.autoreset_mode = env.metadata["autoreset_mode"]
 
     @cached_property
     def observation_space(self) -> gym.Space[Any]:  # type: ignore[override]
@@ -85,8 +104,12 @@ class _Vector(VectorWrapper):  # type: ignore[type-arg, unused-ignore]
         observations, info = self.env.reset(**kwargs)
         return self._layout.join(observations, info), info
 
-    def set_state(self, state: bytes) -> tuple[Any, dict[str, Any]]:
-        observations, info = cast(Any, self.unwrapped).set_state(state)
+    def set_state(self, state: bytes, *args: Any, **kwargs: Any) -> tuple[Any, dict[str, Any]]:
+        observations, info = cast(Any, self.unwrapped).set_state(state, *args, **kwargs)
+        return self._layout.join(observations, info), info
+
+    def copy_game(self, *args: Any, **kwargs: Any) -> tuple[Any, dict[str, Any]]:
+        observations, info = cast(Any, self.unwrapped).copy_game(*args, **kwargs)
         return self._layout.join(observations, info), info
 
     def step(self, actions: Any) -> tuple[Any, ...]:
@@ -101,10 +124,10 @@ def _agent_spaces(env: Any, layout: _Layout) -> dict[str, Dict]:
 
 
 class _Parallel(BaseParallelWrapper):  # type: ignore[misc]
-    def __init__(self, env: Any, layout: _Layout) -> None:
+    def __init__(self, env: Any, observation_key: str, mask_key: str) -> None:
         super().__init__(env)
-        self._layout = layout
-        self._spaces = _agent_spaces(env, layout)
+        self._layout = _layout_of(env, observation_key, mask_key)
+        self._spaces = _agent_spaces(env, self._layout)
 
     def observation_space(self, agent: str) -> Dict:
         return self._spaces[agent]
@@ -117,8 +140,12 @@ class _Parallel(BaseParallelWrapper):  # type: ignore[misc]
         observations, *outcome, infos = self.env.step(actions)
         return self._join(observations, infos), *outcome, infos
 
-    def set_state(self, state: bytes) -> tuple[Any, Any]:
-        observations, infos = self.env.set_state(state)
+    def set_state(self, state: bytes, *args: Any, **kwargs: Any) -> tuple[Any, Any]:
+        observations, infos = self.env.set_state(state, *args, **kwargs)
+        return self._join(observations, infos), infos
+
+    def copy_game(self, *args: Any, **kwargs: Any) -> tuple[Any, Any]:
+        observations, infos = self.env.copy_game(*args, **kwargs)
         return self._join(observations, infos), infos
 
     def _join(self, observations: dict[str, Any], infos: dict[str, Any]) -> dict[str, Any]:
@@ -127,11 +154,11 @@ class _Parallel(BaseParallelWrapper):  # type: ignore[misc]
         }
 
 
-class _InTurns(BaseWrapper):  # type: ignore[misc]
-    def __init__(self, env: Any, layout: _Layout) -> None:
+class _AEC(BaseWrapper):  # type: ignore[misc]
+    def __init__(self, env: Any, observation_key: str, mask_key: str) -> None:
         super().__init__(env)
-        self._layout = layout
-        self._spaces = _agent_spaces(env, layout)
+        self._layout = _layout_of(env, observation_key, mask_key)
+        self._spaces = _agent_spaces(env, self._layout)
 
     def observation_space(self, agent: str) -> Dict:
         return self._spaces[agent]

@@ -1,10 +1,10 @@
-"""An action space that can sample from our masks, and the check of a batch of actions."""
+"""An action space that samples from our masks, and what else reads masks or actions."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import MultiDiscrete
+from gymnasium.spaces import MultiDiscrete, Space, flatdim
 from numpy.typing import ArrayLike
 
 from gridarena._base.errors import InputError
@@ -30,6 +30,18 @@ class MaskedMultiDiscrete(MultiDiscrete):
         action = np.zeros(self.shape, self.dtype)
         action[some] = chosen - (ends - self.nvec)[some]
         return action
+
+
+def without_empty_components(masks: Array, space: Space[Any]) -> Array:
+    """A copy of one or more masks, in which a component with no legal value allows the value 0.
+
+    The engines ignore such a component, but a stock masked distribution needs something to draw.
+    """
+    sizes = space.nvec.ravel() if isinstance(space, MultiDiscrete) else np.array([flatdim(space)])
+    firsts = np.cumsum(sizes) - sizes
+    rows = masks.reshape(-1, sizes.sum()).copy()
+    rows[:, firsts] |= ~np.logical_or.reduceat(rows, firsts, axis=1)
+    return rows.reshape(masks.shape)
 
 
 def integer_actions(actions: ArrayLike, shapes: Sequence[tuple[int, ...]], label: str) -> Array:

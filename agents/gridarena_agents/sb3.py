@@ -5,13 +5,14 @@ are too large for a 16×16 board.
 """
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import torch
 from gymnasium import spaces
 from sb3_contrib.common.maskable.distributions import MaskableDistribution
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, MlpExtractor
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
@@ -49,17 +50,32 @@ class GridExtractor(BaseFeaturesExtractor):
 
 
 class GridPolicy(MaskableActorCriticPolicy):
-    """For µRTS's grid actions: one head for all cells, and distributions only where units act."""
+    """For µRTS's grid actions: one head for all cells, and distributions only where units act.
+
+    With `net_arch`, the layers `pi` are applied to each cell, and `vf` to a summary of the board.
+    """
 
     def __init__(
         self,
         observation_space: spaces.Space[Any],
         action_space: spaces.Space[Any],
+        lr_schedule: Schedule,
+        net_arch: list[int] | dict[str, list[int]] | None = None,
         *args: Any,
         **kwargs: Any,
     ) -> None:
         kwargs.setdefault("features_extractor_class", GridExtractor)
-        super().__init__(observation_space, action_space, *args, **kwargs)
+        self._has_net_arch = net_arch is not None
+        super().__init__(observation_space, action_space, lr_schedule, net_arch, *args, **kwargs)
+
+    def load_state_dict(self, state_dict: Mapping[str, Any], *args: Any, **kwargs: Any) -> Any:
+        # SB3 can store a net_arch beside weights that were made without one. The weights decide.
+        if self._has_net_arch and "mlp_extractor.critic.0.weight" in state_dict:
+            device, rate = self.device, self.optimizer.param_groups[0]["lr"]
+            self._has_net_arch = False
+            self._build(lambda _: rate)
+            self.to(device)
+        return super().load_state_dict(state_dict, *args, **kwargs)
 
     def _build(self, lr_schedule: Schedule) -> None:
         cells = math.prod((self.observation_space.shape or ())[:-1])
@@ -69,9 +85,12 @@ class GridPolicy(MaskableActorCriticPolicy):
                 "GridPolicy needs seven action components for each cell. For other action spaces "
                 "use MaskablePPO's own MlpPolicy, with GridExtractor if you like."
             )
-        self.mlp_extractor = _CellsAndSummary(cells, self.features_dim // cells)  # type: ignore[assignment]
+        channels, layers = self.features_dim // cells, None
+        if self._has_net_arch:
+            layers = MlpExtractor(channels, self.net_arch, self.activation_fn, self.device)
+        self.mlp_extractor = _CellsAndSummary(cells, channels, layers)  # type: ignore[assignment]
         self.action_dist = _CellDistribution([int(size) for size in sizes[:7]])
-        self.action_net = self.action_dist.proba_distribution_net(self.features_dim // cells)
+        self.action_net = self.action_dist.proba_distribution_net(self.mlp_extractor.latent_dim_pi)
         self.value_net = nn.Linear(self.mlp_extractor.latent_dim_vf, 1)
         gains = {self.pi_features_extractor: 2**0.5, self.vf_features_extractor: 2**0.5}
         gains |= {self.mlp_extractor: 2**0.5, self.action_net: 0.01, self.value_net: 1.0}  # type: ignore[dict-item]
@@ -86,23 +105,30 @@ class GridPolicy(MaskableActorCriticPolicy):
 class _CellsAndSummary(nn.Module):
     """Gives the actor each cell with a summary of the board added, and the critic the summary."""
 
-    latent_dim_vf = 128
-
-    def __init__(self, cells: int, channels: int) -> None:
+    def __init__(self, cells: int, channels: int, layers: MlpExtractor | None) -> None:
         super().__init__()
         self._shape = cells, channels
         self.context = nn.Linear(2 * channels, channels)
-        self.critic = nn.Sequential(nn.Linear(2 * channels, self.latent_dim_vf), nn.ReLU())
+        self.layers = layers
+        if layers is None:
+            self.latent_dim_pi, self.latent_dim_vf = channels, 128
+            self.critic = nn.Sequential(nn.Linear(2 * channels, self.latent_dim_vf), nn.ReLU())
+        else:
+            self.latent_dim_pi, self.latent_dim_vf = layers.latent_dim_pi, layers.latent_dim_vf
+            self.summary = nn.Sequential(nn.Linear(2 * channels, channels), nn.ReLU())
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
         return self.forward_actor(features), self.forward_critic(features)
 
     def forward_actor(self, features: Tensor) -> Tensor:
         context: Tensor = self.context(self._summary(features))
-        return (features.reshape(-1, *self._shape) + context.unsqueeze(1)).relu()
+        cells = (features.reshape(-1, *self._shape) + context.unsqueeze(1)).relu()
+        return cells if self.layers is None else self.layers.forward_actor(cells)
 
     def forward_critic(self, features: Tensor) -> Tensor:
-        return self.critic(self._summary(features))  # type: ignore[no-any-return]
+        if self.layers is None:
+            return self.critic(self._summary(features))  # type: ignore[no-any-return]
+        return self.layers.forward_critic(self.summary(self._summary(features)))
 
     def _summary(self, features: Tensor) -> Tensor:
         cells = features.reshape(-1, *self._shape)
@@ -115,6 +141,7 @@ class _CellDistribution(MaskableDistribution):
     def __init__(self, sizes: list[int]) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._sizes = sizes
+        self._firsts = [sum(sizes[:component]) for component in range(len(sizes))]
 
     def proba_distribution_net(self, channels: int) -> nn.Module:
         return nn.Linear(channels, sum(self._sizes))
@@ -126,9 +153,12 @@ class _CellDistribution(MaskableDistribution):
 
     def apply_masking(self, masks: Any) -> None:
         given = torch.ones_like(self._logits) if masks is None else torch.as_tensor(masks)
-        by_cell = given.to(self._logits.device).reshape(self._logits.shape)
-        acting = by_cell[:, :, 0].nonzero(as_tuple=True)
-        choices = MaskedCategoricals(self._logits[acting], by_cell[acting].bool(), self._sizes)
+        by_cell = given.to(self._logits.device).reshape(self._logits.shape).bool()
+        # A cell that allows at most the value 0 of each component has nothing to choose.
+        others = by_cell.clone()
+        others[:, :, self._firsts] = False
+        acting = others.any(-1).nonzero(as_tuple=True)
+        choices = MaskedCategoricals(self._logits[acting], by_cell[acting], self._sizes)
         self._masked = acting, choices
 
     def log_prob(self, actions: Tensor) -> Tensor:

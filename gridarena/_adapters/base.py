@@ -1,12 +1,18 @@
 """What every Gymnasium view of a batch has in common: rendering, snapshots and closing."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeAlias, TypeVar, overload
 
+import numpy as np
 from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
 
-from gridarena._base.errors import Error, one_of
+from gridarena._base.errors import Error, InputError, brief, one_of, unknown_name, whole_number
 from gridarena._core.batch import Array, Batch
-from gridarena._core.recorder import Record, driver_of
+from gridarena._core.recorder import Record, Recorder, driver_of
+from gridarena._core.snapshot import is_of_one_game
 
 if TYPE_CHECKING:
     from gridarena._viewer.display import Window
@@ -14,9 +20,48 @@ if TYPE_CHECKING:
 RENDER_MODES = ("human", "rgb_array", "ansi")
 VECTOR_OPTIONS = ("autoreset_mode", "threads", "copy")
 
+Games: TypeAlias = int | Sequence[int] | Array | None
+"""The numbers of some games, or a flag for each game. None means all."""
+
 
 class ResetNeededError(Error, ResetNeeded):
     """The call makes no sense before a `reset`."""
+
+
+_Adapter = TypeVar("_Adapter", bound="BatchAdapter")
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+
+
+def changes_games(
+    method: Callable[Concatenate[_Adapter, _Parameters], _Result],
+) -> Callable[Concatenate[_Adapter, _Parameters], _Result]:
+    """Calls from other threads wait for the method, as they do for all that hold the batch's lock.
+
+    The same thread can call in too, from an opponent's policy or a signal handler. It may then
+    read; its `close` takes effect when the method ends; and any other change is refused.
+    """
+
+    @wraps(method)
+    def guarded(
+        self: _Adapter, /, *args: _Parameters.args, **kwargs: _Parameters.kwargs
+    ) -> _Result:
+        with self._batch.lock:
+            if self._changing:
+                raise Error(
+                    f"{self._batch.env_id}: {method.__name__}() was called from inside another "
+                    "call to this environment. To look ahead, use a second environment."
+                )
+            try:
+                self._changing = True
+                self._changes += 1
+                return method(self, *args, **kwargs)
+            finally:
+                self._changing = False
+                if self._close_pending:
+                    self._release()
+
+    return guarded
 
 
 class BatchAdapter:
@@ -30,13 +75,104 @@ class BatchAdapter:
         self._batch = batch
         self._driver = driver_of(batch, record)
         self._window: Window | None = None
+        self._changing = self._close_pending = False
+        self._changes = 0
 
-    def get_state(self) -> bytes:
-        """A snapshot from which `set_state` continues exactly, random streams and bots included."""
-        return self._running_batch("get_state").get_state()
+    def get_state(self, game: int | None = None) -> bytes:
+        """A snapshot from which `set_state` continues exactly, random streams and bots included.
+
+        With `game` it is of that game alone, and fits any game with the same rules and board size.
+        """
+        with self._batch.lock:
+            batch = self._running_batch("get_state")
+            if game is None:
+                return batch.get_state()
+            return batch.get_game(whole_number("game", game, 0, batch.num_games - 1))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_window": None}
+        return {**self.__dict__, "_window": None, "_changing": False, "_close_pending": False}
+
+    def _load(self, state: bytes, games: Games, seed: int | None) -> NDArray[np.bool_]:
+        """Returns which games it loaded."""
+        batch, chosen, seed = self._batch, self._chosen(games), _checked_seed(seed)
+        if not chosen.all():
+            self._running_batch("set_state on some games")
+        with self._replacing(chosen):
+            if is_of_one_game(state):
+                self._load_game(state, chosen)
+            elif chosen.all():
+                batch.set_state(state)
+            else:
+                raise InputError(
+                    f"With games, set_state needs the bytes from get_state(game=...), not those of "
+                    f"a whole batch or anything else: {brief(state)}."
+                )
+            self._reseed(chosen, seed)
+        return chosen
+
+    def _load_game(self, state: bytes, chosen: NDArray[np.bool_]) -> None:
+        was_running = self._batch.running
+        if not was_running:
+            self._batch.reset()
+        try:
+            self._batch.load_game(state, np.flatnonzero(chosen))
+        except InputError:
+            if not was_running:
+                self._batch.close()
+            raise
+
+    def _copy_game(self, source: int, games: Games, seed: int | None) -> NDArray[np.bool_]:
+        """Returns which games it changed."""
+        batch = self._running_batch("copy_game")
+        source = whole_number("source", source, 0, batch.num_games - 1)
+        chosen, seed = self._chosen(games), _checked_seed(seed)
+        others = chosen & (np.arange(batch.num_games) != source)
+        changed = others if seed is None else chosen
+        with self._replacing(changed):
+            batch.copy_game(source, np.flatnonzero(others))
+            self._reseed(chosen, seed)
+        return changed
+
+    def _reseed(self, chosen: NDArray[np.bool_], seed: int | None) -> None:
+        if seed is not None:
+            games = np.flatnonzero(chosen)
+            self._batch.reseed(games, [seed + game for game in games.tolist()])
+
+    def _replacing(self, games: NDArray[np.bool_]) -> AbstractContextManager[None]:
+        driver = self._driver
+        return driver.replacing(games) if isinstance(driver, Recorder) else nullcontext()
+
+    def _chosen(self, games: Games) -> NDArray[np.bool_]:
+        count = self._batch.num_games
+        if games is None:
+            return np.ones(count, bool)
+        try:
+            given = np.atleast_1d(games)
+        except (TypeError, ValueError, RuntimeError):
+            given = np.array([None])
+        if given.dtype == bool and given.shape == (count,):
+            return given.copy()
+        are_numbers = given.ndim == 1 and (given.dtype.kind in "iu" or not given.size)
+        if not are_numbers or ((given < 0) | (given >= count)).any():
+            raise InputError(
+                f"games must be numbers from 0 to {count - 1}, or {count} flags; "
+                f"not {brief(games)}."
+            )
+        chosen = np.zeros(count, bool)
+        chosen[given.astype(np.intp)] = True
+        return chosen
+
+    def _reset_options(self, options: object, *also: str) -> dict[str, Any]:
+        """Those that are not None. `also` are keys that the adapter itself obeys."""
+        if options is None:
+            return {}
+        if not isinstance(options, Mapping):
+            raise InputError(f"The options of reset must be a dict, not {brief(options)}.")
+        known = [*self._batch.reset_options, *also]
+        for key in options:
+            if key not in known:
+                raise unknown_name("option of reset", key, known, place=self._batch.env_id)
+        return {key: value for key, value in options.items() if value is not None}
 
     def _running_batch(self, call: str) -> Batch:
         if not self._batch.running:
@@ -44,20 +180,60 @@ class BatchAdapter:
         return self._batch
 
     def _render_game(self, game: int) -> Array | str:
-        batch = self._running_batch("render")
-        return batch.describe(game) if self.render_mode == "ansi" else batch.draw(game)
+        with self._batch.lock:
+            batch = self._running_batch("render")
+            return batch.describe(game) if self.render_mode == "ansi" else batch.draw(game)
 
     def _update_window(self) -> None:
         from gridarena._viewer.display import Window
 
-        frame = self._running_batch("render").draw(0)
+        with self._batch.lock:
+            frame = self._running_batch("render").draw(0)
         if self._window is None:
             size = (frame.shape[1], frame.shape[0])
             self._window = Window(self._batch.env_id, self.metadata["render_fps"], size)
         self._window.show(frame)
 
     def _release(self) -> None:
-        if self._window is not None:
-            self._window.close()
-            self._window = None
-        self._driver.close()
+        with self._batch.lock:
+            self._close_pending = self._changing
+            if self._changing:
+                return
+            if self._window is not None:
+                self._window.close()
+                self._window = None
+            self._driver.close()
+
+
+class GameStates(Sequence[Any]):
+    """The readable state of each slot's game. Each is computed when it is asked for."""
+
+    def __init__(self, env: BatchAdapter) -> None:
+        self._env, self._changes = env, env._changes
+
+    def __len__(self) -> int:
+        return self._env._batch.num_slots
+
+    @overload
+    def __getitem__(self, index: int) -> Any: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Any]: ...
+
+    def __getitem__(self, index: int | slice) -> Any:
+        slots = range(len(self))[index]
+        with self._env._batch.lock:
+            batch = self._env._running_batch("game_states")
+            # Otherwise "before" and "after" a step would silently be the same.
+            if self._changes != self._env._changes:
+                raise Error(
+                    f"{batch.env_id}: these game_states are from before the last step or reset. "
+                    "Read envs.game_states again, or keep them with list(envs.game_states)."
+                )
+            if isinstance(slots, range):
+                return [batch.game_state(slot) for slot in slots]
+            return batch.game_state(slots)
+
+
+def _checked_seed(seed: object) -> int | None:
+    return None if seed is None else whole_number("seed", seed, 0)

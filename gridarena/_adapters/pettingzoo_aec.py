@@ -1,11 +1,12 @@
 """A parallel environment as a PettingZoo AEC environment."""
 
+from copy import copy
 from typing import Any
 
 from gymnasium import Space
 from pettingzoo import AECEnv
 
-from gridarena._adapters.base import ResetNeededError
+from gridarena._adapters.base import Games, ResetNeededError
 from gridarena._adapters.pettingzoo import ByAgent, make_parallel_env
 from gridarena._base.errors import InputError, one_of
 
@@ -36,7 +37,8 @@ class BatchAECEnv(AECEnv):  # type: ignore[misc]
         return self._game.action_space(agent)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._begin(*self._game.reset(seed, options))
+        with self.envs._batch.lock:
+            self._begin(*self._game.reset(seed, options))
 
     def observe(self, agent: str) -> Any:
         self._require_reset()
@@ -55,7 +57,8 @@ class BatchAECEnv(AECEnv):  # type: ignore[misc]
                 raise InputError(f"The game has ended for {agent}, so it must step with None.")
             self._was_dead_step(action)
             return
-        self._actions[agent] = action
+        # Copied, because callers often fill one buffer for each agent in turn.
+        self._actions[agent] = copy(action)
         self._cumulative_rewards[agent] = 0.0
         self._clear_rewards()
         self.agent_selection = self.agents[len(self._actions) % len(self.agents)]
@@ -69,12 +72,26 @@ class BatchAECEnv(AECEnv):  # type: ignore[misc]
         """Random legal actions for every agent."""
         return self._game.sample_actions()
 
-    def get_state(self) -> bytes:
-        """Of the start of this round: actions already given in it are not included."""
-        return self._game.get_state()
+    @property
+    def state_space(self) -> Space[Any]:
+        return self._game.state_space
 
-    def set_state(self, state: bytes) -> None:
-        self._begin(*self._game.set_state(state))
+    def state(self) -> Any:
+        """The whole game as an array, with nothing hidden, for a central critic."""
+        return self._game.state()
+
+    @property
+    def game_states(self) -> ByAgent:
+        """For each agent, the game in readable form, as that agent may see it."""
+        return self._game.game_states
+
+    def get_state(self, game: int | None = None) -> bytes:
+        """Of the start of this round: actions already given in it are not included."""
+        return self._game.get_state(game)
+
+    def set_state(self, state: bytes, games: Games = None, seed: int | None = None) -> None:
+        with self.envs._batch.lock:
+            self._begin(*self._game.set_state(state, games, seed))
 
     def render(self) -> Any:
         return self._game.render()

@@ -1,5 +1,6 @@
 """A vector environment as a Stable-Baselines3 `VecEnv`."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 from gridarena._base.errors import InputError
 from gridarena._core.batch import Array
 from gridarena._core.registry import vector_class
+from gridarena._spaces import without_empty_components
 
 
 class SB3Env(VecEnv):
@@ -23,32 +25,58 @@ class SB3Env(VecEnv):
         spaces = self.envs.single_observation_space, self.envs.single_action_space
         super().__init__(self.envs.num_envs, *spaces)
         self.metadata["render_fps"] = self.envs.metadata["render_fps"]
+        self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, int)
+        self._started = time.time()
 
     def reset(self) -> Array:
         # SB3 numbers its seeds by slot, and we by game.
-        observations, _ = self.envs.reset(seed=self._seeds[0])
-        self._reset_seeds()
+        seed, wanted = self._seeds[0], self._options
         self._reset_options()
-        return _copied(observations)  # type: ignore[no-any-return]
+        with self.envs._batch.lock:
+            observations, info = self.envs.reset(seed=seed, options=wanted[0])
+            for slot, options in enumerate(wanted):
+                if options != wanted[0]:
+                    only = {"reset_mask": np.arange(self.num_envs) == slot}
+                    observations, info = self.envs.reset(seed=seed, options={**options, **only})
+            self._reset_seeds()
+            self._returns[:] = self._lengths[:] = 0
+            self.reset_infos = _by_slot(info, self.num_envs)
+            return _copied(observations)  # type: ignore[no-any-return]
 
     def step_async(self, actions: Array) -> None:
         self._actions = actions
 
     def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
-        observations, rewards, terminated, truncated, info = self.envs.step(self._actions)
+        with self.envs._batch.lock:  # The arrays are the batch's own until they are copied.
+            return self._outcome(*self.envs.step(self._actions))
+
+    def _outcome(
+        self, observations: Array, rewards: Array, terminated: Array, truncated: Array, info: Any
+    ) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        self._returns += rewards
+        self._lengths += 1
         ended = terminated | truncated
         infos = _by_slot(info, self.num_envs)
         last_infos = _by_slot(info["final_info"], self.num_envs) if ended.any() else []
         for slot in np.flatnonzero(ended):
             self.reset_infos[slot], infos[slot] = infos[slot], last_infos[slot]
             infos[slot]["terminal_observation"] = info["final_obs"][slot]
+            # As SB3's Monitor gives them, for its logger.
+            infos[slot]["episode"] = {
+                "r": float(self._returns[slot]),
+                "l": int(self._lengths[slot]),
+                "t": round(time.time() - self._started, 6),
+            }
+        self._returns[ended] = self._lengths[ended] = 0
         for one, timed_out in zip(infos, (truncated & ~terminated).tolist(), strict=True):
             one["TimeLimit.truncated"] = timed_out
         return _copied(observations), rewards.astype(np.float32), ended, infos
 
     def action_masks(self) -> Array:
-        """A flat row for each slot, as MaskablePPO wants."""
-        return np.asarray(self.envs.action_masks().reshape(self.num_envs, -1) != 0)
+        """A flat row for each slot, as MaskablePPO wants. Every component allows some value."""
+        with self.envs._batch.lock:
+            masks = without_empty_components(self.envs.action_masks(), self.action_space)
+        return np.asarray(masks.reshape(self.num_envs, -1) != 0)
 
     def sample_actions(self) -> Array:
         return np.array(self.envs.sample_actions())

@@ -7,7 +7,14 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gridarena._adapters.base import VECTOR_OPTIONS, BatchAdapter, ResetNeededError
+from gridarena._adapters.base import (
+    VECTOR_OPTIONS,
+    BatchAdapter,
+    Games,
+    GameStates,
+    ResetNeededError,
+    changes_games,
+)
 from gridarena._base.errors import InputError, whole_number
 from gridarena._core.batch import Array, Batch
 from gridarena._core.recorder import Record
@@ -29,15 +36,23 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
     @abstractmethod
     def _batch_of_one(options: dict[str, Any]) -> Batch: ...
 
+    @property
+    def game_state(self) -> Any:
+        """The game as it stands, in readable form, as this player may see it."""
+        with self._batch.lock:
+            return GameStates(self)[0]
+
+    @changes_games
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         if seed is not None:
             seed = whole_number("seed", seed, 0)
+        self._driver.reset(None, [seed], *[o for o in [self._reset_options(options)] if o])
         super().reset(seed=seed)
-        self._driver.reset(seeds=[seed])
         return self._observe()
 
+    @changes_games
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         batch = self._running_batch("step")
         if batch.terminated[0] or batch.truncated[0]:
@@ -53,15 +68,23 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
 
     def action_masks(self) -> Array:
         """The mask that came with the last observation."""
-        return np.array(self._running_batch("action_masks").infos["action_mask"][0])
+        with self._batch.lock:
+            return np.array(self._running_batch("action_masks").infos["action_mask"][0])
 
     def sample_actions(self) -> Array:
         """A random legal action."""
-        return np.asarray(self._running_batch("sample_actions").sample_actions(copy=True)[0])
+        with self._batch.lock:
+            return np.asarray(self._running_batch("sample_actions").sample_actions(copy=True)[0])
 
-    def set_state(self, state: bytes) -> tuple[Array, dict[str, Any]]:
-        """Go back to a snapshot from `get_state`, and return its observation and info."""
-        self._driver.set_state(state)
+    @changes_games
+    def set_state(
+        self, state: bytes, games: Games = None, seed: int | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        """Go to a snapshot from `get_state`, and return its observation and info.
+
+        With `seed`, the game goes on from there with fresh random streams.
+        """
+        self._load(state, games, seed)
         return self._observe()
 
     def render(self) -> Any:

@@ -1,7 +1,7 @@
 """A batch as a `gymnasium.vector.VectorEnv`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy as copied
 from functools import cached_property
 from itertools import pairwise
@@ -13,8 +13,15 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from gridarena._adapters.base import BatchAdapter, ResetNeededError
-from gridarena._base.errors import InputError, brief, flag, one_of, whole_number
+from gridarena._adapters.base import (
+    BatchAdapter,
+    Games,
+    GameStates,
+    ResetNeededError,
+    changes_games,
+)
+from gridarena._adapters.step_limit import StepLimit
+from gridarena._base.errors import InputError, flag, one_of, whole_number
 from gridarena._core.batch import Array, Batch, read_only
 from gridarena._core.recorder import Record
 
@@ -31,10 +38,11 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         threads: int | None = None,
         copy: bool = True,
         record: Record = None,
+        max_episode_steps: int | None = None,
         **options: Any,
     ) -> None:
         batch = self._batch_of_slots(num_envs, threads, options)
-        self._adopt(batch, render_mode, autoreset_mode, copy, record)
+        self._adopt(batch, render_mode, autoreset_mode, copy, record, max_episode_steps)
 
     @staticmethod
     @abstractmethod
@@ -52,6 +60,7 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         autoreset_mode: AutoresetMode | str,
         copy: bool,
         record: Record,
+        max_episode_steps: int | None,
     ) -> None:
         super().__init__(batch, render_mode, record)
         self.autoreset_mode = _parse_mode(autoreset_mode)
@@ -61,6 +70,9 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         self.single_action_space = batch.action_space
         self._copy = flag("copy", copy)
         self._all_slots = read_only(np.ones(self.num_envs, bool))
+        self._limit: StepLimit | None = None
+        if max_episode_steps is not None:
+            self._limit = StepLimit(batch, self._driver, max_episode_steps)
 
     # The batched spaces take several times the memory of the games, so they are made on demand.
     @cached_property
@@ -71,46 +83,78 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
     def action_space(self) -> Space[Any]:  # type: ignore[override]
         return batch_space(self.single_action_space, self.num_envs)
 
+    @property
+    def game_states(self) -> Sequence[Any]:
+        """For each slot, its game as it stands, in readable form, as that player may see it."""
+        return GameStates(self)
+
+    @changes_games
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Array, Info]:
         """Game g gets `seed + g`. From a list of one seed for each slot, its first slot's."""
-        seeds = self._game_seeds(seed)
+        seeds, given = self._game_seeds(seed), self._reset_options(options, "reset_mask")
         games = None
-        if not isinstance(options, Mapping | None):
-            raise InputError(f"The options of reset must be a dict, not {brief(options)}.")
-        if options and options.get("reset_mask") is not None:
-            games = self._games_of(self._checked_reset_mask(options["reset_mask"]))
+        if "reset_mask" in given:
+            games = self._games_of(self._checked_reset_mask(given.pop("reset_mask")))
             if not games.all():
                 self._running_batch("a partial reset")
+        self._driver.reset(games, seeds, *[given] * bool(given))
         super().reset(seed=seeds[0] if seeds else None)
-        self._driver.reset(games, seeds)
-        return self._observe()
+        self._count_from_zero(games)
+        return self._observe(None if games is None else games[self._batch.game_of_slot])
 
+    @changes_games
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
         batch = self._running_batch("step")
         if self.autoreset_mode is AutoresetMode.DISABLED:
             self._refuse_ended_games()
-        self._driver.step(actions)
+        (self._limit or self._driver).step(actions)
+        truncated = self._truncated()
         if self.autoreset_mode is AutoresetMode.SAME_STEP:
-            ended = batch.terminated | batch.truncated
+            ended = batch.terminated | truncated
             if ended.any():
                 return self._restart_within_step(ended)
         observations, info = self._observe()
-        out = self._hand_out
-        return observations, out(batch.rewards), out(batch.terminated), out(batch.truncated), info
+        if self._copy:
+            return (
+                observations,
+                batch.rewards.copy(),
+                batch.terminated.copy(),
+                truncated.copy(),
+                info,
+            )
+        return observations, batch.rewards, batch.terminated, truncated, info
 
     def action_masks(self) -> Array:
         """The masks that came with the last observations."""
-        return self._hand_out(self._running_batch("action_masks").infos["action_mask"])
+        with self._batch.lock:
+            masks = self._running_batch("action_masks").infos["action_mask"]
+            return masks.copy() if self._copy else masks
 
     def sample_actions(self) -> Array:
         """Random legal actions for every slot."""
-        return self._running_batch("sample_actions").sample_actions(self._copy)
+        with self._batch.lock:
+            return self._running_batch("sample_actions").sample_actions(self._copy)
 
-    def set_state(self, state: bytes) -> tuple[Array, Info]:
-        """Go back to a snapshot from `get_state`, and return its observations and info."""
-        self._driver.set_state(state)
+    @changes_games
+    def set_state(
+        self, state: bytes, games: Games = None, seed: int | None = None
+    ) -> tuple[Array, Info]:
+        """Go to a snapshot from `get_state`, and return all observations and the info.
+
+        One game's snapshot goes into each of `games`. With `seed`, game g goes on from there with
+        fresh random streams from `seed + g`.
+        """
+        self._count_from_zero(self._load(state, games, seed))
+        return self._observe()
+
+    @changes_games
+    def copy_game(
+        self, source: int, games: Games = None, seed: int | None = None
+    ) -> tuple[Array, Info]:
+        """As `set_state(get_state(game=source), games, seed)`, but faster."""
+        self._count_from_zero(self._copy_game(source, games, seed))
         return self._observe()
 
     def render(self) -> tuple[Any, ...] | None:
@@ -120,8 +164,9 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         if self.render_mode in (None, "human"):
             return None
         frames: list[Array | str] = []
-        for before, game in pairwise([-1, *self._batch.game_of_slot.tolist()]):
-            frames.append(copied(frames[-1]) if game == before else self._render_game(game))
+        with self._batch.lock:
+            for before, game in pairwise([-1, *self._batch.game_of_slot.tolist()]):
+                frames.append(copied(frames[-1]) if game == before else self._render_game(game))
         return tuple(frames)
 
     def close(self, **kwargs: Any) -> None:
@@ -130,26 +175,35 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         super().close(**kwargs)
 
     def close_extras(self, **kwargs: Any) -> None:
-        if hasattr(self, "_batch"):
+        if hasattr(self, "_changes"):
             self._release()
 
-    def _hand_out(self, array: Array) -> Array:
-        return array.copy() if self._copy else array
+    def _truncated(self) -> NDArray[np.bool_]:
+        return self._batch.truncated if self._limit is None else self._limit.truncated
 
-    def _observe(self) -> tuple[Array, Info]:
+    def _count_from_zero(self, games: NDArray[np.bool_] | None) -> None:
+        if self._limit is not None:
+            self._limit.restart(games)
+
+    def _observe(self, slots: NDArray[np.bool_] | None = None) -> tuple[Array, Info]:
+        """`slots` are those that the info's `_key` masks mark. By default that is all."""
         if self.render_mode == "human":
             self._update_window()
+        batch, marked = self._batch, self._all_slots if slots is None else read_only(slots)
         info = {}
-        for key, values in self._batch.infos.items():
-            info[key] = self._hand_out(values)
-            info["_" + key] = self._hand_out(self._all_slots)
-        return self._hand_out(self._batch.observations), info
+        if self._copy:
+            for key, values in batch.infos.items():
+                info[key], info["_" + key] = values.copy(), marked.copy()
+            return batch.observations.copy(), info
+        for key, values in batch.infos.items():
+            info[key], info["_" + key] = values, marked
+        return batch.observations, info
 
     def _restart_within_step(
         self, ended: NDArray[np.bool_]
     ) -> tuple[Array, Array, Array, Array, Info]:
         batch = self._batch
-        outcome = batch.rewards.copy(), batch.terminated.copy(), batch.truncated.copy()
+        outcome = batch.rewards.copy(), batch.terminated.copy(), self._truncated().copy()
         final_observations = np.full(self.num_envs, None, object)
         for slot in np.flatnonzero(ended):
             final_observations[slot] = batch.observations[slot].copy()
@@ -158,14 +212,16 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
             final_info[key] = np.zeros(values.shape, values.dtype)
             final_info[key][ended] = values[ended]
             final_info["_" + key] = ended.copy()
-        self._driver.reset(self._games_of(ended))
+        games = self._games_of(ended)
+        self._driver.reset(games)
+        self._count_from_zero(games)
         observations, info = self._observe()
         info.update(final_obs=final_observations, _final_obs=ended)
         info.update(final_info=final_info, _final_info=ended.copy())
         return observations, *outcome, info
 
     def _refuse_ended_games(self) -> None:
-        ended = np.flatnonzero(self._batch.terminated | self._batch.truncated)
+        ended = np.flatnonzero(self._batch.terminated | self._truncated())
         if len(ended):
             raise ResetNeededError(
                 f"{self._batch.env_id}: the episode of env {ended[0]} has ended and autoreset is "

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, SupportsIndex, TypeAlias
 
 import numpy as np
 from gymnasium.spaces import Space, flatdim
@@ -33,8 +33,15 @@ class Journal(ABC):
         """After each step of the batch."""
 
     @abstractmethod
-    def end(self, game: int, callers: Sequence[str]) -> dict[str, Any]:
-        """The fields of a replay. `callers`, if given, names whoever played the game's slots."""
+    def read(self, game: int, callers: Sequence[str]) -> dict[str, Any]:
+        """The fields of a replay that stops here. The journal goes on.
+
+        `callers`, if given, names whoever played the game's slots.
+        """
+
+    @abstractmethod
+    def end(self, game: int) -> None:
+        """Stop noting the game, which may have been reset or loaded since it was read."""
 
 
 class Batch(ABC):
@@ -64,6 +71,10 @@ class Batch(ABC):
         batch = super().__new__(cls)
         batch.lock = threading.RLock()
         return batch
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        with self.lock:
+            return self.__reduce__()
 
     @property
     def num_slots(self) -> int:

@@ -2,10 +2,11 @@
 
 import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,6 +29,13 @@ class Recording:
     prefix: str = ""
     first_game: int = 0
     first_episodes_only: bool = False
+
+
+class _Replay(NamedTuple):
+    game: int
+    episode: int
+    ending: str
+    content: bytes
 
 
 Record: TypeAlias = str | os.PathLike[str] | Recording | None
@@ -63,12 +71,13 @@ class Recorder:
         self._open = np.zeros(batch.num_games, bool)
 
     def reset(
-        self, games: NDArray[np.bool_] | None = None, seeds: Sequence[int | None] | None = None
+        self,
+        games: NDArray[np.bool_] | None = None,
+        seeds: Sequence[int | None] | None = None,
+        options: Mapping[str, Any] | None = None,
     ) -> None:
-        chosen = np.ones_like(self._open) if games is None else games
-        self._end(chosen)
-        self._batch.reset(games, seeds)
-        self._begin(chosen)
+        with self.replacing(np.ones_like(self._open) if games is None else games):
+            self._batch.reset(games, seeds, *[options] * bool(options))
 
     def step(self, actions: ArrayLike) -> None:
         restarting = self._ended()
@@ -76,19 +85,33 @@ class Recorder:
         self._journal.note_step(actions)
         self._played[:] = True
         self._begin(restarting)
-        self._end(self._ended())
+        self.end(self._ended())
 
-    def set_state(self, state: bytes) -> None:
-        self._end(self._open)
+    @contextmanager
+    def replacing(self, games: NDArray[np.bool_]) -> Iterator[None]:
+        """For a block that resets, loads or reseeds the games. If it is refused, they go on."""
+        replays, refused = self._read(games), False
         try:
-            self._batch.set_state(state)
+            yield
+        except InputError:
+            refused = self._batch.running
+            raise
         finally:
-            if self._batch.running:
-                self._begin(~self._ended())
+            if not refused:
+                self._stop(games)
+                if self._batch.running:
+                    self._begin(games & ~self._ended())
+                self._write(replays)
+
+    def end(self, games: NDArray[np.bool_]) -> None:
+        """Write what the games have played. Each is recorded again from its next episode."""
+        replays = self._read(games)
+        self._stop(games)
+        self._write(replays)
 
     def close(self) -> None:
         try:
-            self._end(self._open)
+            self.end(self._open)
         finally:
             self._batch.close()
 
@@ -106,25 +129,33 @@ class Recorder:
             self._journal.begin(game)
             self._open[game], self._played[game] = True, False
 
-    def _end(self, games: NDArray[np.bool_]) -> None:
+    def _read(self, games: NDArray[np.bool_]) -> list[_Replay]:
         if not self._batch.running:  # It has failed, and its games are gone.
             self._open[:] = False
+        replays = []
+        for game in np.flatnonzero(games & self._open & self._played).tolist():
+            result = int(self._batch.infos["result"][self._first_slots[game]])
+            ending = _ENDINGS[result] if self._ended()[game] else "unfinished"
+            fields = self._journal.read(game, self._recording.callers)
+            content = pack_replay(self._journal.engine, fields)
+            replays.append(_Replay(game, int(self._episodes[game]), ending, content))
+        return replays
+
+    def _stop(self, games: NDArray[np.bool_]) -> None:
         for game in np.flatnonzero(games & self._open).tolist():
             self._open[game] = False
-            fields = self._journal.end(game, self._recording.callers)
-            if self._played[game]:
-                self._write(game, pack_replay(self._journal.engine, fields))
+            self._episodes[game] += self._played[game]
+            if self._batch.running:
+                self._journal.end(game)
 
-    def _write(self, game: int, content: bytes) -> None:
-        result = int(self._batch.infos["result"][self._first_slots[game]])
-        ending = _ENDINGS[result] if self._ended()[game] else "unfinished"
-        number, episode = self._recording.first_game + game, self._episodes[game]
-        self._episodes[game] += 1
-        stem = f"{self._recording.prefix}game{number}-episode{episode}-{ending}"
-        for copy in itertools.count(1):
-            name = f"{stem}-{copy}" if copy > 1 else stem
-            if _write_new(self._folder / (name + SUFFIX), content):
-                return
+    def _write(self, replays: list[_Replay]) -> None:
+        for game, episode, ending, content in replays:
+            number = self._recording.first_game + game
+            stem = f"{self._recording.prefix}game{number}-episode{episode}-{ending}"
+            for copy in itertools.count(1):
+                name = f"{stem}-{copy}" if copy > 1 else stem
+                if _write_new(self._folder / (name + SUFFIX), content):
+                    break
 
 
 def _write_new(path: Path, content: bytes) -> bool:

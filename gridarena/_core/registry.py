@@ -63,7 +63,8 @@ def vector_class(env_id: str, options: dict[str, Any]) -> tuple[Any, dict[str, A
     env_class = load_env_creator(entry_point) if isinstance(entry_point, str) else entry_point
     if not hasattr(env_class, "_batch_of_games"):
         raise InputError(f"{env_id} is not one of gridarena's batched environments.")
-    return env_class, spec.kwargs | options
+    limit = {"max_episode_steps": spec.max_episode_steps} if spec.max_episode_steps else {}
+    return env_class, limit | spec.kwargs | options
 
 
 def _spec(env_id: str) -> "EnvSpec":

@@ -21,6 +21,14 @@ def digest_of(value: object) -> Digest:
     return Digest(hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12])
 
 
+def is_of_one_game(state: object) -> bool:
+    """Rather than of a whole batch. Whichever reader gets a damaged state says what is wrong."""
+    if not isinstance(state, bytes) or len(state) < _HEAD.size:
+        return False
+    options = state[_HEAD.size : _HEAD.size + _HEAD.unpack_from(state)[-1]]
+    return state.startswith(_MAGIC) and b'"num_envs":' not in options
+
+
 class SnapshotFormat:
     """Packs the states of batches with certain options, and refuses those of other batches."""
 
@@ -61,7 +69,10 @@ class SnapshotFormat:
             for name, value in ours.items()
             if theirs.get(name) != value
         ]
+        advice = "Make the environment with the same options."
+        if theirs.get("num_envs") != ours.get("num_envs"):
+            advice += " Or take one game, which fits a batch of any size: get_state(game=0)."
         return (
             f"This state is from an environment with other options: {'; '.join(differences)}. "
-            "Make the environment with the same options."
+            + advice
         )

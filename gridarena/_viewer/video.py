@@ -50,7 +50,7 @@ def film_episode(
             journal.note_step(actions)
             if batch.terminated[0] or batch.truncated[0]:
                 break
-        fields = journal.end(0, ())
+        fields = journal.read(0, ())
     with contextlib.closing(play_back(journal.engine, fields, path)) as playback:
         # However long the episode, the video takes at most half a minute.
         speed = max(1.0, playback.stop / playback.rate / 30)

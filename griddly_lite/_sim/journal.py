@@ -30,8 +30,11 @@ class GridJournal(Journal):
         for game, (_, steps) in self._episodes.items():
             steps.append(rows[game])
 
-    def end(self, game: int, callers: Sequence[str]) -> dict[str, Any]:
-        options, (state, steps) = self._batch.options, self._episodes.pop(game)
+    def end(self, game: int) -> None:
+        del self._episodes[game]
+
+    def read(self, game: int, callers: Sequence[str]) -> dict[str, Any]:
+        options, (state, steps) = self._batch.options, self._episodes[game]
         return {
             "players": list(callers or [AGENT] * options.game.rules.players),
             "file": Path(options.game.file_name).name,

@@ -40,9 +40,13 @@ class MicroRTSJournal(Journal):
     def note_step(self, actions: ArrayLike) -> None:
         pass
 
-    def end(self, game: int, callers: Sequence[str]) -> dict[str, Any]:
+    def end(self, game: int) -> None:
         with java_calls:
-            tape = np.asarray(self._batch._running_engine().java.endJournal(game)).tolist()
+            self._batch._running_engine().java.endJournal(game)
+
+    def read(self, game: int, callers: Sequence[str]) -> dict[str, Any]:
+        with java_calls:
+            tape = np.asarray(self._batch._running_engine().java.readJournal(game)).tolist()
         setting = self._batch.setting(game, callers)
         start, at = _read_start(tape, setting.table)
         orders = []

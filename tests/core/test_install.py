@@ -13,8 +13,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import gymnasium as gym
 import pytest
 
-import gym_microrts._game.release
 from gridarena import Error
+from gym_microrts._engine import ENGINE
 from processes import run_python
 
 FILES = {
@@ -39,8 +39,8 @@ def archive(tmp_path):
 @pytest.fixture
 def release(archive, tmp_path, monkeypatch):
     digest = hashlib.sha256(archive.read_bytes()).hexdigest()
-    made_up = replace(gym_microrts._game.release.RELEASE, sha256=digest)
-    monkeypatch.setattr(gym_microrts._game.release, "RELEASE", made_up)
+    made_up = replace(ENGINE.release, sha256=digest)
+    monkeypatch.setattr(ENGINE, "release", made_up)
     monkeypatch.setenv("GRIDARENA_CACHE", str(tmp_path / "cache"))
     for name in [name for name in os.environ if name.startswith("PIP_")]:
         monkeypatch.delenv(name)

@@ -160,10 +160,12 @@ public final class Batch {
         arenas[game].journal = new Journal(arenas[game].game);
     }
 
-    public synchronized int[] endJournal(int game) {
-        int[] written = arenas[game].journal.toArray();
+    public synchronized int[] readJournal(int game) {
+        return arenas[game].journal.toArray();
+    }
+
+    public synchronized void endJournal(int game) {
         arenas[game].journal = null;
-        return written;
     }
 
     /** Afterwards no thread touches the buffers. */
