@@ -4,6 +4,8 @@ from typing import Any
 
 import gymnasium
 
+from gym_microrts.envs._early import register_early_ids
+
 _MINING_MAPS = {
     "4x4": "basesWorkers4x4",
     "10x10": "basesWorkers10x10",
@@ -20,6 +22,7 @@ _GUIDANCE = {
 
 
 def register_all() -> None:
+    register_early_ids()
     _register("MicroRTS")
     for task in ("UAS", "OneUnit", "Global", "Local"):
         _register(f"MicroRTS-{task}", task=task)

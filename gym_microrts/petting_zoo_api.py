@@ -35,6 +35,11 @@ class PettingZooMicroRTSGridModeSharedMemVecEnv(AECEnv):  # type: ignore[misc]
         """The original was also a vector environment, and had all its attributes."""
         if name.startswith("_"):
             raise AttributeError(name)
+        if name in ("terminations", "truncations"):
+            raise AttributeError(
+                f"This class has PettingZoo's early API, with `dones` and no `{name}`. "
+                'For current PettingZoo, use gridarena.aec_env("MicroRTS-v0").'
+            )
         return getattr(self._envs, name)
 
     def observation_space(self, agent: str) -> spaces.Dict:

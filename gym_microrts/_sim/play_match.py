@@ -44,7 +44,7 @@ def play_match(
     bot1: Player,
     map: MapLike | Sequence[MapLike] = "basesWorkers16x16",
     *,
-    max_steps: int | Literal["auto"] | None = 2000,
+    max_steps: int | Literal["auto"] | None = "auto",
     seed: int | None = None,
     partial_obs: bool = False,
     unit_types: int | str | os.PathLike[str] = 1,
@@ -52,7 +52,8 @@ def play_match(
     record: str | os.PathLike[str] | None = None,
     on_error: Literal["raise", "lose"] = "raise",
 ) -> MatchResult:
-    """Play one game. The options mean the same as those of `MicroRTS-v0`.
+    """Play one game. The options mean the same as those of `MicroRTS-v0`, but for a time limit
+    that by default grows with the map.
 
     With `on_error="lose"`, a player that throws, hangs in Java or gives malformed actions loses at
     once, as in µRTS's tournaments. Mistakes in the arguments are raised either way.

@@ -1,1 +1,9 @@
 """Gym-µRTS's own classes, for scripts that were written against it."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gym_microrts.envs._early import refuse_attribute
+
+if not TYPE_CHECKING:
+    __getattr__ = partial(refuse_attribute, __name__)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
+from gymnasium.spaces import Space
 from numpy.typing import ArrayLike
 
 from gridarena._base.errors import InputError, brief, one_of, whole_number
@@ -87,6 +88,9 @@ class OldVecEnv(ABC):
     """A game that ends restarts within the step. The games begin when they are first needed."""
 
     render_mode = "rgb_array"
+    observation_space: Space[Any]
+    _own_space: Space[Any]
+    """Of what `_observe` gives. A subclass may show its callers another."""
 
     def __init__(
         self,
@@ -138,10 +142,12 @@ class OldVecEnv(ABC):
         dones = batch.terminated | batch.truncated
         infos: list[dict[str, Any]] = [{"raw_rewards": row} for row in raw_rewards]
         if dones.any():
-            last = self._observe()
-            for slot in np.flatnonzero(dones):
-                infos[slot]["terminal_observation"] = last[slot].copy()
-                infos[slot]["TimeLimit.truncated"] = bool(batch.truncated[slot])
+            # Gym-µRTS sent neither key, so a subclass that converts observations leaves them be.
+            if self.observation_space == self._own_space:
+                last = self._observe()
+                for slot in np.flatnonzero(dones):
+                    infos[slot]["terminal_observation"] = last[slot].copy()
+                    infos[slot]["TimeLimit.truncated"] = bool(batch.truncated[slot])
             games = np.zeros(batch.num_games, bool)
             games[batch.game_of_slot[dones]] = True
             for game in np.flatnonzero(games) if self._cycle else ():
@@ -149,6 +155,15 @@ class OldVecEnv(ABC):
                 self._cycle.rotate(-1)
             batch.reset(games, None, self._map_of_game)
         return self._observe(), raw_rewards @ self.reward_weight, dones, infos
+
+    def get_stocks(self) -> Array:
+        """The resources that each env's player holds, then its opponent's: int32 [num_envs, 2]."""
+        batch = self._running_batch()
+        by_game = np.array(
+            [batch.position(game).stock for game in range(batch.num_games)], np.int32
+        )
+        stocks = by_game[batch.game_of_slot]
+        return np.where(batch.infos["seat"][:, np.newaxis], stocks[:, ::-1], stocks)
 
     def render(self, mode: str | None = "") -> Array | None:
         """Of the first game. With no mode it opens a window, unless Stable-Baselines3 wraps it."""

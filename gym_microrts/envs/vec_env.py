@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
@@ -16,10 +17,14 @@ from gym_microrts._play.bots import checked_bot
 from gym_microrts._sim.options import SELF, resolve_options
 from gym_microrts.envs import _base
 from gym_microrts.envs._base import AI, DEFAULT_MAPS, DEFAULT_WEIGHT, CountError, MapPath, OldVecEnv
+from gym_microrts.envs._early import refuse_attribute, refuse_map_path
 
 __all__ = ["MicroRTSBotVecEnv", "MicroRTSGridModeSharedMemVecEnv", "MicroRTSGridModeVecEnv"]
 
 _NOBODYS, _OWN, _PILE, _TERRAIN, _VISIBLE = 10, 11, 14, 27, 29
+
+if not TYPE_CHECKING:
+    __getattr__ = partial(refuse_attribute, __name__)
 
 
 class MicroRTSGridModeVecEnv(OldVecEnv):
@@ -45,7 +50,9 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
         *,
         planes: int = 29,
         seed: int | None = None,
+        map_path: None = None,
     ) -> None:
+        refuse_map_path(map_path)
         self.num_selfplay_envs = whole_number("num_selfplay_envs", num_selfplay_envs, 0)
         self.num_bot_envs = whole_number("num_bot_envs", num_bot_envs, 0)
         slots = whole_number("The number of envs", num_selfplay_envs + num_bot_envs, 1, 1 << 20)
@@ -84,7 +91,7 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
         else:
             self.num_planes += [2, 1, 1] if partial_obs else [2]
         shape = self.height, self.width, sum(self.num_planes)
-        self.observation_space = spaces.Box(0, 1, shape, np.int32)
+        self.observation_space = self._own_space = spaces.Box(0, 1, shape, np.int32)
         self.action_space_dims = list(options.encoding.components.values())
         self.action_plane_space = spaces.MultiDiscrete(self.action_space_dims)
         self.action_space = spaces.MultiDiscrete(self.action_space_dims * self.height * self.width)
@@ -208,7 +215,7 @@ class MicroRTSBotVecEnv(OldVecEnv):
         super().__init__(
             replace(options, pilots=pilots), indices, (), reward_weight, jvm_args, seed
         )
-        self.observation_space: spaces.Space[Any] = spaces.Discrete(2)
+        self.observation_space = self._own_space = spaces.Discrete(2)
         self.action_space: spaces.Space[Any] = spaces.Discrete(2)
         self._no_orders = np.zeros((self.num_envs, self.height * self.width, 7), np.int8)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import gymnasium as gym
 import numpy as np
 import pytest
+from pettingzoo.test import api_test
 from stable_baselines3.common.vec_env import VecMonitor, VecVideoRecorder
 
 from gridarena import Error
@@ -189,6 +190,44 @@ def test_the_old_pettingzoo_class():
     assert turns == list(
         zip(agents * 3, [0, 0, 0, 1, 0, 1, 0, 0, 0], [False] * 6 + [True] * 3, strict=True)
     )
+
+
+def test_current_pettingzoo_tools_are_pointed_from_the_old_class_to_the_new():
+    with pytest.raises(AttributeError, match=r"gridarena\.aec_env"):
+        api_test(PettingZooMicroRTSGridModeSharedMemVecEnv(2, 0, map_paths=TINY))
+
+
+def test_a_subclass_with_other_observations_gets_no_terminal_observation_of_the_old_kind():
+    class Flat(MicroRTSGridModeVecEnv):
+        def __init__(self):
+            super().__init__(2, 0, max_steps=1, map_paths=TINY)
+            self.observation_space = gym.spaces.flatten_space(self.observation_space)
+
+    envs = Flat()
+    _, _, dones, infos = envs.step(no_orders(envs))
+    assert dones.all()
+    assert list(infos[0]) == ["raw_rewards"]
+
+
+def test_the_stocks_are_each_envs_own_and_then_its_opponents(tmp_path):
+    (tmp_path / "rich.map").write_text("microrts-map 1\nB.b\nstock 3 8")
+    envs = MicroRTSGridModeVecEnv(2, 1, ai2s=["passiveAI"], map_paths=[tmp_path / "rich.map"])
+    assert envs.get_stocks().tolist() == [[3, 8], [8, 3], [3, 8]]
+
+
+def test_names_of_early_releases_say_what_replaces_them():
+    with pytest.raises(ImportError, match="MicroRTS-UAS-v0"):
+        from gym_microrts.envs.vec_env import MicroRTSVecEnv  # noqa: F401
+    with pytest.raises(ImportError, match="MicroRTS-Local-v0"):
+        from gym_microrts.envs import LocalAgentEnv  # noqa: F401
+    with pytest.raises(TypeError, match=r"map_paths=\['a.xml'\]"):
+        MicroRTSGridModeVecEnv(2, 0, map_path="a.xml")
+    early = [name for name in gym.registry if name.startswith("Microrts")]
+    assert "MicrortsMining-v1" in early
+    for name in early:
+        with pytest.raises(Error, match="early Gym-µRTS") as raised:
+            gym.make(name)
+        assert str(raised.value).split('"')[1] in gym.registry
 
 
 def test_every_listed_map_and_bot_exists(installed):

@@ -44,6 +44,11 @@ def test_the_ending_tells_a_timeout_from_both_sides_falling():
     ]
 
 
+def test_the_default_time_limit_grows_with_the_map():
+    limits = [play_match("passiveAI", "passiveAI", f"random{n}x{n}").ticks for n in (8, 32)]
+    assert 2000 <= limits[0] < limits[1]
+
+
 def test_identical_games_have_one_digest_whatever_their_seeds():
     def digests(first, second, map="basesWorkers8x8", **options):
         return {play_match(first, second, map, seed=seed, **options).digest for seed in range(5)}
