@@ -18,25 +18,33 @@ if TYPE_CHECKING:
     from griddly_lite._legacy.loader import GriddlyLoader
     from griddly_lite._legacy.registry import GymWrapperFactory
     from griddly_lite._legacy.wrapper import GymWrapper
+    from griddly_lite._sim.state import GameObject, GameState
+    from griddly_lite._sim.trace import Trace
 
 __all__ = [
     "GameFileError",
     "GameFileWarning",
+    "GameObject",
     "GameRuleError",
+    "GameState",
     "GridGame",
     "GriddlyLoader",
     "GymWrapper",
     "GymWrapperFactory",
+    "Trace",
     "game_names",
     "gd",
     "load_game",
 ]
 
 _MODULE_OF = {
+    "GameObject": "_sim.state",
+    "GameState": "_sim.state",
     "GridGame": "_catalogue",
     "GriddlyLoader": "_legacy.loader",
     "GymWrapper": "_legacy.wrapper",
     "GymWrapperFactory": "_legacy.registry",
+    "Trace": "_sim.trace",
     "game_names": "_language.catalogue",
     "load_game": "_catalogue",
 }

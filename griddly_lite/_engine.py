@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gridarena._base.files import ARCHIVE_ERRORS
-from gridarena._core.engine import Catalogue, Engine, Workload
+from gridarena._core.engine import Catalogue, Engine, Reenactment, Workload
 from gridarena._core.replay_file import Fields
 from griddly_lite._language import catalogue as games
 from griddly_lite._language.originals import RELEASE
@@ -60,6 +60,11 @@ class GridEngine:
         from griddly_lite._viewing.playback import GridPlayback
 
         return GridPlayback(fields, path)
+
+    def reenact(self, fields: Fields, player: int, options: dict[str, Any]) -> Reenactment:
+        from griddly_lite._sim.reenact import reenact
+
+        return reenact(fields, player, options)
 
 
 def _is_recording(path: Path) -> bool:

@@ -1,6 +1,6 @@
 """`GridGame-v0`, single and vector. docs/grid-env.md lists the options."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gridarena._adapters.base import RENDER_MODES
 from gridarena._adapters.single import SingleEnv
@@ -9,6 +9,9 @@ from gridarena._base.errors import InputError
 from gridarena._core.batch import Batch
 from griddly_lite._sim.batch import GridBatch
 from griddly_lite._sim.options import resolve_options
+
+if TYPE_CHECKING:
+    from griddly_lite._sim.trace import BehaviourCount, Trace
 
 _METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 10}
 
@@ -35,6 +38,21 @@ class _GridAttributes:
     def feature_names(self) -> tuple[str, ...]:
         """A name for each channel of the observation, or for each column of an entity table."""
         return self._grid.feature_names
+
+    @property
+    def global_state_names(self) -> tuple[str, ...]:
+        """A name for each channel of PettingZoo's `state()`."""
+        return self._grid.global_state_names
+
+    def trace(self, game: int = 0) -> "Trace":
+        """The actions of the game's last step, and why their behaviours ran or did not."""
+        with self._batch.lock:
+            return self._grid.trace(game)
+
+    def behaviour_counts(self) -> "list[BehaviourCount]":
+        """How often each behaviour was met, was stopped and ran, in all games so far."""
+        with self._batch.lock:
+            return self._grid.behaviour_counts()
 
     @property
     def _grid(self) -> GridBatch:

@@ -9,6 +9,7 @@ from griddly_lite._language.commands import (
     Broken,
     Combination,
     Command,
+    Comparison,
     Condition,
     Exec,
     If,
@@ -50,6 +51,8 @@ class Assembler:
         self._self_types: Sequence[str] = ()
         self.code: list[Fields] = [{"op": Op.END}]
         self.tests: list[Fields] = []
+        self.conditions: list[Comparison | Broken] = []
+        """By test."""
         self.calls: list[Fields] = []
         self.printed: list[Printed] = []
 
@@ -78,6 +81,7 @@ class Assembler:
             test = {"left": left, "right": right}
         holds_if = 0 if isinstance(condition, Broken) else HOLDS_IF[condition.name]
         self.tests.append({**test, "holds_if": holds_if, "if_true": if_true, "if_false": if_false})
+        self.conditions.append(condition)
         return len(self.tests) - 1
 
     def _emit(self, op: Op, place: Place, **fields: object) -> Fields:

@@ -48,8 +48,12 @@ def make_plan(
     *,
     max_steps: int | None = None,
     lose_after: int | None = None,
+    with_cells: bool = False,
 ) -> Plan:
-    """`max_steps` truncates. `lose_after` is Griddly's time limit: a loss, one step later."""
+    """`max_steps` truncates. `lose_after` is Griddly's time limit: a loss, one step later.
+
+    `with_cells` starts every action with a cell, by which a player with no avatar selects a unit.
+    """
     tables, (width, height) = compile_rules(game), size
     view = compile_view(observer, tables.symbols, width, height)
     bounds = Limits.for_grid(width * height, tables.fields["layers"], limits)
@@ -62,6 +66,7 @@ def make_plan(
         **tables.fields,
         **_as_rooms(_scratch_rooms(tables, width * height, bounds, rooms)),
         "end_rules": end_rules,
+        "parts": tables.fields["parts"] + 2 * (with_cells and game.rules.avatar is not None),
         "observer": view.fields,
         "grid_width": width,
         "grid_height": height,
@@ -127,6 +132,7 @@ def _scratch_rooms(
         "open_nodes": nodes,
         "first_node": cells if nodes else 0,
         "by_age": world["places"],
+        "tallies": len(tables.symbols.behaviours),
         "events": limits.history,
     }
 

@@ -1,7 +1,7 @@
 """The numbers that stand for a game's names, and its operands in terms of them."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from griddly_lite._kernel.codes import NONE, Holder, Source
 from griddly_lite._language.problems import Place, Word
@@ -10,6 +10,7 @@ from griddly_lite._language.spec import PSEUDO_TYPES
 
 Fields = dict[str, Any]
 """The values of one struct of the kernel."""
+Name = TypeVar("Name")
 
 _BUILT_INS = {
     "_x": Source.X,
@@ -27,7 +28,7 @@ def literal(value: int) -> Fields:
     return {"source": Source.LITERAL, "value": value}
 
 
-def _numbered(names: Iterable[str]) -> dict[str, int]:
+def _numbered(names: Iterable[Name]) -> dict[Name, int]:
     return {name: number for number, name in enumerate(names)}
 
 
@@ -36,6 +37,11 @@ class Symbols:
         self.rules = rules
         self.types = _numbered([*PSEUDO_TYPES, *rules.types])
         self.actions = _numbered(rules.actions)
+        self.behaviours = _numbered(
+            (name, index)
+            for name, action in rules.actions.items()
+            for index in range(len(action.behaviours))
+        )
         self.variables = _numbered(rules.variable_names)
         self.metadata = _numbered(rules.metadata_names)
         heights = sorted({one.z for one in rules.types.values()}, key=lambda z: z % 2**32)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from griddly_lite._compiler.code import HOLDS_IF, Assembler, Printed
 from griddly_lite._compiler.symbols import Fields, Symbols, literal
 from griddly_lite._kernel.codes import LARGEST, NONE, Source
-from griddly_lite._language.commands import Combination, Command, Comparison, Condition
+from griddly_lite._language.commands import Broken, Combination, Command, Comparison, Condition
 from griddly_lite._language.game import Game
 from griddly_lite._language.orders import hash_order, string_hash
 from griddly_lite._language.spec import PSEUDO_TYPES, Action, ObjectType
@@ -24,6 +24,7 @@ class Tables:
     fields: Fields
     symbols: Symbols
     printed: list[Printed]
+    conditions: list[Comparison | Broken]
 
 
 class _Candidate(NamedTuple):
@@ -89,7 +90,7 @@ class _Compiler:
             ],
             "initial_globals": symbols.initial_globals,
         }
-        return Tables(fields, symbols, assembler.printed)
+        return Tables(fields, symbols, assembler.printed, assembler.conditions)
 
     def _action(self, action: Action) -> Fields:
         symbols, inputs = self._symbols, action.inputs
@@ -140,6 +141,7 @@ class _Compiler:
         source, destination, probability = behaviour.src, behaviour.dst, behaviour.probability
         sources, destinations = candidate.sources, candidate.destinations
         return {
+            "number": self._symbols.behaviours[action.name, candidate.number],
             "precondition": assembler.chain(source.precondition or Combination(True, ())),
             "probability": action.probability if probability is None else probability,
             "destination_code": assembler.routine(

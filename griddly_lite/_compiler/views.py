@@ -27,6 +27,8 @@ class ObserverOptions:
     rules: Rules
     name: str
     for_player: bool
+    tracking_hides_globals: bool = False
+    """Griddly leaves the Vector channels of mapped globals blank in a tracking view."""
 
     @classmethod
     def named(cls, rules: Rules, name: object, for_player: bool = True) -> "ObserverOptions":
@@ -121,8 +123,9 @@ def _channels(options: ObserverOptions, symbols: Symbols, fields: Fields) -> lis
         fields[field] = len(channels) if options.get(option) is True else NONE
         channels += group if options.get(option) is True else []
     fields.update(detailed=len(channels) > len(rules.types), global_channel=len(channels))
-    # Griddly leaves the channels of the globals blank when tracking.
-    fields["globals"] = [] if fields["tracks"] else _shown_globals(options, symbols)
+    is_blank = fields["tracks"] and options.tracking_hides_globals
+    fields["globals"] = [] if is_blank else _shown_globals(options, symbols)
+    fields["shared_names"] = [symbols.named(n) for n in rules.variable_names if n in rules.globals]
     return channels + [(str(name), 255) for name in options.get("globals", ())]
 
 

@@ -4,9 +4,10 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-from griddly_lite._kernel.codes import NONE, Ending, Look
+from griddly_lite._kernel.codes import NONE, Ending, Happening, Look
 from griddly_lite._kernel.entities import update_entities
 from griddly_lite._kernel.episode import play_step, start_episode
+from griddly_lite._kernel.history import log
 from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.lookahead import fetch_chosen_cells, look_ahead
 from griddly_lite._kernel.masks import sample_action, write_masks
@@ -22,16 +23,19 @@ Arrays: TypeAlias = tuple[Any, ...]
 # Orders to a game. STEP starts the next episode of one that has ended.
 STEP, RESTART, REFRESH, KEEP = range(4)
 # The rows of `outcomes`, which has a column for each slot.
-TERMINATED, TRUNCATED, RESULT = range(3)
+TERMINATED, TRUNCATED, RESULT, STARTED = range(4)
 
 
 @kernel
 def advance_games(
     program: Program, worlds: Array, first: int, end: int, inputs: Arrays, outputs: Arrays
 ) -> None:
-    """Carry out the orders of some games, and write their results."""
-    levels, level_per_game, orders, actions = inputs
-    pictures, tables, joint_masks, component_masks, rewards, outcomes = outputs
+    """Carry out the orders of some games, and write their results.
+
+    An episode plays the row of `levels` that `next_levels` names, or one of the first `listed`.
+    """
+    levels, listed, next_levels, orders, actions = inputs
+    pictures, tables, joint_masks, component_masks, rewards, outcomes, played = outputs
     each = actions.shape[1] // (program.players * program.parts)
     view, size = program.observer, pictures.shape[1] // program.players
     for game in range(first, end):
@@ -39,6 +43,8 @@ def advance_games(
             continue
         world = struct_in(World, worlds, game)
         program.work_left = program.max_work
+        if program.traces:
+            log(program, Happening.TURNED_TO_GAME, 0, game)
         if game + 3 < worlds.shape[0]:
             third, second = row_of(worlds, game + 3), struct_in(World, worlds, game + 2)
             look_ahead(program, struct_in(World, worlds, game + 1), second, third)
@@ -47,9 +53,12 @@ def advance_games(
         if orders[game] == STEP and not world.ending:
             play_step(program, world, row_of(actions, game), each)
         elif orders[game] != REFRESH:
-            drawn = side_draw(world, LEVEL_STREAM, world.episodes, levels.shape[0])
-            level = struct_in(Level, levels, game if level_per_game else drawn)
-            start_episode(program, world, level)
+            row = int(next_levels[game])
+            if row == NONE:
+                row = side_draw(world, LEVEL_STREAM, world.episodes, listed)
+            for slot in range(game * program.players, (game + 1) * program.players):
+                played[slot] = row if row < listed else NONE
+            start_episode(program, world, struct_in(Level, levels, row))
         if world.changed or program.masks_read_clock:
             write_masks(program, world, row_of(joint_masks, game), row_of(component_masks, game))
         if program.fault:
@@ -72,6 +81,7 @@ def _report(world: World, player: int, outcomes: Array, slot: int) -> None:
     row_of(outcomes, TERMINATED)[slot] = int(world.ending == Ending.TERMINATED)
     row_of(outcomes, TRUNCATED)[slot] = int(world.ending == Ending.TRUNCATED)
     row_of(outcomes, RESULT)[slot] = world.players[player].result
+    row_of(outcomes, STARTED)[slot] = int(world.tick == 0)
 
 
 @kernel

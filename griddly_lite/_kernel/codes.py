@@ -92,10 +92,20 @@ class Fault(IntEnum):
 
 
 class Happening(IntEnum):
-    BEGAN = 0
-    REWARDED = 1
+    """The kinds of event, each with the meaning of its value."""
+
+    BEGAN = 0  # the action
+    REWARDED = 1  # the amount
     FINISHED = 2
-    PRINTED = 3
+    PRINTED = 3  # the number
+    # The rest are logged only in a trace.
+    TURNED_TO_GAME = 4  # the game
+    DISOBEYED = 5
+    TEST_FAILED = 6  # the test
+    STOPPED = 7  # the behaviour
+    KEPT = 8  # the behaviour
+    UNLUCKY = 9
+    ABORTED = 10  # the command's site
 
 
 class Look(IntEnum):

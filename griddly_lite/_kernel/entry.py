@@ -5,11 +5,12 @@ from griddly_lite._kernel.board import inside, roster_of, top_place
 from griddly_lite._kernel.codec import load_world, save_world
 from griddly_lite._kernel.codes import NONE
 from griddly_lite._kernel.entities import list_entities
+from griddly_lite._kernel.forking import copy_world
 from griddly_lite._kernel.jit import entry_point
 from griddly_lite._kernel.masks import is_valid
 from griddly_lite._kernel.memory import atomic_store, part_of, row_of, struct_in
 from griddly_lite._kernel.program import Program, View
-from griddly_lite._kernel.random import seed_world
+from griddly_lite._kernel.random import reseed_world, seed_world
 from griddly_lite._kernel.sharing import (
     JOB,
     PRESENT,
@@ -30,8 +31,9 @@ _WORDS, _BYTES, _LONGS = "int32[:, ::1]", "uint8[:, ::1]", "int64[:, ::1]"
 
 
 @entry_point(
-    f"int64({_WORDS}, int64, int64, {_WORDS}, {_WORDS}, {_WORDS}, boolean, uint8[::1], {_LONGS},"
-    f" {_LONGS}, {_BYTES}, {_WORDS}, {_BYTES}, {_BYTES}, float64[::1], {_BYTES})"
+    f"int64({_WORDS}, int64, int64, {_WORDS}, {_WORDS}, {_WORDS}, int64, int32[::1], uint8[::1],"
+    f" {_LONGS}, {_LONGS}, {_BYTES}, {_WORDS}, {_BYTES}, {_BYTES}, float64[::1], {_BYTES},"
+    " int32[::1])"
 )
 def work(
     board: Array,
@@ -40,7 +42,8 @@ def work(
     programs: Array,
     worlds: Array,
     levels: Array,
-    level_per_game: bool,
+    listed: int,
+    next_levels: Array,
     orders: Array,
     actions: Array,
     samples: Array,
@@ -50,14 +53,15 @@ def work(
     component_masks: Array,
     rewards: Array,
     outcomes: Array,
+    played: Array,
 ) -> int:
     """Thread 0 opens the job, and returns when it is done: with a thread that failed, or NONE.
 
     The others do their part of whatever jobs come, and leave when none has for a while.
     """
     program, idle, done = struct_in(Program, programs, thread), 0, 0
-    inputs = levels, level_per_game, orders, actions
-    outputs = pictures, tables, joint_masks, component_masks, rewards, outcomes
+    inputs = levels, listed, next_levels, orders, actions
+    outputs = pictures, tables, joint_masks, component_masks, rewards, outcomes, played
     if thread == 0:
         for one in range(programs.shape[0]):
             theirs = struct_in(Program, programs, one)
@@ -100,6 +104,20 @@ def seed_games(worlds: Array, seeds: Array) -> None:
     for game in range(len(seeds)):
         if seeds[game] >= 0:
             seed_world(struct_in(World, worlds, game), seeds[game])
+
+
+@entry_point(f"void({_WORDS}, int64[::1], int64[::1])")
+def reseed_games(worlds: Array, games: Array, seeds: Array) -> None:
+    for index in range(len(games)):
+        reseed_world(struct_in(World, worlds, games[index]), int(seeds[index]))
+
+
+@entry_point(f"void({_WORDS}, {_WORDS}, int64[::1], {_WORDS})")
+def copy_games(programs: Array, worlds: Array, games: Array, source: Array) -> None:
+    """Copy the world in the first row of `source` over each of `games`."""
+    program, original = struct_in(Program, programs, 0), struct_in(World, source, 0)
+    for index in range(len(games)):
+        copy_world(program, struct_in(World, worlds, games[index]), original)
 
 
 @entry_point(f"void({_WORDS}, {_WORDS}, {_WORDS}, int64, {_BYTES})")

@@ -22,6 +22,8 @@ from griddly_lite._kernel.termination import apply_end_rules
 from griddly_lite._kernel.triggers import run_triggers
 from griddly_lite._kernel.world import Level, World
 
+_PARTS_WITH_CELL = 3
+
 
 @kernel
 def start_episode(program: Program, world: World, level: Level) -> None:
@@ -85,12 +87,12 @@ def _push_choice(program: Program, world: World, player: int, parts: Span[int]) 
     action = program.actions[chosen]
     index = input_index(action, parts[len(parts) - 1])
     avatar = world.players[player].avatar
-    if index == NONE or (program.avatar_type != NONE and not avatar):
+    if index == NONE or (not avatar and len(parts) < _PARTS_WITH_CELL):
         return
     frame = push(program, chosen, avatar, player, action.site)
     frame.instance.authority = player
     apply_input(program, frame, action.inputs[index])
-    if program.avatar_type == NONE:
+    if not avatar:
         # A selected unit's action is never turned, and has no orientation.
         frame.aim, frame.x, frame.y = Aim.FROM_CELL.value, parts[0], parts[1]
         frame.instance.facing_x = frame.instance.facing_y = 0

@@ -13,10 +13,10 @@ from griddly_lite._kernel.heap import heap_push
 from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.memory import Span, part_of
 from griddly_lite._kernel.operands import destination_and_type, metadata_of, read
-from griddly_lite._kernel.program import Action, Call, Frame, Input, Program
+from griddly_lite._kernel.program import Action, Behaviour, Call, Frame, Input, Program
 from griddly_lite._kernel.random import draw_below, draw_shuffle
 from griddly_lite._kernel.search import first_input_on_path
-from griddly_lite._kernel.world import Instance, World
+from griddly_lite._kernel.world import Instance, Object, World
 
 
 @inline
@@ -38,6 +38,21 @@ def push(program: Program, action: int, source: int, originator: int, site: int)
     for name in range(program.metadata_names):
         program.metadata[level * program.metadata_names + name] = 0
     return frame
+
+
+@inline
+def obeys(program: Program, world: World, source: Object, authority: int) -> bool:
+    """Whether the player may command the object. The game itself, 0, always may."""
+    if not authority:
+        return True
+    orphaned = source.type == program.avatar_type and not world.players[authority].newest_avatar
+    return source.owner == authority and not orphaned
+
+
+@inline
+def kept_behaviour(program: Program, frame: Frame, number: int) -> Behaviour:
+    index = program.kept[frame.level * program.most_candidates + number]
+    return program.matches[frame.match].behaviours[index]
 
 
 @inline

@@ -10,10 +10,12 @@ from griddly_lite._kernel.board import (
     try_move,
 )
 from griddly_lite._kernel.codes import NOBODY, NONE, UNTURNED, Fault, Happening, Op
-from griddly_lite._kernel.history import log, log_beginning
+from griddly_lite._kernel.history import log, log_beginning, log_finish
 from griddly_lite._kernel.instances import (
     create,
     enqueue,
+    kept_behaviour,
+    obeys,
     push_cascade,
     push_exec,
     push_initial_actions,
@@ -28,9 +30,9 @@ from griddly_lite._kernel.operands import (
     source_position,
     write,
 )
-from griddly_lite._kernel.program import Behaviour, Command, Frame, Program
+from griddly_lite._kernel.program import Command, Frame, Program
 from griddly_lite._kernel.random import draw_chance
-from griddly_lite._kernel.world import Object, World
+from griddly_lite._kernel.world import World
 
 
 @kernel
@@ -50,7 +52,7 @@ def run(program: Program, world: World) -> None:
         if finished or _carry_on(program, world, frame):
             program.depth -= 1
             if program.keeps_history:
-                log(program, Happening.FINISHED, 0, 0)
+                log_finish(program, frame)
     program.depth = 0
     recycle_removed(world)
 
@@ -63,7 +65,7 @@ def _begin(program: Program, world: World, frame: Frame) -> bool:
     if program.keeps_history:
         log_beginning(program, world, frame)
     source = world.objects[frame.source]
-    if frame.source == NOBODY or not _obeys(program, world, source, frame.instance.authority):
+    if frame.source == NOBODY or not obeys(program, world, source, frame.instance.authority):
         return False
     pair = source.type * len(program.types) + met
     frame.match = program.actions[frame.instance.action].match_of_pair[pair]
@@ -76,7 +78,7 @@ def _begin(program: Program, world: World, frame: Frame) -> bool:
             frame.kept += 1
     if not frame.kept or not (match.certain or _any_behaviour_passes(program, world, frame)):
         return False
-    first = _kept_behaviour(program, frame, 0)
+    first = kept_behaviour(program, frame, 0)
     if frame.kept == 1 and not first.destination_code:  # the usual case, in short
         frame.part, frame.next = 1, first.source_code
     else:
@@ -84,26 +86,12 @@ def _begin(program: Program, world: World, frame: Frame) -> bool:
     return True
 
 
-@inline
-def _obeys(program: Program, world: World, source: Object, authority: int) -> bool:
-    if not authority:
-        return True
-    orphaned = source.type == program.avatar_type and not world.players[authority].newest_avatar
-    return source.owner == authority and not orphaned
-
-
-@inline
-def _kept_behaviour(program: Program, frame: Frame, number: int) -> Behaviour:
-    index = program.kept[frame.level * program.most_candidates + number]
-    return program.matches[frame.match].behaviours[index]
-
-
 @kernel
 def _any_behaviour_passes(program: Program, world: World, frame: Frame) -> bool:
     """Each draws, but one success lets all of them run, as in Griddly."""
     passed = False
     for number in range(frame.kept):
-        probability = _kept_behaviour(program, frame, number).probability
+        probability = kept_behaviour(program, frame, number).probability
         passed |= probability >= 1 or draw_chance(world, probability)
     return passed
 
@@ -124,9 +112,9 @@ def _carry_on(program: Program, world: World, frame: Frame) -> bool:
         if frame.part == 2 * frame.kept:
             return True
         if frame.part < frame.kept:
-            frame.next = _kept_behaviour(program, frame, frame.part).destination_code
+            frame.next = kept_behaviour(program, frame, frame.part).destination_code
         else:
-            frame.next = _kept_behaviour(program, frame, frame.part - frame.kept).source_code
+            frame.next = kept_behaviour(program, frame, frame.part - frame.kept).source_code
     return False
 
 

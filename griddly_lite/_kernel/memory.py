@@ -117,9 +117,10 @@ def clear(span: Span[Any]) -> None:
     np.asarray(span.memory)[span.at : span.at + len(span) * words_of(span.kind)] = 0
 
 
-def copy(to: Span[int], source: Span[int]) -> None:
+def copy(to: Span[Item], source: Span[Item]) -> None:
     """As many items as `to` has. The two may overlap."""
-    to.memory[to.at : to.at + len(to)] = source.memory[source.at : source.at + len(to)]
+    words = len(to) * words_of(to.kind)
+    to.memory[to.at : to.at + words] = source.memory[source.at : source.at + words]
 
 
 def prefetch(span: Span[Any], index: int) -> None:

@@ -1,6 +1,14 @@
 """What a running instance refers to: its source and destination, operands and conditions."""
 
-from griddly_lite._kernel.board import fail, give_to, inside, object_met, pseudo_object, touch
+from griddly_lite._kernel.board import (
+    fail,
+    give_to,
+    inside,
+    object_met,
+    pseudo_object,
+    touch,
+    touch_all,
+)
 from griddly_lite._kernel.codes import EMPTY, NONE, TRUE, Aim, Fault, Holder, Source
 from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.memory import Span, part_of
@@ -123,6 +131,8 @@ def write(
             world.variables[index * program.variables + operand.value] = value
         elif operand.global_slot != NONE:
             world.globals[operand.global_slot + operand.per_player * thing.first_owner] = value
+            if operand.value != NONE:  # objects' variables share its name, and so their channel
+                touch_all(world)
         else:
             fail(program, Fault.NO_SUCH_VARIABLE, operand.site, thing.type)
     elif operand.source == Source.TILE:

@@ -67,6 +67,7 @@ class Command(Struct):
 
 
 class Behaviour(Struct):
+    number: int  # among those of all the actions, in the file's order
     precondition: int
     probability: float
     destination_code: int  # command 0 is END
@@ -143,6 +144,7 @@ class View(Struct):
     detailed: int  # whether there are owner, facing or variable channels
     reads_globals: int  # whether an entity column can change although its object does not
     globals: Span[Operand]
+    shared_names: Span[Operand]  # globals that are also variables of some objects
     entity_columns: Span[Operand]
     has_column: Span[int]  # by type, then entity column
 
@@ -180,9 +182,17 @@ class Handle(Struct):
     serial: int
 
 
+class Tally(Struct):
+    """How often a behaviour's two types met, and what came of it."""
+
+    met: int
+    stopped: int  # by its precondition
+    ran: int
+
+
 class Event(Struct):
     happening: int
-    value: int  # the action that began, the reward, or the printed number
+    value: int  # what `Happening` says
     player: int
     tick: int
     delay: int
@@ -196,6 +206,8 @@ class Event(Struct):
     destination_owner: int
     destination_x: int
     destination_y: int
+    left: int  # the two sides of a test
+    right: int
 
 
 class Program(Struct):
@@ -234,6 +246,7 @@ class Program(Struct):
     fault_value: int
     fault_game: int
     keeps_history: int
+    traces: int  # the history also says why, and the tallies count
     event_count: int
     stack: Span[Frame]
     metadata: Span[int]
@@ -248,4 +261,5 @@ class Program(Struct):
     open_nodes: Span[Ticket]
     first_node: Span[int]  # by cell; 0 for none
     by_age: Span[Ticket]  # a heap of objects, by serial
+    tallies: Span[Tally]  # by behaviour
     events: Span[Event]

@@ -23,6 +23,17 @@ def seed_world(world: World, seed: int) -> None:
 
 
 @inline
+def reseed_world(world: World, seed: int) -> None:
+    """Fresh streams for a fork. In `seed_world` each word waits for the last; here none does."""
+    key, state = (seed ^ seed >> 32) & _LOW, world.random
+    world.key = key
+    world.episodes = world.samples = world.random_index = 0
+    salt = _scramble(key)
+    for index in range(RANDOM_WORDS):
+        state[index] = _scramble(salt ^ index * 0x9E3779B1 & _LOW)
+
+
+@inline
 def _next_word(world: World) -> int:
     """Twists one word at a time, which gives the standard sequence without the periodic pause."""
     state, index = world.random, world.random_index

@@ -163,6 +163,10 @@ def _draw_details(
         for variable in range(program.variables):
             value = world.variables[index * program.variables + variable]
             cell[(view.variable_channel + variable) * plane] = value
+        for shared in view.shared_names:
+            if not program.types[thing.type].has_variable[shared.value]:
+                value = global_value(world, shared, thing.first_owner)
+                cell[(view.variable_channel + shared.value) * plane] = value
 
 
 @kernel

@@ -10,6 +10,7 @@ from griddly_lite._language.levels import MAX_CELLS
 from griddly_lite._language.rules import Rules
 
 _NUMPY = (np.ndarray, np.generic)
+_NO_CELL = [-1, -1]
 
 
 class ActionTypeError(InputError, IndexError):
@@ -17,7 +18,7 @@ class ActionTypeError(InputError, IndexError):
 
 
 def action_numbers(action: Any, rules: Rules) -> list[int]:
-    """Everybody's actions as the engine takes them. Shorter lists are padded with dropped ids."""
+    """Everybody's actions, each with a cell. Shorter lists are padded with dropped ids."""
     if (numbers := _plain_numbers(action, rules)) is not None:
         return numbers
     if rules.players == 1:
@@ -32,11 +33,11 @@ def action_numbers(action: Any, rules: Rules) -> list[int]:
     numbers = []
     for rows in lists:
         for row in rows + [[-1]] * (each - len(rows)):
-            x, y = row[:2] if len(row) > 2 else (0, 0)
+            x, y = row[:2] if len(row) > 2 else _NO_CELL if rules.avatar else (0, 0)
             kind = row[-2] if len(row) % 2 == 0 else 0
             if not 0 <= kind < types:
                 raise ActionTypeError(f"Action types go from 0 to {types - 1}, not {kind}.")
-            cell = [] if rules.avatar else [min(max(x, -1), MAX_CELLS), min(max(y, -1), MAX_CELLS)]
+            cell = [min(max(x, -1), MAX_CELLS), min(max(y, -1), MAX_CELLS)]
             numbers += [*cell, kind, row[-1]] if types > 1 else [*cell, row[-1]]
     return numbers
 
@@ -58,7 +59,7 @@ def _plain_numbers(action: Any, rules: Rules) -> list[int] | None:
                 return None
         if types > 1 and row[-2] >= types:
             return None
-        numbers += row
+        numbers += _NO_CELL + row if rules.avatar else row
     return numbers
 
 

@@ -48,7 +48,9 @@ class GameProcess:
 
     def _build(self, size: tuple[int, int]) -> None:
         options = self._observer_options
-        plan = make_plan(self._game, options[1], size, self._limits, lose_after=self._max_steps)
+        plan = make_plan(
+            self._game, options[1], size, self._limits, lose_after=self._max_steps, with_cells=True
+        )
         self._loaded: Level | None = None
         self._views = [compile_view(one, self.symbols, *size) for one in options]
         self._adopt(Games(plan, 1, 1))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -234,12 +235,13 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         each = of_players if isinstance(of_players, list | tuple) else [of_players] * players
         if len(each) != players:
             raise InputError(f"Give one player observer, or {players}; not {brief(of_players)}.")
-        return [
+        named = [
             ObserverOptions.named(
                 self._rules, _OBSERVER_NAMES[one] if isinstance(one, ObserverType) else one, n > 0
             )
             for n, one in enumerate([of_all, *each])
         ]
+        return [replace(one, tracking_hides_globals=True) for one in named]
 
     def _observer_names(self) -> list[str]:
         return [one.name for one in self._observers]

@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from griddly_lite._kernel import advance, entry, jit
 from griddly_lite._kernel.advance import Array
 from griddly_lite._kernel.codes import NONE, Happening
 from griddly_lite._kernel.memory import part_of, struct_in
-from griddly_lite._kernel.program import Event, Program
+from griddly_lite._kernel.program import Event, Program, Tally
 from griddly_lite._kernel.world import World
 from griddly_lite._language.levels import Level
 from griddly_lite._runtime.faults import rule_error
@@ -25,9 +26,10 @@ from griddly_lite._runtime.threads import ThreadPool
 
 
 class Games:
-    """With `levels`, each episode draws one of them. Without, `set_level` gives each game its own.
+    """Each episode draws one of `levels`. Without any, `set_level` gives each game its own.
 
-    The result arrays have a row for each slot, and are rewritten in place.
+    The result arrays have a row for each slot, and are rewritten in place. One thread at a time may
+    call in: the batch's adapters and the old API hold locks.
     """
 
     def __init__(self, plan: Plan, games: int, threads: int, levels: Sequence[Level] = ()) -> None:
@@ -49,8 +51,12 @@ class Games:
         self._thread_pool = ThreadPool(threads, games)
         self._orders, self._all_step = np.zeros(games, np.uint8), False
         self._actions = self._samples = np.zeros((games, 0), np.int64)
-        self._level_per_game = not levels
-        self._levels = np.zeros((len(levels) or games, 1), np.int32)
+        self._listed = len(levels)
+        # After the listed levels comes a row for one that is played once.
+        self._levels = np.zeros((len(levels) + 1 if levels else games, 1), np.int32)
+        self._next_levels = (
+            np.full(games, NONE, np.int32) if levels else np.arange(games, dtype=np.int32)
+        )
         self._bind()
         for row, level in enumerate(levels):
             self.set_level(row, level)
@@ -66,10 +72,13 @@ class Games:
         self.joint_masks = np.zeros((slots, *plan.action_parts), np.int8)
         self.component_masks = np.zeros((slots, sum(plan.action_parts)), np.int8)
         self.rewards = np.zeros(slots)
-        outcomes = np.zeros((3, slots), np.uint8)
+        outcomes = np.zeros((4, slots), np.uint8)
         self.terminated = outcomes[advance.TERMINATED].view(bool)
         self.truncated = outcomes[advance.TRUNCATED].view(bool)
         self.results = outcomes[advance.RESULT].view(np.int8)
+        self.episode_starts = outcomes[advance.STARTED].view(bool)
+        self.played_levels = np.full(slots, NONE, np.int32)
+        """The index in `levels`, or NONE."""
         pictures, joint, components = (
             array.reshape(self.games, -1).view(np.uint8)
             for array in (self.observations, self.joint_masks, self.component_masks)
@@ -79,11 +88,19 @@ class Games:
             if plan.view.is_table
             else np.zeros((0, 0), np.int32)
         )
-        self._outputs = pictures, tables, joint, components, self.rewards, outcomes
+        self._outputs = (
+            pictures,
+            tables,
+            joint,
+            components,
+            self.rewards,
+            outcomes,
+            self.played_levels,
+        )
 
     def _bind(self) -> None:
         """After any of these arrays has been replaced."""
-        games = self._programs, self._worlds, self._levels, self._level_per_game
+        games = self._programs, self._worlds, self._levels, self._listed, self._next_levels
         self._thread_pool.bind(*games, self._orders, self._actions, self._samples, *self._outputs)
 
     @property
@@ -111,10 +128,29 @@ class Games:
         folded = [-1 if seed is None else seed % (2**63 - 1) for seed in seeds]
         entry.seed_games(self._worlds, np.array(folded, np.int64))
 
+    def reseed(self, games: NDArray[np.integer[Any]], seeds: Sequence[int]) -> None:
+        """Give games under way fresh random streams."""
+        try:
+            folded = np.array(seeds, np.int64)
+        except OverflowError:
+            folded = np.array([seed % (2**63 - 1) for seed in seeds], np.int64)
+        assert len(folded) == len(games)
+        entry.reseed_games(self._worlds, self._indices(games), folded)
+
     def restart(self, games: NDArray[np.bool_] | None = None) -> None:
         self._advance(
             advance.RESTART if games is None else np.where(games, advance.RESTART, advance.KEEP)
         )
+
+    def restart_in(self, level: Level | int, games: NDArray[np.bool_]) -> None:
+        """Start this level, or the listed one of this index, in place of a drawn one."""
+        if not isinstance(level, int):
+            self.set_level(self._listed, level)
+        self._next_levels[:] = level if isinstance(level, int) else self._listed
+        try:
+            self.restart(games)
+        finally:
+            self._next_levels[:] = NONE
 
     def step(self, actions: NDArray[np.int64]) -> None:
         """A row for each game. Action types must be in range; nothing else need be."""
@@ -148,6 +184,26 @@ class Games:
         """Of the latest step, on the first thread."""
         program = self.program
         return iter(part_of(program.events, 0, program.event_count))
+
+    def start_tracing(self) -> None:
+        """From now on the events say why, and behaviours are counted."""
+        for thread in range(len(self._programs)):
+            program = struct_in(Program, self._programs, thread)
+            program.keeps_history = program.traces = 1
+
+    def event_rows(self) -> NDArray[np.int32]:
+        """A copy of `events`, with a row for each."""
+        events = self.program.events
+        words = self._programs[0, events.at :][: self.program.event_count * Event.WORDS]
+        return words.reshape(-1, Event.WORDS).copy()
+
+    def take_tallies(self) -> NDArray[np.int64]:
+        """For each behaviour, the fields of its `Tally` since the last call, from all threads."""
+        tallies = self.program.tallies
+        words = self._programs[:, tallies.at : tallies.at + len(tallies) * Tally.WORDS]
+        totals: NDArray[np.int64] = words.sum(axis=0, dtype=np.int64).reshape(-1, Tally.WORDS)
+        words[:] = 0
+        return totals
 
     def _print(self) -> None:
         for event in self.events():
@@ -196,7 +252,8 @@ class Games:
     def copy(self) -> "Games":
         """The same games, on one thread and without history."""
         other = Games(self.plan, self.games, 1)
-        other._levels, other._level_per_game = self._levels.copy(), self._level_per_game
+        other._levels, other._listed = self._levels.copy(), self._listed
+        other._next_levels = self._next_levels.copy()
         other._bind()
         other._worlds[:] = self._worlds
         for theirs, ours in zip(other._outputs, self._outputs, strict=True):
@@ -220,21 +277,55 @@ class Games:
 
     def load(self, numbers: NDArray[np.int32]) -> None:
         """If the numbers describe no possible games, the present ones stay as they are."""
-        tape = np.concatenate([np.ones(1, np.int32), numbers], dtype=np.int32)[np.newaxis]
         if self._spare_worlds is None:
             what = f"Loading a state of {self.games:,} games"
             require_memory(2 * self._worlds.nbytes, what, "Use fewer.")
             self._spare_worlds = self.plan.world.rows(self.games)
-        entry.load_games(self._programs, self._spare_worlds, tape)
+        self._decode(numbers, self._spare_worlds)
+        self._worlds, self._spare_worlds = self._spare_worlds, self._worlds
+        self.joint_masks[:] = 0
+        self.played_levels[:] = NONE
+        self._bind()
+        self._advance(advance.REFRESH)
+
+    def load_game(
+        self, numbers: NDArray[np.int32], games: NDArray[np.integer[Any]], level: int
+    ) -> None:
+        """Put one saved game, which plays the listed `level` or NONE, in the place of `games`."""
+        self._decode(numbers, self._spare_world)
+        self._fork(self._spare_world, games, level)
+
+    def copy_game(self, source: int, games: NDArray[np.integer[Any]]) -> None:
+        assert 0 <= source < self.games
+        level = self.played_levels[source * self.players]
+        self._fork(self._worlds[source : source + 1], games, level)
+
+    def _fork(self, source: NDArray[np.int32], games: NDArray[np.integer[Any]], level: int) -> None:
+        games = self._indices(games)
+        entry.copy_games(self._programs, self._worlds, games, source)
+        self.played_levels.reshape(self.games, -1)[games] = level
+        orders = np.full(self.games, advance.KEEP, np.uint8)
+        orders[games] = advance.REFRESH
+        self._advance(orders)
+
+    def _indices(self, games: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
+        """The kernel checks no index."""
+        indices = np.array(games, np.int64)
+        assert (indices.view(np.uint64) < self.games).all(), "the adapters check the games"
+        return indices
+
+    @cached_property
+    def _spare_world(self) -> NDArray[np.int32]:
+        return self.plan.world.rows(1)
+
+    def _decode(self, numbers: NDArray[np.int32], worlds: NDArray[np.int32]) -> None:
+        tape = np.concatenate([np.ones(1, np.int32), numbers], dtype=np.int32)[np.newaxis]
+        entry.load_games(self._programs, worlds, tape)
         if tape[0, 0] != tape.shape[1]:
             raise InputError(
                 "This state describes no possible game within this environment's size and limits. "
                 "Use another, or the options that it was made with."
             )
-        self._worlds, self._spare_worlds = self._spare_worlds, self._worlds
-        self.joint_masks[:] = 0
-        self._bind()
-        self._advance(advance.REFRESH)
 
     def position(self, game: int = 0) -> Position:
         return Position.decode(self.save(game, game + 1), self.plan.tables.symbols)

@@ -1,7 +1,7 @@
 """Grid games behind the batch protocol."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,18 +9,19 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 from numpy.typing import ArrayLike, NDArray
 
-from gridarena._base.errors import InputError
+from gridarena._base.errors import InputError, whole_number
 from gridarena._core.batch import Array, Batch, Journal, read_only
-from gridarena._core.snapshot import SnapshotFormat, digest_of
 from gridarena._spaces import MaskedMultiDiscrete
 from griddly_lite._compiler.views import ObserverOptions, View
 from griddly_lite._drawing.colours import Colour, owner_colours
 from griddly_lite._drawing.observers import picture_observers
+from griddly_lite._kernel.program import Event, Tally
 from griddly_lite._language.levels import Level
 from griddly_lite._language.looks import IMAGE_KINDS
 from griddly_lite._language.problems import GameRuleError
 from griddly_lite._sim.actions import ActionBuffer
 from griddly_lite._sim.options import ENV_ID, Options
+from griddly_lite._sim.snapshots import Snapshots
 
 if TYPE_CHECKING:
     from griddly_lite._drawing.canvas import Canvas
@@ -28,14 +29,15 @@ if TYPE_CHECKING:
     from griddly_lite._drawing.observations import ImageObserver
     from griddly_lite._runtime.games import Games
     from griddly_lite._runtime.position import Position
-
-_STATE_FORMAT = 1
+    from griddly_lite._sim.state import GameState
+    from griddly_lite._sim.trace import BehaviourCount, Trace
 
 
 class GridBatch(Batch):
     """Every player of every game is a slot. The interpreter is loaded at the first reset."""
 
     env_id = ENV_ID
+    reset_options = ("level",)
 
     def __init__(self, options: Options, games: int, threads: object) -> None:
         self.options, self.plan = options, options.plan()
@@ -47,6 +49,9 @@ class GridBatch(Batch):
         self.feature_names = ("red", "green", "blue") if images else self.plan.view.names
         sizes = self.plan.action_parts * options.actions_per_step
         self.action_space = Discrete(sizes[0]) if len(sizes) == 1 else MaskedMultiDiscrete(sizes)
+        self._snapshots = Snapshots(options, games)
+        self._log = np.zeros((0, Event.WORDS), np.int32)
+        self._tallies = np.zeros((len(self.plan.tables.symbols.behaviours), Tally.WORDS), np.int64)
         self._engine: Games | None = None
         self._canvas: Canvas | None = None
         self._framer: Framer | None = None
@@ -56,8 +61,13 @@ class GridBatch(Batch):
         return self._engine is not None
 
     def reset(
-        self, games: NDArray[np.bool_] | None = None, seeds: Sequence[int | None] | None = None
+        self,
+        games: NDArray[np.bool_] | None = None,
+        seeds: Sequence[int | None] | None = None,
+        options: Mapping[str, Any] | None = None,
     ) -> None:
+        named = (options or {}).get("level")
+        level = None if named is None else self.options.one_level(named)
         engine = self._engine or self._make_engine()
         given = list(seeds or [None] * self.num_games)
         if self._engine is None:
@@ -65,14 +75,24 @@ class GridBatch(Batch):
         chosen = np.ones(self.num_games, bool) if games is None else games
         if seeds or self._engine is None:
             engine.seed([seed if on else None for seed, on in zip(given, chosen, strict=True)])
-        if self.options.generator:
-            self._generate_levels(engine, chosen)
         try:
-            engine.restart(chosen)
+            self._restart(engine, chosen, level)
         except GameRuleError:
             self.close()
             raise
+        finally:
+            if self.options.trace and games is None:  # an autoreset keeps the last step's trace
+                self._log = engine.event_rows()
         self._adopt(engine)
+
+    def _restart(self, engine: "Games", games: NDArray[np.bool_], level: Level | None) -> None:
+        if self.options.generator:
+            self._generate_levels(engine, games, level)
+        if self.options.generator or level is None:
+            engine.restart(games)
+        else:
+            index = self._snapshots.index_of(level)
+            engine.restart_in(level if index is None else index, games)
 
     def step(self, actions: ArrayLike) -> None:
         engine = self._running_engine()
@@ -84,6 +104,10 @@ class GridBatch(Batch):
         except GameRuleError:
             self.close()  # some games are half way through the step
             raise
+        finally:
+            if self.options.trace:
+                self._log = engine.event_rows()
+                self._tallies += engine.take_tallies()
         if self.options.actions_per_step > 1:
             self._repeat_masks(engine)
         if self._canvas:
@@ -94,13 +118,69 @@ class GridBatch(Batch):
         return self._actions.sampled.copy() if copy else self._actions.sampled
 
     def get_state(self) -> bytes:
-        return self._snapshots.pack(self._running_engine().save().astype("<i4").tobytes())
+        engine = self._running_engine()
+        return self._snapshots.pack_batch(engine.save(), engine.played_levels[:: self._players])
 
     def set_state(self, state: bytes) -> None:
-        payload = self._snapshots.unpack(state)
-        if len(payload) % 4:
-            raise InputError("This state is damaged: it has the wrong length. Use another.")
-        self.load(np.frombuffer(payload, "<i4"))
+        numbers, levels = self._snapshots.unpack_batch(state)
+        self.load(numbers)
+        self._running_engine().played_levels[:] = levels.repeat(self._players)
+
+    def get_game(self, game: int) -> bytes:
+        level = int(self.infos["level"][game * self._players])
+        return self._snapshots.pack_game(self.state_of(game), level)
+
+    def load_game(self, state: bytes, games: NDArray[np.integer[Any]]) -> None:
+        numbers, level = self._snapshots.unpack_game(state)
+        self._running_engine().load_game(numbers, games, level)
+        self._adopt(self._running_engine())
+
+    def copy_game(self, source: int, games: NDArray[np.integer[Any]]) -> None:
+        self._running_engine().copy_game(source, games)
+        self._adopt(self._running_engine())
+
+    def reseed(self, games: NDArray[np.integer[Any]], seeds: Sequence[int]) -> None:
+        self._running_engine().reseed(games, seeds)
+
+    def game_state(self, slot: int) -> "GameState":
+        from griddly_lite._sim.state import game_state
+
+        game, seat = divmod(slot, self._players)
+        return game_state(self.position(game), self.plan.tables.symbols, seat + 1)
+
+    def global_state(self, game: int) -> Array:
+        from griddly_lite._sim.state import state_planes
+
+        return state_planes(self.state_of(game), self.plan.tables.symbols, self.options.size)
+
+    @cached_property
+    def global_state_names(self) -> tuple[str, ...]:
+        from griddly_lite._sim.state import plane_names
+
+        return plane_names(self.options.game.rules)
+
+    @cached_property
+    def global_state_space(self) -> Box:
+        shape = len(self.global_state_names), *self.options.size
+        return Box(-(2**31), 2**31 - 1, shape, np.int32)
+
+    def trace(self, game: int) -> "Trace":
+        from griddly_lite._sim.trace import read_trace
+
+        self._require_tracing("trace")
+        return read_trace(self.plan, self._log, whole_number("game", game, 0, self.num_games - 1))
+
+    def behaviour_counts(self) -> "list[BehaviourCount]":
+        from griddly_lite._sim.trace import behaviour_counts
+
+        self._require_tracing("behaviour_counts")
+        if self._engine is not None:
+            self._tallies += self._engine.take_tallies()
+        return behaviour_counts(self.plan, self._tallies)
+
+    def _require_tracing(self, call: str) -> None:
+        if not self.options.trace:
+            raise InputError(f"{ENV_ID}: {call}() needs an environment made with trace=True.")
 
     def state_of(self, game: int) -> NDArray[np.int32]:
         """What `load` takes in a batch of one game."""
@@ -174,7 +254,10 @@ class GridBatch(Batch):
     def _make_engine(self) -> "Games":
         from griddly_lite._runtime.games import Games
 
-        return Games(self.plan, self.num_games, self._threads, self.options.levels)
+        engine = Games(self.plan, self.num_games, self._threads, self.options.levels)
+        if self.options.trace:
+            engine.start_tracing()
+        return engine
 
     def _adopt(self, engine: "Games") -> None:
         repeats = self.options.actions_per_step
@@ -191,6 +274,8 @@ class GridBatch(Batch):
                 "action_mask": read_only(self._masks),
                 "joint_action_mask": read_only(engine.joint_masks),
                 "result": read_only(engine.results),
+                "level": read_only(engine.played_levels),
+                "episode_start": read_only(engine.episode_starts),
             }
         elif repeats > 1:
             self._repeat_masks(engine)
@@ -201,36 +286,18 @@ class GridBatch(Batch):
         by_action = self._masks.reshape(self.num_slots, self.options.actions_per_step, -1)
         by_action[:] = engine.component_masks[:, np.newaxis]
 
-    def _generate_levels(self, engine: "Games", games: NDArray[np.bool_]) -> None:
+    def _generate_levels(
+        self, engine: "Games", games: NDArray[np.bool_], given: Level | None = None
+    ) -> None:
         """A level depends only on its game's seed and on how many episodes went before."""
         for game in np.flatnonzero(games).tolist():
             world = engine.world(game)
             random = np.random.default_rng([world.key % 2**32, world.episodes % 2**32])
-            engine.set_level(game, self.options.generate_level(random))
+            engine.set_level(game, given or self.options.generate_level(random))
 
     def _running_engine(self) -> "Games":
         assert self._engine is not None, "the adapters check that the batch is running"
         return self._engine
-
-    @cached_property
-    def _snapshots(self) -> SnapshotFormat:
-        """A state fits any batch whose games go the same way, whatever it observes."""
-        options = self.options
-        return SnapshotFormat(
-            {
-                "env": ENV_ID,
-                "format": _STATE_FORMAT,
-                "num_envs": self.num_slots,
-                "game": digest_of(options.game.essence()),
-                "level": digest_of([_contents(level) for level in options.levels]),
-                "max_steps": options.max_steps,
-            }
-        )
-
-
-def _contents(level: Level) -> list[object]:
-    pieces = [(one.type, one.owner, one.x, one.y, one.facing) for one in level.pieces]
-    return [level.width, level.height, pieces]
 
 
 def _observation_space(view: View) -> Box:

@@ -3,7 +3,7 @@
 import numbers
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,19 +28,43 @@ ENV_ID = "GridGame-v0"
 LevelGenerator = Callable[[np.random.Generator], str]
 
 _SLOTS_PER_THREAD = 256
-_DEFAULTS: dict[str, Any] = {
-    "game": "crates",
-    "level": 0,
-    "max_level_size": None,
-    "observer": "Vector",
-    "tile_size": None,
-    "render_observer": None,
-    "render_view": "global",
-    "actions_per_step": 1,
-    "max_steps": None,
-    "strict": False,
-    "limits": None,
+
+
+class Option(NamedTuple):
+    default: Any
+    help: str
+    """As docs/grid-env.md shows it."""
+    bounds: tuple[int, int] | None = None
+    """For a whole number."""
+
+
+OPTIONS = {
+    "game": Option("crates", "A name, a path, or the YAML text."),
+    "level": Option(
+        0, "A number, a level string, a list of these to draw from each episode, or a generator."
+    ),
+    "max_level_size": Option(
+        None, "The `(width, height)` that the spaces are made for. By default, the largest level's."
+    ),
+    "observer": Option(
+        "Vector",
+        '`"Vector"`, `"ASCII"`, `"Entity"`, `"None"`, an [image observer](grid-drawing.md), or a '
+        "name from the game's `Observers`.",
+    ),
+    "tile_size": Option(
+        None, "A tile's width in [image observations](grid-drawing.md).", (1, LARGEST_TILE)
+    ),
+    "render_observer": Option(None, "The image observer that [draws frames](grid-drawing.md)."),
+    "render_view": Option("global", "Frames show the whole level, or a player's window, from 0."),
+    "actions_per_step": Option(1, "Actions of each player in a step.", (1, MAX_ACTIONS_PER_STEP)),
+    "max_steps": Option(None, "An exact time limit, reported as a truncation.", (1, 2**31 - 2)),
+    "strict": Option(
+        False, "Turn the [checker's](grid-language.md#checking) warnings into errors."
+    ),
+    "trace": Option(False, "Keep a [trace](#tracing-a-step) of each step, and count behaviours."),
+    "limits": Option(None, "Raises the [limits on runaway rules](#limits)."),
 }
+_DEFAULTS = {name: option.default for name, option in OPTIONS.items()}
 
 
 @dataclass(frozen=True)
@@ -58,6 +82,7 @@ class Options:
     actions_per_step: int
     max_steps: int | None
     strict: bool
+    trace: bool
     limits: dict[str, int]
 
     def plan(self) -> Plan:
@@ -74,6 +99,13 @@ class Options:
         _check_fits(checked.level, self.size)
         return checked.level
 
+    def one_level(self, level: object) -> Level:
+        """For the option `level` of a reset."""
+        checked = choose_level(self.game, level)
+        report(self.game.problems_with([checked]), self.strict, warn=False)
+        _check_fits(checked.level, self.size)
+        return checked.level
+
     def games_in(self, num_envs: object) -> int:
         players, slots = self.game.rules.players, whole_number("num_envs", num_envs, 1, 1 << 24)
         if slots % players:
@@ -85,10 +117,10 @@ class Options:
 
     def threads_for(self, games: int, threads: object) -> int:
         if threads is not None:
-            return min(games, whole_number("threads", threads, 1, 1024))
-        return max(
-            1, min(usable_cores(), games, games * self.game.rules.players // _SLOTS_PER_THREAD)
-        )
+            wanted = whole_number("threads", threads, 1, 1024)
+        else:
+            wanted = min(usable_cores(), games * self.game.rules.players // _SLOTS_PER_THREAD)
+        return 1 if self.trace else max(1, min(games, wanted))
 
 
 def resolve_options(given: Mapping[str, Any]) -> Options:
@@ -127,7 +159,6 @@ def _options(
     shown = values["render_observer"]
     if shown is None and observer.kind in IMAGE_KINDS:
         shown = observer.name
-    max_steps = values["max_steps"]
     return Options(
         game,
         () if generator else tuple(levels),
@@ -137,9 +168,10 @@ def _options(
         _tile_size(values["tile_size"], observer),
         picture_observer(game.rules, shown, for_player=False).name,
         _viewing_player(values["render_view"], game.rules.players),
-        whole_number("actions_per_step", values["actions_per_step"], 1, MAX_ACTIONS_PER_STEP),
-        None if max_steps is None else whole_number("max_steps", max_steps, 1, 2**31 - 2),
-        bool(values["strict"]),
+        _number("actions_per_step", values["actions_per_step"]),
+        None if values["max_steps"] is None else _number("max_steps", values["max_steps"]),
+        flag("strict", values["strict"]),
+        flag("trace", values["trace"]),
         checked_limits(values["limits"]),
     )
 
@@ -163,13 +195,19 @@ def _generated(game: Game, generator: LevelGenerator, random: np.random.Generato
     return game.read_level(text, "<generated level>")
 
 
+def _number(name: str, value: object) -> int:
+    bounds = OPTIONS[name].bounds
+    assert bounds is not None
+    return whole_number(name, value, *bounds)
+
+
 def _tile_size(given: object, observer: ObserverOptions) -> int | None:
     if given is not None and observer.kind not in IMAGE_KINDS:
         raise InputError(
             f"tile_size has no effect on the observer {observer.name!r}. Leave it out, or pass "
             'an image observer, like observer="Block2D".'
         )
-    return None if given is None else whole_number("tile_size", given, 1, LARGEST_TILE)
+    return None if given is None else _number("tile_size", given)
 
 
 def _viewing_player(view: object, players: int) -> int:
@@ -200,5 +238,5 @@ def _check_fits(level: Level, size: tuple[int, int]) -> None:
     if level.width > size[0] or level.height > size[1]:
         raise InputError(
             f"A level is {level.width}×{level.height}, but the spaces are for {size[0]}×{size[1]}. "
-            "Pass max_level_size=(width, height) with room for every level."
+            "Make the environment with max_level_size=(width, height) of the largest level."
         )

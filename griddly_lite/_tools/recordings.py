@@ -42,7 +42,9 @@ def _replay(recording: Mapping[str, Array], name: str) -> str:
     chosen = choose_level(game, int(recording["level"]))
     report(game.problems_with([chosen]), strict=False, warn=False)
     size = chosen.level.width, chosen.level.height
-    plan = make_plan(game, ObserverOptions(game.rules, "Vector", True), size, {})
+    plan = make_plan(
+        game, ObserverOptions(game.rules, "Vector", True, tracking_hides_globals=True), size, {}
+    )
     overview = compile_view(
         ObserverOptions(game.rules, "Vector", False), plan.tables.symbols, *size
     )

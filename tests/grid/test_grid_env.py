@@ -204,12 +204,12 @@ def test_a_state_of_another_game_or_an_impossible_one_changes_nothing():
         started(1, game="maze").set_state(state)
     numbers = np.frombuffer(state, "<i4", offset=_HEAD.size + _HEAD.unpack_from(state)[3])
     refused = 0
-    for index in [*range(9), *range(630, len(numbers))]:
+    for index in [*range(10), *range(631, len(numbers))]:
         for value in (-1, 3, 2**31 - 1):
             altered = numbers.copy()
             altered[index] = value
             try:
-                envs.set_state(envs._batch._snapshots.pack(altered.tobytes()))
+                envs.set_state(envs._batch._snapshots.pack_batch(altered[1:], altered[:1]))
             except ValueError:
                 refused += 1
                 assert envs.get_state() == state

@@ -1,0 +1,141 @@
+"""A game's state for users' own code: as named values, and as one array for a central critic."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from griddly_lite._compiler.symbols import Symbols
+from griddly_lite._language.rules import Rules
+from griddly_lite._runtime.position import THING, Position, Sections, Thing
+
+_FACINGS = (None, "up", "right", "down", "left")
+
+
+@dataclass(frozen=True)
+class GameObject:
+    name: str
+    """Its type."""
+    id: int
+    """Counts the episode's objects from 1, as in the Entity observer."""
+    owner: int
+    """A player, from 1 as in levels; or 0 for nobody."""
+    x: int
+    y: int
+    z: int
+    facing: str | None
+    """"up", "right", "down" or "left"; None until it is turned."""
+    variables: dict[str, int]
+
+
+@dataclass(frozen=True)
+class GameState:
+    """The whole of one game, whatever its players can see. Players are numbered from 1."""
+
+    tick: int
+    width: int
+    height: int
+    player: int
+    """The one whose slot this is."""
+    objects: tuple[GameObject, ...]
+    """Oldest first."""
+    avatars: dict[int, GameObject]
+    """By player, for those who have one on the grid."""
+    variables_by_player: dict[int, dict[str, int]]
+    """The global variables: the shared ones, and each player's own."""
+    scores: dict[int, int]
+    """Each player's total reward in this episode."""
+
+    @property
+    def avatar(self) -> GameObject | None:
+        return self.avatars.get(self.player)
+
+    @property
+    def variables(self) -> dict[str, int]:
+        """The global variables of this slot's player."""
+        return self.variables_by_player[self.player]
+
+    def named(self, name: str) -> list[GameObject]:
+        """The objects of one type."""
+        return [one for one in self.objects if one.name == name]
+
+    def at(self, x: int, y: int) -> list[GameObject]:
+        """The objects of one cell, from the top down."""
+        found = [one for one in self.objects if (one.x, one.y) == (x, y)]
+        return sorted(found, key=lambda one: one.z % 2**32, reverse=True)
+
+
+def game_state(position: Position, symbols: Symbols, player: int) -> GameState:
+    rules, names, header = symbols.rules, list(symbols.rules.types), position.header
+
+    def described(thing: Thing) -> GameObject:
+        name = names[thing.type]
+        own = {key: thing.variables[symbols.variables[key]] for key in rules.variables_of[name]}
+        place = thing.x, thing.y, rules.types[name].z, _FACINGS[thing.facing]
+        return GameObject(name, thing.serial, thing.owner, *place, own)
+
+    objects = {n: described(one) for n, one in enumerate(position.things, start=1) if one.serial}
+    seats = dict(enumerate(position.seats, start=1))
+    return GameState(
+        header.tick,
+        header.width,
+        header.height,
+        player,
+        tuple(sorted(objects.values(), key=lambda one: one.id)),
+        {owner: objects[seat.avatar] for owner, seat in seats.items() if seat.avatar in objects},
+        {
+            owner: {
+                name: position.globals[slot + owner * rules.globals[name].per_player]
+                for name, slot in symbols.global_slots.items()
+            }
+            for owner in seats
+        },
+        {owner: seat.score + seat.reward for owner, seat in seats.items()},
+    )
+
+
+def plane_names(rules: Rules) -> tuple[str, ...]:
+    """Of the channels of `state_planes`."""
+    players = range(1, rules.players + 1)
+    return (
+        *rules.types,
+        *(f"owner {player}" for player in players),
+        *(f"facing {facing}" for facing in _FACINGS[1:]),
+        *rules.variable_names,
+        *(
+            f"global {name}{suffix}"
+            for name, variable in rules.globals.items()
+            for suffix in ([f" of player {n}" for n in players] if variable.per_player else [""])
+        ),
+        "tick",
+    )
+
+
+def state_planes(
+    numbers: NDArray[np.int32], symbols: Symbols, size: tuple[int, int]
+) -> NDArray[np.int32]:
+    """[channel, x, y]. The objects of a cell add up, so a floor does not hide what stands on it."""
+    parts, rules = Sections.of(numbers, symbols), symbols.rules
+    things = parts.things[parts.things[:, THING["serial"]] > 0]
+
+    def one_hot(field: str, first: int, count: int) -> NDArray[np.bool_]:
+        return np.equal(things[:, [THING[field]]], np.arange(first, first + count))
+
+    features = np.hstack(
+        [
+            one_hot("type", 0, len(rules.types)),
+            one_hot("owner", 1, rules.players),
+            one_hot("facing", 1, len(_FACINGS) - 1),
+            things[:, THING["variables"] :],
+        ]
+    )
+    neutral = [
+        slot for name, slot in symbols.global_slots.items() if rules.globals[name].per_player
+    ]
+    everywhere = np.r_[np.delete(parts.globals, neutral), parts.header.tick]
+    local = features.shape[1]
+    planes = np.zeros((local + len(everywhere), *size), np.int32)
+    cells = things[:, THING["x"]], things[:, THING["y"]]
+    np.add.at(planes[:local].transpose(1, 2, 0), cells, features)
+    planes[local:] = everywhere[:, np.newaxis, np.newaxis]
+    return planes
