@@ -9,7 +9,7 @@ import time
 
 import gymnasium as gym
 
-import griddly_lite  # noqa: F401 (registers the environment)
+import griddly_lite
 
 GAMES, STEPS, ROUNDS, LEVEL, MID_GAME = 256, 50, 300, 4, 10
 
