@@ -13,7 +13,7 @@ from griddly_lite._language import catalogue as games
 from griddly_lite._language.originals import RELEASE
 
 if TYPE_CHECKING:
-    from gridarena._viewer.live import LiveGame, Request
+    from gridarena._viewer.live import GameRequest, LiveGame
     from gridarena._viewer.playback import Playback
 
 _GAME_SUFFIXES = (".yaml", ".yml")
@@ -48,7 +48,7 @@ class GridEngine:
         options = {"game": game, "observer": observer, "max_steps": 200}
         return Workload("GridGame-v0", options, games.find_game(game).rules.players)
 
-    def open_game(self, request: "Request", level: int | None) -> "LiveGame":
+    def open_game(self, request: "GameRequest", level: int | None) -> "LiveGame":
         from griddly_lite._viewing.live import open_game
 
         return open_game(request, level)

@@ -14,7 +14,7 @@ from gym_microrts._game.release import RELEASE
 from gym_microrts._play import bots
 
 if TYPE_CHECKING:
-    from gridarena._viewer.live import LiveGame, Request
+    from gridarena._viewer.live import GameRequest, LiveGame
     from gridarena._viewer.playback import Playback
 
 
@@ -45,7 +45,7 @@ class MicroRTSEngine:
         options = {"map": game, "opponent": opponent, "observation": observation}
         return Workload("MicroRTS-v0", options, 2 if opponent == "self" else 1)
 
-    def open_game(self, request: "Request", level: int | None) -> "LiveGame":
+    def open_game(self, request: "GameRequest", level: int | None) -> "LiveGame":
         from gym_microrts._viewing.live import open_game
 
         return open_game(request, level)

@@ -14,7 +14,7 @@ from gridarena._core.engine import Engine
 from gridarena._core.registry import CHAMPION, engine_of_game, engine_of_id, game_names
 
 if TYPE_CHECKING:
-    from gridarena._viewer.live import LiveGame, Request
+    from gridarena._viewer.live import GameRequest, LiveGame
     from gridarena._viewer.playing import PlayViewer
 
 _POLICY_SUFFIXES = (".safetensors", ".pt", ".pth")
@@ -89,11 +89,11 @@ def make_viewer(arguments: list[str]) -> "PlayViewer":
     return viewer
 
 
-def _request(chosen: Arguments) -> "Request":
-    from gridarena._viewer.live import Request
+def _request(chosen: Arguments) -> "GameRequest":
+    from gridarena._viewer.live import GameRequest
 
     seed = None if chosen.seed is None else whole_number("seed", chosen.seed, 0, 2**62)
-    request = Request(
+    request = GameRequest(
         chosen.game, (), chosen.level, seed, chosen.max_steps, chosen.fog, chosen.record
     )
     names = chosen.players
@@ -117,9 +117,9 @@ def _load_policy(name: str, seed: int | None) -> Any:
     return importlib.import_module("gridarena_agents").load(name, seed=seed)
 
 
-def _engine_of(request: "Request") -> Engine:
+def _engine_of(request: "GameRequest") -> Engine:
     if request.game is None:
-        return engine_of_id(request.policies[0].env_id)
+        return engine_of_id(request.trained[0].env_id)
     if os.path.isdir(request.game) and request.game not in game_names():  # noqa: PTH112 (never raises)
         raise InputError(
             f"{request.game} is a folder, but no run: it has no run.json. Check the path."

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from gridarena._base.releases import Release
     from gridarena._core.batch import Array, Batch
     from gridarena._core.replay_file import Fields
-    from gridarena._viewer.live import LiveGame, Request
+    from gridarena._viewer.live import GameRequest, LiveGame
     from gridarena._viewer.playback import Playback
 
 Catalogue: TypeAlias = Callable[[], list[dict[str, object]]]
@@ -62,7 +62,7 @@ class Engine(Protocol):
     def workload(self, game: str, *, opponent: str, observation: str, observer: str) -> Workload:
         """Each engine takes the options that it has."""
 
-    def open_game(self, request: "Request", level: int | None) -> "LiveGame": ...
+    def open_game(self, request: "GameRequest", level: int | None) -> "LiveGame": ...
 
     def read_trace(self, path: Path, content: bytes) -> dict[str, Any] | None:
         """The fields of a replay, if the file is a recording in the original's own format."""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from gridarena._viewer.paint import BACKGROUND, INK, Colour, Point, label, pygame, stroke, tint
-from gridarena._viewer.scene import Cell, Choice, Report, Scene
+from gridarena._viewer.scene import Cell, LegalAction, Scene, UnitReport
 from gridarena._viewer.widgets import percent
 
 
-def paint_choices(stage: pygame.Surface, scene: Scene, report: Report) -> None:
+def paint_choices(stage: pygame.Surface, scene: Scene, report: UnitReport) -> None:
     """A cell gets a mark for each kind of action, with the sum of their probabilities if known."""
-    by_cell: dict[Cell, dict[Colour, list[Choice]]] = {}
+    by_cell: dict[Cell, dict[Colour, list[LegalAction]]] = {}
     for choice in report.choices:
         if choice.cell is not None:
             by_cell.setdefault(choice.cell, {}).setdefault(choice.colour, []).append(choice)
@@ -26,7 +26,7 @@ def paint_outline(stage: pygame.Surface, corners: Sequence[Point], colour: Colou
 
 
 def _paint_cell(
-    stage: pygame.Surface, corners: Sequence[Point], kinds: dict[Colour, list[Choice]]
+    stage: pygame.Surface, corners: Sequence[Point], kinds: dict[Colour, list[LegalAction]]
 ) -> None:
     totals = {colour: sum(one.probability or 0 for one in kinds[colour]) for colour in kinds}
     likeliest = max(totals, key=totals.__getitem__)

@@ -1,8 +1,8 @@
-"""The viewer with a live game, which it can restart, and reload when its file is saved."""
+"""The viewer with a live game, which it can restart, and reload when its files are saved."""
 
-import os
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
 from gridarena._viewer.live import LiveGame, Opener
 from gridarena._viewer.scene import Fact
@@ -25,9 +25,11 @@ class PlayViewer(Viewer):
         """`looks` are the view and the style to start with, or None for the usual ones."""
         advice = "Without a display, record games with `gridarena eval --record`, and then write "
         super().__init__(speed, paused, advice + "them as videos with `gridarena replay --out`.")
-        self._opener, self._watched, self._looks = opener, watched, looks
+        self._opener, self._looks = opener, looks
+        self._watched = None if watched is None else Path(watched)
         self._usual_style = ""
-        self._stamp, self._polled_at = _stamp(watched), 0.0
+        self._stamps = {} if self._watched is None else {self._watched: _stamp(self._watched)}
+        self._polled_at = 0.0
 
     def load(self, level: int | None = None) -> None:
         """If that fails, the present game stays."""
@@ -51,6 +53,9 @@ class PlayViewer(Viewer):
             raise
         old, self.game, self.scene, self.controls = self.game, game, scene, controls
         self.message, self._usual_style = None, usual_style
+        if self._watched is not None:
+            own = {self._watched: self._stamps[self._watched]}
+            self._stamps = {path: _stamp(path) for path in game.files()} | own
         if old is not None:
             old.close()
 
@@ -87,19 +92,20 @@ class PlayViewer(Viewer):
     def facts(self) -> list[Fact]:
         return [("Seed", str(self.game.seed)), *super().facts()] if self.game else []
 
-    def _pass_time(self, seconds: float) -> None:
-        if self._watched and time.monotonic() > self._polled_at + _POLL_SECONDS:
-            self._polled_at, stamp = time.monotonic(), _stamp(self._watched)
-            if stamp != self._stamp:
-                self._stamp = stamp
-                self.reload()
-        super()._pass_time(seconds)
+    def poll(self) -> bool:
+        if not self._stamps or time.monotonic() < self._polled_at + _POLL_SECONDS:
+            return False
+        self._polled_at, before = time.monotonic(), self._stamps
+        self._stamps = {path: _stamp(path) for path in before}
+        if is_changed := self._stamps != before:
+            self.reload()
+        return is_changed
 
 
-def _stamp(path: str | None) -> object:
+def _stamp(path: Path) -> object:
     """Changes when the file does. An editor may remove it for a moment as it saves."""
     try:
-        status = os.stat(path or "")  # noqa: PTH116 (an empty Path is the current folder)
-    except OSError:
+        status = path.stat()
+    except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino

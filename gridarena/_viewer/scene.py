@@ -13,7 +13,7 @@ Fact: TypeAlias = tuple[str, str]
 GLOBAL_VIEW = "global"
 
 
-class Choice(NamedTuple):
+class LegalAction(NamedTuple):
     """A legal action."""
 
     label: str
@@ -24,14 +24,16 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Report:
+class UnitReport:
     """On one unit."""
 
     title: str
     cell: Cell
     facts: Sequence[Fact] = ()
     heading: str = ""
-    choices: Sequence[Choice] = ()
+    choices: Sequence[LegalAction] = ()
+    layers: Sequence[tuple[str, Sequence[Fact]]] = ()
+    """A title and facts for everything else on its cell, from the top down."""
 
 
 class Button(NamedTuple):
@@ -79,7 +81,7 @@ class Scene(ABC):
         """None if the cell is not in the picture."""
 
     @abstractmethod
-    def report(self, cell: Cell | None) -> Report | None:
+    def report(self, cell: Cell | None) -> UnitReport | None:
         """On the unit there. With no cell, on any that is the obvious one."""
 
     @abstractmethod

@@ -23,9 +23,9 @@ from gridarena._viewer.paint import (
     wrapped,
     write,
 )
-from gridarena._viewer.scene import Button, Choice, Fact, Report
+from gridarena._viewer.scene import Button, Fact, LegalAction, UnitReport
 
-Target: TypeAlias = tuple[pygame.Rect, Callable[[], object]]
+ClickTarget: TypeAlias = tuple[pygame.Rect, Callable[[], object]]
 """A place to click, and what that does."""
 
 _MARGIN, _TEXT, _LINE = 16, 14, 21
@@ -41,7 +41,7 @@ class SidePanel:
         self._screen, self._pointer = screen, pointer
         self._area = area.inflate(-2 * _MARGIN, -2 * _MARGIN)
         self._y = self._area.top
-        self.targets: list[Target] = []
+        self.targets: list[ClickTarget] = []
 
     def title(self, text: str) -> None:
         self._write(shortened(text, 17, self._area.width), 17, INK, self._row(26))
@@ -84,9 +84,13 @@ class SidePanel:
             shown = shortened(button.label, _TEXT, cap.left - text.left - 6)
             self._write(shown, _TEXT, INK if button.enabled else MUTED, text)
 
-    def report(self, report: Report) -> None:
+    def report(self, report: UnitReport) -> None:
         self.title(report.title)
         self.facts(report.facts)
+        for title, facts in report.layers:
+            self._y += 8
+            self.note(title, INK)
+            self.facts(facts)
         if report.heading:
             self._y += 8
             self.note(report.heading)
@@ -97,7 +101,7 @@ class SidePanel:
         if len(choices) > room > 0:
             self.note(f"and {len(choices) - room + 1} more")
 
-    def _choice(self, choice: Choice) -> None:
+    def _choice(self, choice: LegalAction) -> None:
         row = self._row(_LINE)
         bar = row.inflate(0, -3)
         if choice.probability is not None:

@@ -21,13 +21,13 @@ from gridarena._viewer.paint import (
     pygame,
     tint,
 )
-from gridarena._viewer.scene import GLOBAL_VIEW, Controls, Fact, Report, Scene
+from gridarena._viewer.scene import GLOBAL_VIEW, Controls, Fact, Scene, UnitReport
 from gridarena._viewer.watchable import Watchable
 
 SIZE, _LEAST_SIZE = (960, 740), (560, 400)
 _SIDE, _BAR = 260, 44
 _FPS, _LEAST_DRAG = 60, 6
-_LONGEST_FRAME, _TITLE_SECONDS = 0.1, 0.1
+_LONGEST_FRAME, _TITLE_SECONDS, _IDLE_SECONDS = 0.1, 0.1, 0.025
 _SPEEDS = 1 / 32, 64
 _HELP = [
     ("Space", "Pause, or run"),
@@ -69,9 +69,9 @@ class Viewer:
         self._fraction = 0.0
         self._pointer: Point | None = None
         self._pressed_at: Point | None = None
-        self._targets: list[widgets.Target] = []
+        self._targets: list[widgets.ClickTarget] = []
         self._stage, self._side, self._bar = areas(SIZE)
-        self._open = True
+        self._open, self._is_painted = True, False
 
     def run(self) -> None:
         window = open_window("gridarena", SIZE, self._advice)
@@ -80,9 +80,15 @@ class Viewer:
         clock, titled_at = pygame.time.Clock(), 0.0
         try:
             while self._open:
+                events = pygame.event.get()
+                if not events and self._is_painted and not self._is_running:
+                    window.title = self.title
+                    events = self._wait()
+                    clock.tick()
                 seconds = min(clock.tick(_FPS) / 1000, _LONGEST_FRAME)
-                self.frame(window.get_surface(), pygame.event.get(), seconds)
+                self.frame(window.get_surface(), events, seconds)
                 window.flip()
+                self._is_painted = True
                 if time.monotonic() > titled_at + _TITLE_SECONDS and window.title != self.title:
                     window.title, titled_at = self.title, time.monotonic()
         finally:
@@ -93,6 +99,7 @@ class Viewer:
         self._stage, self._side, self._bar = areas(screen.get_size())
         for event in events:
             self.attempt(self._handle, event)
+        self.poll()
         self.attempt(self._pass_time, seconds)
         whole = self._stage.union(self._bar)
         if screen.get_rect().contains(whole):
@@ -169,6 +176,20 @@ class Viewer:
     def mouse_held(self, pressed_at: Point, pointer: Point) -> None:
         """The left button is down, or has just come up."""
 
+    def poll(self) -> bool:
+        """Attends to whatever happens without an event, and tells whether anything has."""
+        return False
+
+    @property
+    def _is_running(self) -> bool:
+        return not (self.game is None or self.game.ended or self.paused or self.shows_help)
+
+    def _wait(self) -> list[pygame.Event]:
+        """pygame's own wait wakes every millisecond, and is deaf to Ctrl-C."""
+        while not (events := pygame.event.get()) and not self.poll():
+            time.sleep(_IDLE_SECONDS)
+        return events
+
     def _tell(self, message: Message) -> None:
         if message != self.message:
             print(f"gridarena: {message.text}", file=sys.stderr)
@@ -238,7 +259,7 @@ class Viewer:
     def _pass_time(self, seconds: float) -> None:
         """A game that is slower than its clock drops the time, so that the window still answers."""
         game = self.game
-        if game is None or game.ended or self.paused or self.shows_help:
+        if game is None or not self._is_running:
             return
         steps, fraction = divmod(self._fraction + seconds * game.rate * self.speed, 1)
         deadline = time.monotonic() + 2 / _FPS
@@ -271,7 +292,7 @@ class Viewer:
         scene.paint(stage, self._fraction)
         on_stage = self._pointer is not None and self._stage.collidepoint(self._pointer)
         pointer = self._pointer if on_stage else None
-        report: Report | None = scene.report(pointer and scene.cell_at(pointer))
+        report: UnitReport | None = scene.report(pointer and scene.cell_at(pointer))
         if report is not None and self.shows_masks:
             paint_choices(stage, scene, report)
         if scene.about:

@@ -11,27 +11,25 @@ from gridarena._viewer.paint import (
     INK,
     MUTED,
     ORANGE,
-    PANEL,
     PINK,
     RED,
     YELLOW,
     Point,
     pygame,
-    shortened,
     surface_of,
-    write,
 )
-from gridarena._viewer.scene import GLOBAL_VIEW, Cell, Choice, Fact, Report, Scene
+from gridarena._viewer.scene import GLOBAL_VIEW, Cell, Fact, LegalAction, Scene, UnitReport
 from griddly_lite._drawing.frames import Frame
 from griddly_lite._runtime.position import Position, Thing
 from griddly_lite._sim.batch import GridBatch
 from griddly_lite._viewing.moves import Move, avatar_of, moves_of
+from griddly_lite._viewing.panel import ScorePanel
 
 Explainer = Callable[[int], tuple[Array, float] | None]
 """For a seat that a policy plays: its probabilities, shaped like the joint mask, and its value."""
 
 KIND_COLOURS = (INK, PINK, GREEN, RED, YELLOW, BLUE, ORANGE)
-_MOST_NAMED_PLAYERS, _MOST_GLOBALS = 4, 6
+_MOST_NAMED_PLAYERS, _MOST_GLOBALS = 4, 12
 
 
 class GridScene(Scene):
@@ -46,6 +44,7 @@ class GridScene(Scene):
         self.views = [GLOBAL_VIEW, *map(str, range(self.rules.players))]
         styles = batch.picture_observers
         self.style, self.styles = styles[0], styles if len(styles) > 1 else ()
+        self._panel = ScorePanel(self.rules.name, names, batch.owner_colours[1:])
         self.frame: Frame | None = None
         self._state = b""
         self._shown: object = None
@@ -80,7 +79,7 @@ class GridScene(Scene):
             )
 
     def shape(self, longest_side: int) -> tuple[int, int]:
-        panel = _panel_height(longest_side)
+        panel = self._panel.height(longest_side)
         height, width, _ = self._frame_within((longest_side, longest_side - panel)).pixels.shape
         return min(longest_side, max(width, longest_side * 2 // 3)), min(
             longest_side, height + panel
@@ -88,7 +87,7 @@ class GridScene(Scene):
 
     def paint(self, surface: pygame.Surface, fraction: float) -> None:
         width, height = surface.get_size()
-        panel = _panel_height(max(width, height))
+        panel = self._panel.height(max(width, height))
         room = pygame.Rect(0, panel, width, max(1, height - panel))
         self._catch_up()
         shown = self._state, room.size, self.view, self.style
@@ -99,7 +98,7 @@ class GridScene(Scene):
         if self.frame is not None:
             self._corner = self._picture.get_rect(center=room.center).topleft
             surface.blit(self._picture, self._corner)
-        self._paint_panel(surface, pygame.Rect(0, 0, width, panel))
+        self._panel.paint(surface, self.position.header.tick, self._outcome(), self._scores())
 
     def cell_at(self, point: Point) -> Cell | None:
         left, top = self._corner
@@ -109,7 +108,7 @@ class GridScene(Scene):
         corners, (left, top) = self.frame.outline(*cell) if self.frame else None, self._corner
         return corners and [(x + left, y + top) for x, y in corners]
 
-    def report(self, cell: Cell | None) -> Report | None:
+    def report(self, cell: Cell | None) -> UnitReport | None:
         position, things = self.position, self.things_at(cell)
         avatars = [avatar_of(position, seat) for seat in range(self.rules.players)]
         seats = {id(avatar): seat for seat, avatar in enumerate(avatars)}
@@ -121,16 +120,16 @@ class GridScene(Scene):
         if not things:
             return None
         unit = next((thing for thing in things if id(thing) in seats), things[0])
-        name, own = self.name_of(unit), self.rules.variables_of[self.name_of(unit)]
-        variables = zip(self.rules.variable_names, unit.variables, strict=True)
-        facts = [(str(variable), str(value)) for variable, value in variables if variable in own]
-        title, at = f"{name} at {unit.x}, {unit.y}", (unit.x, unit.y)
+        facts, at = self._variables(unit), (unit.x, unit.y)
+        title = f"{self.name_of(unit)} at {unit.x}, {unit.y}"
+        layers = [self._layer(thing) for thing in self.things_at(at) if thing is not unit]
         if id(unit) not in seats:
-            return Report(title, at, facts)
+            return UnitReport(title, at, facts, layers=layers)
         seat = seats[id(unit)]
-        return Report(
-            title, at, [("Player", self._names[seat]), *facts], *self._choices(seat, unit)
-        )
+        facts.insert(0, ("Player", self._names[seat]))
+        if self.rules.players > _MOST_NAMED_PLAYERS and (explained := self._explain(seat)):
+            facts.insert(1, ("Value", f"{explained[1]:+.2f}"))
+        return UnitReport(title, at, facts, *self._choices(seat, unit), layers)
 
     def facts(self) -> Sequence[Fact]:
         facts, slots = [], self._batch.plan.tables.symbols.global_slots
@@ -138,7 +137,10 @@ class GridScene(Scene):
             first, count = (1, self.rules.players) if variable.per_player else (0, 1)
             values = self.position.globals[slots[name] + first :][:count]
             facts.append((name, ", ".join(map(str, values))))
-        for seat in range(min(self.rules.players, _MOST_NAMED_PLAYERS)):
+        if len(self.rules.globals) > _MOST_GLOBALS:
+            facts.append(("Other variables", str(len(self.rules.globals) - _MOST_GLOBALS)))
+        # With more players, each one's value is in the report on its unit.
+        for seat in range(self.rules.players * (self.rules.players <= _MOST_NAMED_PLAYERS)):
             if (explained := self._explain(seat)) is not None:
                 facts.append((f"Value to player {seat}", f"{explained[1]:+.2f}"))
         return facts
@@ -146,18 +148,38 @@ class GridScene(Scene):
     def summary(self) -> str:
         return self._outcome() or "score " + ", ".join(map(str, self._scores()))
 
-    def _choices(self, seat: int, unit: Thing) -> tuple[str, list[Choice]]:
+    def _variables(self, thing: Thing) -> list[Fact]:
+        """Its layer and any owner, and then its own variables."""
+        name = self.name_of(thing)
+        variables = zip(self.rules.variable_names, thing.variables, strict=True)
+        return [
+            ("Layer (Z)", str(self.rules.types[name].z)),
+            *[("Owner", f"player {thing.owner - 1}")]
+            * (thing.owner > 0 and self.rules.players > 1),
+            *(
+                (str(key), str(value))
+                for key, value in variables
+                if key in self.rules.variables_of[name]
+            ),
+        ]
+
+    def _layer(self, thing: Thing) -> tuple[str, Sequence[Fact]]:
+        return f"Also here: {self.name_of(thing)}", self._variables(thing)
+
+    def _choices(self, seat: int, unit: Thing) -> tuple[str, list[LegalAction]]:
         moves = [move for move in moves_of(self.rules, unit) if self.is_legal(seat, move)]
         explained = self._explain(seat)
         chances = [None if explained is None else float(explained[0][m.action]) for m in moves]
         choices = [
-            Choice(move.label, KIND_COLOURS[move.kind % len(KIND_COLOURS)], move.target, chance)
+            LegalAction(
+                move.label, KIND_COLOURS[move.kind % len(KIND_COLOURS)], move.target, chance
+            )
             for move, chance in zip(moves, chances, strict=True)
         ]
         if explained is None:
             return "Legal actions:" if choices else "It has no legal action.", choices
         own = explained[0] if self.rules.avatar else explained[0][unit.x, unit.y]
-        nothing = Choice("Nothing", MUTED, None, float(own[..., 0].sum()))
+        nothing = LegalAction("Nothing", MUTED, None, float(own[..., 0].sum()))
         return "What the policy makes of its legal actions:", [*choices, nothing]
 
     def _catch_up(self) -> None:
@@ -175,7 +197,7 @@ class GridScene(Scene):
         return self._batch.frame(0, self.style, player, size)
 
     def _scores(self) -> list[int]:
-        return [seat.score + seat.reward for seat in self.position.seats[:_MOST_NAMED_PLAYERS]]
+        return [seat.score + seat.reward for seat in self.position.seats]
 
     def _outcome(self) -> str | None:
         self._catch_up()
@@ -187,36 +209,6 @@ class GridScene(Scene):
         if len(winners) == 1:
             name = self._names[winners[0]]
             return f"{name if self._names.count(name) == 1 else f'Player {winners[0]}'} wins"
+        if winners:
+            return f"Players {', '.join(map(str, winners))} win"
         return "Lost" if max(self._results) < 0 else "Game over"
-
-    def _paint_panel(self, surface: pygame.Surface, panel: pygame.Rect) -> None:
-        """The game and the time above; the players and their scores below."""
-        surface.fill(PANEL, panel)
-        area, large, small = (
-            panel.inflate(-panel.height // 2, 0),
-            round(panel.height * 0.3),
-            round(panel.height * 0.25),
-        )
-        upper, lower = panel.height * 0.3, panel.height * 0.72
-        write(
-            surface,
-            shortened(self.rules.name, large, area.width // 2),
-            large,
-            midleft=(area.left, upper),
-        )
-        clock = f"step {self.position.header.tick}"
-        taken = write(surface, clock, small, MUTED, midright=(area.right, upper))
-        if outcome := self._outcome():
-            result = shortened(outcome, large, area.width // 3)
-            write(surface, result, large, YELLOW, midright=(taken.left - large, upper))
-        x, scores = area.left, self._scores()
-        for seat, score in enumerate(scores):
-            colour = self._batch.owner_colours[seat + 1] if len(scores) > 1 else MUTED
-            name = shortened(self._names[seat], small, area.width // len(scores) - 5 * small)
-            x = write(surface, name, small, colour, midleft=(x, lower)).right + small // 2
-            x = write(surface, str(score), small, midleft=(x, lower)).right + 2 * small
-
-
-def _panel_height(longest_side: int) -> int:
-    """From the longer side, so that it is the same in a picture cut down to fit the level."""
-    return min(96, max(36, longest_side // 12))

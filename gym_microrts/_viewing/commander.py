@@ -32,7 +32,7 @@ _NEARBY, _FAILURES_TO_GIVE_UP = 4, 3
 _TICKS_BETWEEN_FAILED_SEARCHES = 5
 
 
-class Aim(Enum):
+class JobKind(Enum):
     GO = auto()
     ADVANCE = auto()
     """Go, and fight whatever is met on the way."""
@@ -43,7 +43,7 @@ class Aim(Enum):
 
 @dataclass
 class Job:
-    aim: Aim
+    aim: JobKind
     cell: Cell | None = None
     """None for a product that may come out on any side."""
     enemy: int | None = None
@@ -84,11 +84,11 @@ class Commander:
 
     def send(self, unit: Unit, cell: Cell, queued: bool = False) -> None:
         """Does what suits whatever is on the cell. For a building it sets the rally point."""
-        position, setting = self.look()
-        kinds, other = setting.table.by_name, position.on_cell.get(cell)
+        position, caption = self.look()
+        kinds, other = caption.table.by_name, position.on_cell.get(cell)
         kind = kinds[unit.type]
         if other is not None and other.owner == 1 - self.player and kind.can_attack:
-            self.give(unit, Job(Aim.ATTACK, cell, other.id), queued)
+            self.give(unit, Job(JobKind.ATTACK, cell, other.id), queued)
         elif not kind.can_move:
             self.rally_points[unit.id] = cell
         elif (
@@ -96,13 +96,13 @@ class Commander:
             and kind.can_harvest
             and (kinds[other.type].is_resource or (unit.load and kinds[other.type].is_stockpile))
         ):
-            self.give(unit, Job(Aim.HARVEST, cell), queued)
+            self.give(unit, Job(JobKind.HARVEST, cell), queued)
         else:
-            self.give(unit, Job(Aim.GO, cell), queued)
+            self.give(unit, Job(JobKind.GO, cell), queued)
 
     def __call__(self, observations: Array, info: dict[str, Array]) -> Array:
-        position, setting = self.look()
-        window = setting.table.attack_window
+        position, caption = self.look()
+        window = caption.table.attack_window
         actions = np.zeros((1, position.height * position.width, 7), np.int32)
         for x, y, kind, first, second in self.orders():
             row = actions[0, y * position.width + x]
@@ -114,10 +114,10 @@ class Commander:
         return actions
 
     def orders(self) -> list[Order]:
-        position, setting = self.look()
+        position, caption = self.look()
         own = [unit for unit in position.units if unit.owner == self.player]
         self._take_stock(own)
-        turn = _Turn(position, setting.table, self.player)
+        turn = _TickPlanner(position, caption.table, self.player)
         orders = (turn.order_for(unit, self.jobs[unit.id]) for unit in own if unit.action == IDLE)
         return [order for order in orders if order is not None]
 
@@ -136,7 +136,7 @@ class Commander:
 
 
 @dataclass
-class _Turn:
+class _TickPlanner:
     """One tick's orders. Each takes its cell and its cost away from those after it."""
 
     position: Position
@@ -167,33 +167,33 @@ class _Turn:
         if job.cell is None:
             return False
         there, kind = self.position.on_cell.get(job.cell), self.table.by_name[unit.type]
-        if job.aim is Aim.ATTACK:
+        if job.aim is JobKind.ATTACK:
             if enemy := next((one for one in self._enemies if one.id == job.enemy), None):
                 job.cell = enemy.x, enemy.y
                 return False
-            job.aim = Aim.ADVANCE  # It is dead, or lost in the fog.
-        if job.aim is Aim.HARVEST:
+            job.aim = JobKind.ADVANCE  # It is dead, or lost in the fog.
+        if job.aim is JobKind.HARVEST:
             in_sight = _squared_distance(unit, job.cell) <= max(1, kind.sight_radius) ** 2
             if (in_sight or there is not None) and not self._is_pile(there):
                 pile = _nearest(unit, filter(self._is_pile, self.position.units))
                 job.cell = job.cell if pile is None else (pile.x, pile.y)
                 return pile is None and not unit.load
             return False
-        if job.aim is Aim.PRODUCE:
+        if job.aim is JobKind.PRODUCE:
             return there is not None and not self.table.by_name[there.type].can_move
-        if job.aim is Aim.ADVANCE and self._prey(unit) is not None:
+        if job.aim is JobKind.ADVANCE and self._prey(unit) is not None:
             return False
         settled = job.cell in self.position.walls or (there is not None and there.action != MOVE)
         return there is unit or (settled and job.failures >= _FAILURES_TO_GIVE_UP)
 
     def _work(self, unit: Unit, job: Job) -> Order | None:
-        if job.aim is Aim.PRODUCE:
+        if job.aim is JobKind.PRODUCE:
             return self._produce(unit, job)
         assert job.cell is not None
-        if job.aim is Aim.HARVEST:
+        if job.aim is JobKind.HARVEST:
             return self._harvest(unit, job, job.cell)
-        prey = self._prey(unit) if job.aim is Aim.ADVANCE else None
-        if job.aim is Aim.ATTACK or prey is not None:
+        prey = self._prey(unit) if job.aim is JobKind.ADVANCE else None
+        if job.aim is JobKind.ATTACK or prey is not None:
             prey = prey or self.position.on_cell[job.cell]
             reach = self.table.by_name[unit.type].attack_range
             return self._strike(unit, [prey]) or self._walk(unit, job, (prey.x, prey.y), reach)

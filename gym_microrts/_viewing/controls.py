@@ -10,11 +10,17 @@ from gym_microrts._drawing import sprites
 from gym_microrts._drawing.terrain import FLOOR
 from gym_microrts._game.position import Unit
 from gym_microrts._game.unit_types import UnitType
-from gym_microrts._viewing.commander import Aim, Cell, Commander, Job
+from gym_microrts._viewing.commander import Cell, Commander, Job, JobKind
 from gym_microrts._viewing.scene import BoardScene
 
 _KEYS = {"Base": "b", "Barracks": "k", "Worker": "w", "Light": "l", "Heavy": "h", "Ranged": "r"}
-_COLOURS = {Aim.GO: INK, Aim.ADVANCE: RED, Aim.ATTACK: RED, Aim.HARVEST: GREEN, Aim.PRODUCE: PINK}
+_COLOURS = {
+    JobKind.GO: INK,
+    JobKind.ADVANCE: RED,
+    JobKind.ATTACK: RED,
+    JobKind.HARVEST: GREEN,
+    JobKind.PRODUCE: PINK,
+}
 _LONGEST_QUEUE = 9
 
 
@@ -35,9 +41,9 @@ class MouseControls(Controls):
 
     def __init__(self, scene: BoardScene, commanders: Sequence[Commander]) -> None:
         self._scene, self._commanders, self._commander = scene, commanders, commanders[0]
-        self._table = scene.setting.table
+        self._table = scene.caption.table
         self._selected: set[int] = set()
-        self._aiming: UnitType | Aim | None = None
+        self._aiming: UnitType | JobKind | None = None
         """What the next click places."""
 
     def status(self) -> str:
@@ -60,8 +66,8 @@ class MouseControls(Controls):
         names = dict.fromkeys(name for kind in kinds for name in kind.produces)
         buttons = [self._product_button(name, number) for number, name in enumerate(names, 1)]
         if any(kind.can_attack and kind.can_move for kind in kinds):
-            aim = partial(self._aim, Aim.ADVANCE)
-            buttons.append(Button("a", "Attack", aim, chosen=self._aiming is Aim.ADVANCE))
+            aim = partial(self._aim, JobKind.ADVANCE)
+            buttons.append(Button("a", "Attack", aim, chosen=self._aiming is JobKind.ADVANCE))
         return buttons + [Button("s", "Stop", self._stop)] * bool(selection)
 
     def press(self, key: str, shift: bool) -> None:
@@ -93,7 +99,7 @@ class MouseControls(Controls):
         else:
             for selected in self._selection():
                 if self._table.by_name[selected.type].can_move:
-                    self._commander.give(selected, Job(Aim.ADVANCE, cell), shift)
+                    self._commander.give(selected, Job(JobKind.ADVANCE, cell), shift)
 
     def drag(self, box: pygame.Rect, shift: bool) -> None:
         if self._aiming is not None:
@@ -114,7 +120,7 @@ class MouseControls(Controls):
             at = self._scene.centre_of(unit)
             _paint_brackets(surface, at, side)
             stops = [(job.cell, job.aim) for job in self._commander.jobs.get(unit.id, ())]
-            for cell, aim in [*stops, (self._commander.rally_points.get(unit.id), Aim.GO)]:
+            for cell, aim in [*stops, (self._commander.rally_points.get(unit.id), JobKind.GO)]:
                 if cell is not None:
                     at = _paint_leg(surface, at, layout.centre(*cell), aim, side)
         cell = pointer and layout.cell_at(pointer)
@@ -143,7 +149,7 @@ class MouseControls(Controls):
                 if self._scene.view != GLOBAL_VIEW:
                     self._scene.view = str(player)
 
-    def _aim(self, aiming: UnitType | Aim) -> None:
+    def _aim(self, aiming: UnitType | JobKind) -> None:
         self._aiming = aiming
 
     def _stop(self) -> None:
@@ -173,7 +179,7 @@ class MouseControls(Controls):
             default=None,
         )
         if maker is not None and len(jobs.get(maker.id, ())) < _LONGEST_QUEUE:
-            self._commander.give(maker, Job(Aim.PRODUCE, product=product), queued=True)
+            self._commander.give(maker, Job(JobKind.PRODUCE, product=product), queued=True)
 
     def _build(self, product: UnitType, cell: Cell, queued: bool) -> None:
         """By the nearest selected worker, which then goes back to any harvesting."""
@@ -183,9 +189,9 @@ class MouseControls(Controls):
         elif makers:
             maker = min(makers, key=lambda unit: abs(unit.x - cell[0]) + abs(unit.y - cell[1]))
             jobs = self._commander.jobs.get(maker.id, [])
-            harvests = [job for job in jobs if job.aim is Aim.HARVEST]
-            before = [job for job in jobs if queued and job.aim is not Aim.HARVEST]
-            building = Job(Aim.PRODUCE, cell, product=product)
+            harvests = [job for job in jobs if job.aim is JobKind.HARVEST]
+            before = [job for job in jobs if queued and job.aim is not JobKind.HARVEST]
+            building = Job(JobKind.PRODUCE, cell, product=product)
             self._commander.jobs[maker.id] = [*before, building, *harvests]
 
     def _is_site(self, cell: Cell) -> bool:
@@ -209,10 +215,10 @@ def _paint_brackets(surface: pygame.Surface, centre: Point, side: int) -> None:
         )
 
 
-def _paint_leg(surface: pygame.Surface, start: Point, end: Point, aim: Aim, side: int) -> Point:
+def _paint_leg(surface: pygame.Surface, start: Point, end: Point, aim: JobKind, side: int) -> Point:
     """A dashed line to a frame. Returns its end."""
     way, colour = pygame.Vector2(end) - start, _COLOURS[aim]
-    length, faint = way.length(), mix(FLOOR, MUTED if aim is Aim.GO else colour, 0.8)
+    length, faint = way.length(), mix(FLOOR, MUTED if aim is JobKind.GO else colour, 0.8)
     for gone in range(round(side * 0.5), round(length - side * 0.4) - 6, 14):
         (x0, y0), (x1, y1) = (start + way * part / length for part in (gone, gone + 6))
         stroke(surface, faint, (x0, y0), (x1, y1), 2)

@@ -28,7 +28,7 @@ class MicroRTSPlayback(Playback):
         table = table_from_json(fields.get("unit_types", dict), "unit_types")
         first, second = fields.names("players", 2)
         limit = None if fields.optional("max_steps") is None else fields.number("max_steps", 1)
-        self.setting = Caption(table, (first, second), limit)
+        self.caption = Caption(table, (first, second), limit)
         self.start = fields.number("start", 0, MAX_TICKS)
         self.stop = fields.number("stop", self.start, MAX_TICKS)
         self._orders = [checked_orders(one, table) for one in fields.get("orders", list)]

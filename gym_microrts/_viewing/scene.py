@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from gridarena._viewer.paint import GREEN, INK, MUTED, PINK, RED, Point, pygame
-from gridarena._viewer.scene import GLOBAL_VIEW, Cell, Choice, Fact, Report, Scene
+from gridarena._viewer.scene import GLOBAL_VIEW, Cell, Fact, LegalAction, Scene, UnitReport
 from gridarena._viewer.widgets import corners_of
 from gym_microrts._drawing import paint
 from gym_microrts._drawing.board import place_of
@@ -24,15 +24,15 @@ from gym_microrts._game.position import (
     Unit,
     target_of,
 )
-from gym_microrts._viewing.study import StudiedPolicy
+from gym_microrts._viewing.explained import ExplainedPolicy
 
 _VERBS = ("Wait", "Move", "Harvest", "Return", "Produce", "Attack")
 _DIRECTIONS = ("up", "right", "down", "left")
 _COLOURS = {WAIT: MUTED, MOVE: INK, HARVEST: GREEN, RETURN: GREEN, PRODUCE: PINK, ATTACK: RED}
 
 
-class Source(Protocol):
-    setting: Caption
+class BoardSource(Protocol):
+    caption: Caption
 
     def position(self) -> Position: ...
 
@@ -42,8 +42,8 @@ class Source(Protocol):
 class BoardScene(Scene):
     def __init__(
         self,
-        source: Source,
-        policies: Mapping[int, StudiedPolicy] | None = None,
+        source: BoardSource,
+        policies: Mapping[int, ExplainedPolicy] | None = None,
         views: Sequence[str] = (GLOBAL_VIEW, "0", "1"),
     ) -> None:
         """`policies` are by player."""
@@ -54,17 +54,17 @@ class BoardScene(Scene):
         self.now = float(position.time)
 
     @property
-    def setting(self) -> Caption:
-        return self._source.setting.seen_by(None if self.view == GLOBAL_VIEW else int(self.view))
+    def caption(self) -> Caption:
+        return self._source.caption.seen_by(None if self.view == GLOBAL_VIEW else int(self.view))
 
     def shape(self, longest_side: int) -> tuple[int, int]:
         ratio = min(1.0, self._position.height / self._position.width + 0.12)
         return longest_side, round(longest_side * max(ratio, 0.5))
 
     def paint(self, surface: pygame.Surface, fraction: float) -> None:
-        position, setting = self._source.position(), self.setting
-        self.layout = paint(surface, position, setting, fraction)
-        self._position, self.now = setting.seen(position), position.time + fraction
+        position, caption = self._source.position(), self.caption
+        self.layout = paint(surface, position, caption, fraction)
+        self._position, self.now = caption.seen(position), position.time + fraction
 
     def centre_of(self, unit: Unit) -> Point:
         return self.layout.centre(*place_of(unit, self.now))
@@ -86,15 +86,15 @@ class BoardScene(Scene):
         square = self.layout.square(*cell)
         return corners_of(square) if self.layout.board.contains(square) else None
 
-    def report(self, cell: Cell | None) -> Report | None:
+    def report(self, cell: Cell | None) -> UnitReport | None:
         if cell is None or (unit := self._position.on_cell.get(cell)) is None:
             return None
-        setting, time = self._source.setting, self._position.time
-        title, kind = f"{unit.type} at {unit.x}, {unit.y}", setting.table.by_name[unit.type]
+        caption, time = self._source.caption, self._position.time
+        title, kind = f"{unit.type} at {unit.x}, {unit.y}", caption.table.by_name[unit.type]
         facts = [("Resources", str(unit.load))] * bool(unit.load)
         if unit.owner < 0:
-            return Report(title, cell, facts)
-        facts += [("Player", setting.names[unit.owner]), ("Hit points", f"{unit.hp} of {kind.hp}")]
+            return UnitReport(title, cell, facts)
+        facts += [("Player", caption.names[unit.owner]), ("Hit points", f"{unit.hp} of {kind.hp}")]
         heading = "Legal actions:"
         if unit.action != IDLE:
             doing = self._choice(Order(*cell, unit.action, *unit.arguments)).label
@@ -104,25 +104,25 @@ class BoardScene(Scene):
         if policy is not None and (weighed := policy.weighed_orders(unit.id)) is not None:
             tick, orders = weighed
             heading = f"What the policy made of its legal actions on tick {tick}:"
-            return Report(title, cell, facts, heading, [self._choice(*one) for one in orders])
+            return UnitReport(title, cell, facts, heading, [self._choice(*one) for one in orders])
         legal = [*self._source.legal_actions(*cell), Order(*cell, WAIT)]
         legal.sort(key=lambda order: (order.kind, order.second))
-        return Report(title, cell, facts, heading, [self._choice(order) for order in legal])
+        return UnitReport(title, cell, facts, heading, [self._choice(order) for order in legal])
 
     def facts(self) -> Sequence[Fact]:
-        values = {player: policy.value() for player, policy in self._policies.items()}
+        values = {player: policy.value for player, policy in self._policies.items()}
         return [(f"Value to player {p}", f"{v:+.2f}") for p, v in values.items() if v is not None]
 
     def summary(self) -> str:
         position = self._source.position()
-        return self._source.setting.outcome(position) or "stock {} and {}".format(*position.stock)
+        return self._source.caption.outcome(position) or "stock {} and {}".format(*position.stock)
 
-    def _choice(self, order: Order, probability: float | None = None) -> Choice:
+    def _choice(self, order: Order, probability: float | None = None) -> LegalAction:
         label = _VERBS[order.kind]
         if order.kind == PRODUCE:
-            label += " " + self._source.setting.table.types[order.second].name
+            label += " " + self._source.caption.table.types[order.second].name
         if order.kind == ATTACK:
             label += f" {order.first}, {order.second}"
         elif order.kind != WAIT:
             label += " " + _DIRECTIONS[order.first]
-        return Choice(label, _COLOURS[order.kind], target_of(*order), probability)
+        return LegalAction(label, _COLOURS[order.kind], target_of(*order), probability)

@@ -1,61 +1,18 @@
-"""The viewer without a window: it gets made-up events, and paints on a surface."""
+"""A person at the viewer."""
 
 import gymnasium as gym
 import numpy as np
 import pytest
+from person import Person
 
 import gridarena_agents
-from gridarena._cli.play import make_viewer
-from gridarena._viewer.live import Request
+from gridarena._viewer.live import GameRequest
 from gridarena._viewer.paint import pixels_of, pygame
-from gridarena._viewer.window import SIZE
 from griddly_lite._language.catalogue import bundled
 from griddly_lite._viewing.live import open_game
 from gym_microrts._game.position import ATTACK, WAIT
-from gym_microrts._viewing.study import StudiedPolicy
+from gym_microrts._viewing.explained import ExplainedPolicy
 from scenarios import drawn, make_vec
-
-
-class Person:
-    def __init__(self, *arguments):
-        pygame.display.init()
-        self.viewer = make_viewer([*map(str, arguments), "--seed", "0"])
-        self.screen = pygame.Surface(SIZE)
-        self.does()
-
-    def does(self, *events, seconds=0):
-        self.viewer.frame(self.screen, events, seconds)
-
-    def types(self, *keys, mod=0):
-        for key in keys:
-            code, sign = pygame.key.key_code(key), key * (len(key) == 1)
-            self.does(pygame.Event(pygame.KEYDOWN, key=code, unicode=sign, mod=mod))
-
-    def place(self, cell):
-        return tuple(np.mean(self.viewer.scene.outline(cell), axis=0).round().astype(int).tolist())
-
-    def points_at(self, cell):
-        self.does(pygame.Event(pygame.MOUSEMOTION, pos=self.place(cell)))
-
-    def clicks(self, cell, button=1, drag_to=None):
-        down = pygame.Event(pygame.MOUSEBUTTONDOWN, pos=self.place(cell), button=button)
-        self.does(
-            down, pygame.Event(pygame.MOUSEBUTTONUP, pos=self.place(drag_to or cell), button=button)
-        )
-
-    def waits(self, steps):
-        for _ in range(steps):
-            if not self.viewer.game.ended:
-                self.viewer.game.step()
-        self.does()
-
-    @property
-    def board(self):
-        return "/".join(str(self.viewer.game.position()).replace(" ", "").splitlines()[1:])
-
-    @property
-    def stock(self):
-        return self.viewer.game.position().stock[0]
 
 
 @pytest.fixture
@@ -203,10 +160,10 @@ class Certain:
         self.envs, self.starts, self.env_kwargs = envs, np.cumsum([0, *sizes[:-1]]), {}
 
     def __call__(self, observations, info):
-        self.actions = self.envs.sample_actions()
         return self.actions
 
     def explain(self, observations, info):
+        self.actions = self.envs.sample_actions()
         chances = np.zeros(info["action_mask"].shape)
         np.put_along_axis(chances, self.actions.reshape(*chances.shape[:2], -1) + self.starts, 1, 2)
         return chances, np.array([0.25])
@@ -218,7 +175,7 @@ def test_probabilities_go_to_the_orders_that_the_engine_carries_out(actions, siz
     layout = drawn("$W.r$\nBW.wb\n$R.w$", "stock 30", "unit 1,1 load=1", "unit 3,1 load=1")
     envs = make_vec(map=layout, actions=actions, seat=seat, strict_masks=True, max_steps=2)
     batch, kinds = envs._batch, set()
-    policy = StudiedPolicy(Certain(envs, sizes), lambda: (batch.position(0), batch.setting(0)))
+    policy = ExplainedPolicy(Certain(envs, sizes), lambda: (batch.position(0), batch.setting(0)))
     for _ in range(300):
         tick = batch.position(0).time
         chosen = policy(batch.observations, dict(batch.infos))
@@ -237,7 +194,7 @@ def test_probabilities_go_to_the_orders_that_the_engine_carries_out(actions, siz
 def test_a_run_plays_its_own_map_against_a_person_and_shows_its_mind(samples):
     person = Person(samples / "run-v1", "human")
     person.waits(1)
-    assert person.viewer.game.setting.names == ("run-v1", "human")
+    assert person.viewer.game.caption.names == ("run-v1", "human")
     worker = next(
         u for u in person.viewer.game.position().units if (u.type, u.owner) == ("Worker", 0)
     )
@@ -254,7 +211,7 @@ def test_a_run_plays_its_own_map_against_a_person_and_shows_its_mind(samples):
 def test_the_champion_plays_by_name(game):
     person = Person(*game, "champion", "human")
     person.waits(1)
-    assert person.viewer.game.setting.names == ("champion", "human")
+    assert person.viewer.game.caption.names == ("champion", "human")
 
 
 @pytest.mark.parametrize("name", bundled())
@@ -295,7 +252,7 @@ class Leaning:
 
 def test_policies_that_observe_differently_share_a_grid_game():
     policies = [Leaning("Vector", 4), Leaning("Entity", 2)]
-    game = open_game(Request(None, policies, seed=5), None)
+    game = open_game(GameRequest(None, policies, seed=5), None)
     game.step()
     scene = game.make_scene()
     assert scene.facts()[-2:] == [("Value to player 0", "+4.00"), ("Value to player 1", "+2.00")]
@@ -384,3 +341,52 @@ def test_watching_can_begin_with_a_broken_file(tmp_path):
 def test_bad_arguments_are_named(arguments, expected, cli):
     status, _, errors = cli("play", *arguments)
     assert (status, expected in errors) == (2, True), errors
+
+
+def test_a_reload_moves_on_from_a_level_that_is_gone(tmp_path):
+    path = tmp_path / "game.yaml"
+    rest = "Objects: [{Name: a, MapCharacter: a}]\nActions: [{Name: move}]"
+    path.write_text(f"Environment: {{Levels: [a, a, a]}}\n{rest}")
+    person = Person(path, "--watch", "--level", 2)
+    path.write_text(f"Environment: {{Levels: [a, a]}}\n{rest}")
+    person.viewer.reload()
+    assert (person.viewer.game.level, person.viewer.game.levels) == (1, 2)
+
+
+@pytest.mark.parametrize("count", [2, 5, 17, 100])
+def test_every_players_score_is_in_the_picture(count, tmp_path):
+    path, level = tmp_path / "crowd.yaml", " ".join(f"h{n + 1}" for n in range(count))
+    path.write_text(
+        f"Environment: {{Player: {{Count: {count}, AvatarObject: h}}, Levels: [{level}]}}\n"
+        "Objects: [{Name: h, MapCharacter: h}]\nActions: [{Name: move}]"
+    )
+    scene = Person(path).viewer.scene
+    assert scene.summary() == "score " + ", ".join(["0"] * count)
+    pictures = set()
+    for scorer in range(count + 1):
+        scene._scores = lambda scorer=scorer: [int(seat == scorer) for seat in range(count)]
+        scene.paint(surface := pygame.Surface(scene.shape(400)), 0)
+        pictures.add(pixels_of(surface).tobytes())
+    assert len(pictures) == count + 1
+
+
+def test_the_pointer_shows_every_layer_of_a_cell(tmp_path):
+    path = tmp_path / "layers.yaml"
+    path.write_text(
+        """
+        Environment: {Player: {AvatarObject: hero}, Levels: [f/h/c f]}
+        Objects:
+          - {Name: floor, MapCharacter: f, Z: 0, Variables: [{Name: dirt, InitialValue: 4}]}
+          - {Name: hero, MapCharacter: h, Z: 1}
+          - {Name: cloud, MapCharacter: c, Z: 5}
+        Actions: [{Name: move}]
+        """
+    )
+    person = Person(path)
+    report = person.viewer.scene.report((0, 0))
+    assert report.title == "hero at 0, 0"
+    assert report.layers == [
+        ("Also here: cloud", [("Layer (Z)", "5")]),
+        ("Also here: floor", [("Layer (Z)", "0"), ("dirt", "4")]),
+    ]
+    assert person.viewer.scene.report((1, 0)).layers == []

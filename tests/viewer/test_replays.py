@@ -103,7 +103,7 @@ def test_a_game_against_a_competition_bot_plays_back_without_it(installed, monke
     monkeypatch.setenv("GRIDARENA_CACHE", str(tmp_path / "nothing"))
     playback = played_back(only(tmp_path))
     winner = ("coacAI", "workerRushAI")[result.winner]
-    assert playback.setting.outcome(playback.position()) == f"{winner} wins"
+    assert playback.caption.outcome(playback.position()) == f"{winner} wins"
     assert playback.time == result.ticks
 
 
@@ -205,7 +205,7 @@ def test_eval_records_the_games_that_it_counts(cli, samples, tmp_path):
         == ["draw"] * score["draws"] + ["loss"] * score["losses"] + ["win"] * score["wins"]
     )
     playback = open_replay(next(tmp_path.glob("workerRushAI-seat1-game1-*")))
-    assert playback.setting.names == ("workerRushAI", "run-v1")
+    assert playback.caption.names == ("workerRushAI", "run-v1")
 
 
 def test_the_stored_samples_still_play(samples, cli):

@@ -24,7 +24,7 @@ def test_a_picture_shows_the_chosen_tick(cli, samples, tmp_path):
     assert cli("replay", path, "--out", tmp_path / "a.png", "--stop", 300)[0] == 0
     playback = open_replay(path)
     playback.seek(300)
-    expected = draw(playback.position(), playback.setting)
+    expected = draw(playback.position(), playback.caption)
     np.testing.assert_array_equal(Image.open(tmp_path / "a.png"), expected)
 
 

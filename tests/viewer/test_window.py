@@ -85,7 +85,8 @@ class Desktop:
 @pytest.fixture
 def desktop():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("needs Xvfb and xdotool")
+        give_up = pytest.fail if os.environ.get("GRIDARENA_SKIP_NOTHING") else pytest.skip
+        give_up("needs Xvfb and xdotool")
     command = [
         "Xvfb",
         "-displayfd",
@@ -180,6 +181,25 @@ def test_a_replay_seeks_backwards(desktop, samples):
     desktop.xdotool("windowsize", desktop.window, 700, 500)
     smaller = seek_track(areas((700, 500))[2])
     desktop.wait(lambda: desktop.click(smaller.midleft) or "tick 37 " in desktop.title)
+    desktop.quit()
+
+
+def test_a_paused_window_paints_only_when_something_happens(desktop, samples, tmp_path):
+    log = tmp_path / "frames"
+    script = f"""if True:
+        import sys
+        from gridarena._cli import main
+        from gridarena._viewer import window
+        log, frame, sleep = open({str(log)!r}, "ab", 0), window.Viewer.frame, window.time.sleep
+        window.Viewer.frame = lambda *arguments: log.write(b"f") and frame(*arguments)
+        window.time.sleep = lambda seconds: log.write(b".") and sleep(seconds)
+        sys.exit(main(["replay", {str(samples / "microrts-v1.replay")!r}, "--paused"]))
+    """
+    desktop.start(script, command=[sys.executable, "-c"])
+    for tick in (37, 38):
+        desktop.expect(f"tick {tick} ")
+        desktop.wait(lambda: log.read_bytes().endswith(b"." * 10))
+        desktop.keys("period")
     desktop.quit()
 
 
