@@ -16,33 +16,31 @@ if TYPE_CHECKING:
     from gridarena._viewer.live import GameRequest, LiveGame
     from gridarena._viewer.playback import Playback
 
-_GAME_SUFFIXES = (".yaml", ".yml")
-
 
 class GridEngine:
     name = "grid"
     release = RELEASE
     catalogues: Mapping[str, Catalogue] = {"games": games.catalogue}
-    suffixes = frozenset({*_GAME_SUFFIXES, ".npz"})
+    suffixes = frozenset({*games.SUFFIXES, ".npz"})
 
     def game_names(self) -> list[str]:
         return games.game_names()
 
     def claims_game(self, name: str) -> bool:
-        return Path(name).suffix.lower() in _GAME_SUFFIXES
+        return games.is_game(name)
 
     def claims_file(self, path: Path) -> bool:
         is_name = not path.suffix and not os.path.exists(path)  # noqa: PTH110 (never raises)
-        return is_name or self.claims_game(path.name) or _is_recording(path)
+        return is_name or games.is_game(str(path.absolute())) or _is_recording(path)
 
-    def check(self, path: Path, *, steps: int, unit_types: int | Path) -> str:
-        if _is_recording(path):
+    def check(self, name: str, *, steps: int, unit_types: int | Path) -> str:
+        if _is_recording(path := Path(name)):
             from griddly_lite._tools.recordings import replay_recording
 
             return replay_recording(path)
         from griddly_lite._tools.check import check_game
 
-        return check_game(str(path), steps)
+        return check_game(name, steps)
 
     def workload(self, game: str, *, opponent: str, observation: str, observer: str) -> Workload:
         options = {"game": game, "observer": observer, "max_steps": 200}

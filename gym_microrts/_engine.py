@@ -36,10 +36,10 @@ class MicroRTSEngine:
     def claims_file(self, path: Path) -> bool:
         return True
 
-    def check(self, path: Path, *, steps: int, unit_types: int | Path) -> str:
+    def check(self, name: str, *, steps: int, unit_types: int | Path) -> str:
         from gym_microrts._recordings.check import check_file
 
-        return check_file(path, unit_types)
+        return check_file(Path(name), unit_types)
 
     def workload(self, game: str, *, opponent: str, observation: str, observer: str) -> Workload:
         options = {"map": game, "opponent": opponent, "observation": observation}

@@ -9,7 +9,7 @@ import tyro
 
 from gridarena._base.errors import Error, InputError, whole_number
 from gridarena._base.report import print_json
-from gridarena._core.registry import engines
+from gridarena._core.registry import engine_named, engines
 from gridarena._core.replay_file import SUFFIX
 
 # It lies among Griddly's recordings, and is not one.
@@ -24,8 +24,8 @@ class Arguments:
     µRTS also .zip, .xml, .json.gz or .json) fails at its first difference.
     """
 
-    paths: tyro.conf.Positional[list[Path]]
-    """Files, or folders to search for them."""
+    paths: tyro.conf.Positional[list[str]]
+    """Games by name, files, or folders to search. For a file with a game's name, write ./name."""
     steps: int = 200
     """Random steps to play on each level of a game."""
     unit_types: int | Path = 1
@@ -46,7 +46,7 @@ def main(arguments: list[str]) -> int:
             passed, message = True, f"{file}: {_check(file, chosen)}"
         except Error as error:
             passed, message = False, str(error)
-        results.append({"file": str(file), "ok": passed, "message": message})
+        results.append({"file": file, "ok": passed, "message": message})
         if not chosen.json:
             print("ok  " if passed else "FAIL", message, file=sys.stdout if passed else sys.stderr)
     failures = sum(not result["ok"] for result in results)
@@ -57,18 +57,26 @@ def main(arguments: list[str]) -> int:
     return 1 if failures else 0
 
 
-def _check(file: Path, chosen: Arguments) -> str:
+def _check(name: str, chosen: Arguments) -> str:
+    file = Path(name)
     if file.suffix.lower() == SUFFIX:
         from gridarena._viewer.playback import check_replay
 
         return check_replay(file)
-    engine = next(engine for engine in engines() if engine.claims_file(file))
-    return engine.check(file, steps=chosen.steps, unit_types=chosen.unit_types)
+    claiming = (one for one in engines() if one.claims_file(file))
+    engine = engine_named("grid") if _is_game(name) else next(claiming)
+    return engine.check(name, steps=chosen.steps, unit_types=chosen.unit_types)
 
 
-def _files_at(path: Path) -> list[Path]:
-    if not os.path.isdir(path):  # noqa: PTH112 (never raises)
-        return [path]
+def _is_game(name: str) -> bool:
+    return name in engine_named("grid").game_names()
+
+
+def _files_at(name: str) -> list[str]:
+    if _is_game(name) or not os.path.isdir(name):  # noqa: PTH112 (never raises)
+        return [name]
     suffixes = {SUFFIX}.union(*(engine.suffixes for engine in engines()))
-    found = (one for one in path.rglob("*") if one.suffix.lower() in suffixes and one.is_file())
-    return sorted(file for file in found if file.name != _NOT_SEARCHED_FOR)
+    found = (
+        one for one in Path(name).rglob("*") if one.suffix.lower() in suffixes and one.is_file()
+    )
+    return [str(file) for file in sorted(found) if file.name != _NOT_SEARCHED_FOR]

@@ -56,8 +56,8 @@ class Engine(Protocol):
     def claims_file(self, path: Path) -> bool:
         """For `gridarena check`. The first engine to claim it gets it."""
 
-    def check(self, path: Path, *, steps: int, unit_types: int | Path) -> str:
-        """Say what the file is, or raise an error for what is wrong with it."""
+    def check(self, name: str, *, steps: int, unit_types: int | Path) -> str:
+        """Say what a file or a built-in game is, or raise an error for what is wrong with it."""
 
     def workload(self, game: str, *, opponent: str, observation: str, observer: str) -> Workload:
         """Each engine takes the options that it has."""

@@ -1,15 +1,19 @@
 """Finding a game: by name, by path, or as text."""
 
 import os
+import re
 from pathlib import Path
 
-from gridarena._base.errors import InputError, brief, unknown_name
+from gridarena._base.errors import Error, InputError, brief, unknown_name
 from gridarena._base.files import read_text, user_path
 from griddly_lite._language.game import Game, read_game
 from griddly_lite._language.originals import GAME_PATHS, original_game
 
 FOLDER = Path(__file__).parent.with_name("games")
 MAX_FILE_BYTES = 16 << 20
+SUFFIXES = (".yaml", ".yml")
+_ORIGINALS = {Path(path).stem: path for path in GAME_PATHS.values()}
+_FIRST_KEY = re.compile(r"\bEnvironment\W? *:")
 
 
 def bundled() -> dict[str, Path]:
@@ -18,27 +22,41 @@ def bundled() -> dict[str, Path]:
 
 def game_names() -> list[str]:
     """Ours, then Griddly's, whether installed or not."""
-    return [*bundled(), *(Path(path).stem for path in GAME_PATHS.values())]
+    return [*bundled(), *_ORIGINALS]
 
 
 def find_game(game: object) -> Game:
-    """A bundled name wins over a file, and a file over one of Griddly's games."""
+    """A built-in game's name always means that game. `./name`, or a `Path`, means the file."""
     if isinstance(game, str) and "\n" in game:
         return read_game(game, "<game>")
     if not isinstance(game, str | os.PathLike) or "\0" in str(game):
         raise InputError(f"game must be a name, a path or YAML text, not {brief(game)}.")
-    path = bundled().get(game) if isinstance(game, str) else None
+    path = _built_in(game) if isinstance(game, str) else None
     path = path or _file_of(os.fspath(game))
     return read_game(read_text(path, MAX_FILE_BYTES), str(path))
+
+
+def is_game(name: str) -> bool:
+    """Whether this names a built-in game, or a file that by its suffix or its text is a game."""
+    path = user_path(name)
+    if name in game_names() or path.suffix.lower() in SUFFIXES:
+        return True
+    try:
+        return not path.suffix and bool(_FIRST_KEY.search(read_text(path, MAX_FILE_BYTES)))
+    except Error:
+        return False
+
+
+def _built_in(name: str) -> Path | None:
+    return original_game(_ORIGINALS[name]) if name in _ORIGINALS else bundled().get(name)
 
 
 def _file_of(name: str) -> Path:
     path = user_path(name)
     if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a long name)
         return path
-    originals = {Path(one).stem: one for one in GAME_PATHS.values()}
-    if path.as_posix() in originals.values() or name in originals:
-        return original_game(originals.get(name, path.as_posix()))
+    if name in _ORIGINALS or name.replace(os.sep, "/") in _ORIGINALS.values():
+        return original_game(_ORIGINALS.get(name, path.as_posix()))
     if path.name == name and not path.suffix:
         raise unknown_name("game", name, game_names())
     return path

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
+from griddly_lite._language.nodes import bare_characters
 from griddly_lite._language.orders import cell_hash, hash_order
-from griddly_lite._language.problems import File, Place, Problems, Word, quoted, suggestion
+from griddly_lite._language.problems import File, Place, Problem, Problems, Word, quoted, suggestion
 from griddly_lite._language.rules import Rules
 
 FACINGS = ("NONE", "UP", "RIGHT", "DOWN", "LEFT")
@@ -91,7 +93,9 @@ class LevelReader:
     def _piece(self, token: re.Match[str], number: int, x: int, y: int) -> Piece | None:
         rules, character, owner = self._rules, token["character"], int(token["owner"] or 0)
         kind = rules.type_of_character.get(character)
-        if kind is None or kind not in rules.types:
+        if kind is None and character in self._bare_characters:
+            self._problems.add(self._bare_characters[character])
+        elif kind is None or kind not in rules.types:
             advice = suggestion(character, [*rules.type_of_character, "."], "map characters")
             message = f"no object has the map character {quoted(character)}"
             self._problems.error(self._at(token, number), message, advice)
@@ -107,6 +111,10 @@ class LevelReader:
                 self._note_avatar(max(owner, 1), self._at(token, number))
             return Piece(x, y, kind, owner, _FACING_OF_SUFFIX[token["facing"]])
         return None
+
+    @cached_property
+    def _bare_characters(self) -> dict[str, Problem]:
+        return bare_characters(self._rules.document.place.file)
 
     def _note_avatar(self, player: int, place: Place) -> None:
         if self._avatars.setdefault(player, place) is not place:

@@ -14,6 +14,9 @@ _MAX_NODES = 500_000
 _CHARACTERS_A_NODE = 64
 _NULLS = ("", "~", "null", "Null", "NULL")
 _BLANK_START = re.compile(r"^\t[ \t]*(?=#|\r?$)", re.MULTILINE)
+_BARE_CHARACTER = re.compile(
+    r"""^[^#]*?MapCharacter: +([-~#*&!|>%@`,?:'"\[\]{}])(?= *$| +#| *[,}](?!['"]))"""
+)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -55,8 +58,21 @@ def parse_yaml(text: str, name: str, problems: Problems) -> Node:
         found = re.search("[^\t\n\r -~\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]", text)
         before = text[: found.start() if found else 0].split("\n")
         place, cause = Place(file, len(before) - 1, len(before[-1])), str(error).split("\n")[0]
+    if bare := [one for one in bare_characters(file).values() if one.place.line <= place.line]:
+        raise error_from(bare)
     advice = "Check the indentation, and put quotes round text that has special characters."
     raise error_from([Problem(place, f"this is not valid YAML: {cause}", advice, is_error=True)])
+
+
+def bare_characters(file: File) -> dict[str, Problem]:
+    """The map characters that YAML takes for its own syntax, because they have no quotes."""
+    found = {}
+    for number, line in enumerate(file.lines):
+        if "MapCharacter" in line and (match := _BARE_CHARACTER.match(line)):
+            message = f"YAML gives {match[1]} a meaning of its own, so this is no map character"
+            advice = f"Put quotes round it: MapCharacter: {match[1]!r}"
+            found[match[1]] = Problem(Place(file, number, match.start(1)), message, advice, True)
+    return found
 
 
 def plain_values(node: Node, without: Collection[str] = ()) -> object:

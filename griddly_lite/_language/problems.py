@@ -93,7 +93,9 @@ class Problems:
     def add(self, problem: Problem) -> None:
         if len(self._found) >= 200:
             raise error_from([*self.in_order()], "There are more; mend these first.")
-        self._found.setdefault((problem.place, problem.message), problem)
+        known = self._found.setdefault((problem.place, problem.message), problem)
+        if problem.is_error and not known.is_error:
+            self._found[problem.place, problem.message] = problem
 
     def in_order(self) -> tuple[Problem, ...]:
         return tuple(sorted(self._found.values(), key=lambda p: (p.place.line, p.place.column)))

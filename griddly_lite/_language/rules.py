@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from griddly_lite._language.commands import Command, Exec, If
+from griddly_lite._language.commands import Combination, Command, Comparison, Condition, Exec, If
 from griddly_lite._language.orders import hash_order, string_hash
 from griddly_lite._language.shapes import INT32
 from griddly_lite._language.spec import Action, Document, EndRule, Global, ObjectType, Variable
@@ -124,6 +124,14 @@ def flattened(commands: Iterable[Command]) -> Iterator[Command]:
         yield command
         if isinstance(command, If):
             yield from flattened(command.on_true + command.on_false)
+
+
+def comparisons(condition: Condition | None) -> Iterator[Comparison]:
+    if isinstance(condition, Comparison):
+        yield condition
+    elif isinstance(condition, Combination):
+        for part in condition.parts:
+            yield from comparisons(part)
 
 
 def leading_integer(text: str) -> int | None:

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from griddly_lite._language.nodes import Entries, Items, Node, Nothing
+from griddly_lite._language.nodes import Entries, Items, Node, Nothing, bare_characters
 from griddly_lite._language.problems import Place, Problems, Word, quoted, suggestion
 
 Schema = dict[str, Any]
@@ -114,6 +114,14 @@ class Flag(_Converted):
 
 class Character(_Converted):
     wanted = "one character"
+
+    def read(self, node: Node, problems: Problems) -> Any:
+        if not isinstance(node, Word) or not node:
+            for one in bare_characters(node.place.file).values():
+                if one.place.line == node.place.line:
+                    problems.add(dataclasses.replace(one, is_error=False))
+                    return None
+        return super().read(node, problems)
 
     def convert(self, text: Word) -> Word | None:
         return text if len(text) == 1 else None

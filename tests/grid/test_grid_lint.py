@@ -1,0 +1,217 @@
+"""What `gridarena check` finds in games that load: dead rules, early ends, hidden channels."""
+
+import re
+from pathlib import Path
+
+import pytest
+from tiny_games import RIGHT, WALK, Tiny, game_text, hero_does, internal, make_vec
+
+from gridarena import InputError
+from gridarena._core.registry import engine_of_game
+from griddly_lite import GameFileError, load_game
+from griddly_lite._language.catalogue import bundled
+
+STILL = "Inputs: {1: {VectorToDest: [0, 0]}}"
+PUSH_TIMER = {
+    "level": "A b .",
+    "behaviours": hero_does("", "box", "exec: {Action: tick, Delay: 2}"),
+}
+ON_MAT = {"level": "A m .", "behaviours": hero_does("mov: _dest", "[_empty, mat]")}
+
+
+def guarded(conditions, meeting="_empty"):
+    source = f"{{Object: hero, Preconditions: [{conditions}], Commands: [incr: g]}}"
+    return f"{{Src: {source}, Dst: {{Object: {meeting}}}}}"
+
+
+@pytest.fixture
+def check(cli, tmp_path):
+    def run(text, *options):
+        (tmp_path / "game.yaml").write_text(text)
+        status, output, errors = cli("check", tmp_path / "game.yaml", *options)
+        return status, output + errors
+
+    return run
+
+
+FLAWS = [
+    (
+        {"behaviours": f"{WALK}, {guarded('lt: [g, 3]')}"},
+        "Src:",
+        "never run, because it has no Pre",
+    ),
+    (
+        {"behaviours": hero_does("incr: n", "[box, _empty]") + ", " + guarded("lt: [g, 3]", "box")},
+        "Src:",
+        "never run when hero meets box",
+    ),
+    ({"behaviours": guarded("eq: [n, 1]")}, "n", '"n" is 0 and no command changes it'),
+    ({"behaviours": guarded("lt: [g, 1], gt: [g, 4]")}, "g", 'no value of "g"'),
+    ({"actions": internal("tick", "hero", "incr: n")}, "tick", "nothing starts it"),
+    ({"behaviours": WALK + ", {Src: {Object: box}}"}, "Src:", 'no box ever performs "move"'),
+    (
+        {"behaviours": hero_does("", "box"), "objects": {"box": "MapCharacter: null"}},
+        "Src:",
+        "no box can exist",
+    ),
+    (
+        {
+            "actions": internal("tick", "box", "mov: _dest", "_empty"),
+            "objects": {"box": "InitialActions: [Action: tick]"},
+        },
+        "Src:",
+        "has no direction here, so the box meets itself",
+    ),
+    ({"behaviours": hero_does("mov: _dest, reward: 1", "coin")}, "mov", "coin is still in the way"),
+    (
+        {**PUSH_TIMER, "actions": internal("tick", "box", "reward: 1", "box")},
+        "tick",
+        "keeps the dir",
+    ),
+    (
+        {
+            "behaviours": hero_does("spawn: box"),
+            "actions": internal("tick", "box", "remove: true", "box", STILL),
+            "objects": {"box": "InitialActions: [{Action: tick, Delay: 2}]"},
+        },
+        "tick",
+        'Add "ActionId: 1" here, which',
+    ),
+    (
+        {
+            **ON_MAT,
+            "actions": internal("tick", "mat", "exec: {Action: tick, Delay: 1}", "mat"),
+            "objects": {"mat": "InitialActions: [{Action: tick, Delay: 1}]"},
+        },
+        "Object: mat",
+        "stops for good when a hero is on the mat",
+    ),
+    (
+        {"Termination": "Win: [eq: [coin:count, 0]]"},
+        "eq",
+        'won at once.*\n.*\n.*\n.*no coin. Put "c"',
+    ),
+    ({"Termination": "Lose: [lte: [g, 0]]"}, "lte", "level 0 is lost at once"),
+    (
+        {**ON_MAT, "Observers": "Vector: {IncludeVariables: true}"},
+        "IncludeVariables",
+        "lose the variables of the hero while it is on a mat",
+    ),
+    (
+        {
+            "level": "A/m .",
+            "behaviours": hero_does("rot: _dir"),
+            "Observers": "Vector: {IncludeRotation: true}",
+        },
+        "IncludeRotation",
+        r"lose the facing of the hero while it is on a mat \(level 0\)",
+    ),
+    (
+        {
+            **ON_MAT,
+            "level": "A1 A2 A3 m",
+            "Player": "{Count: 3, AvatarObject: hero}",
+            "Observers": "Vector: {IncludePlayerId: true}",
+        },
+        "IncludePlayerId",
+        "lose the owner",
+    ),
+    (
+        {
+            "Variables": "[{Name: g, InitialValue: 300}]",
+            "Observers": "Vector: {GlobalVariableMapping: g}",
+        },
+        "g",
+        "as 44, not 300",
+    ),
+    (
+        {
+            "behaviours": hero_does("incr: n"),
+            "Variables": "[Name: n]",
+            "Observers": "Vector: {GlobalVariableMapping: n}",
+        },
+        "n",
+        "never changes, because the rules write the hero's own",
+    ),
+]
+
+
+@pytest.mark.parametrize(("changes", "line", "cause"), FLAWS)
+def test_check_names_the_cause_and_shows_the_line(check, changes, line, cause):
+    text = game_text(**changes)
+    status, report = check(text)
+    assert status == 1
+    assert re.search(cause, report)
+    assert line in text.splitlines()[int(re.search(r"yaml:(\d+):", report)[1]) - 1]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"behaviours": f"{guarded('lt: [g, 3]')}, {guarded('gte: [g, 3]')}"},
+        {"behaviours": hero_does("mov: _dest", "box", "cascade: _dest") + ", {Src: {Object: box}}"},
+        {**PUSH_TIMER, "actions": internal("tick", "box", "reward: 1")},
+        {"behaviours": hero_does("mov: _dest", "mat", "remove: true"), "level": "A m"}
+        | {"Observers": "Vector: {IncludeVariables: true}"},
+        {"Termination": "Lose: [gte: [_steps, 2]]"},
+    ],
+)
+def test_a_sound_game_that_is_like_a_flawed_one_passes(check, changes):
+    assert check(game_text(**changes))[0] == 0
+
+
+def test_the_advice_on_a_timer_makes_it_ring(check):
+    broken = {**PUSH_TIMER, "actions": internal("tick", "box", "reward: 1", "box")}
+    assert STILL in check(game_text(**broken))[1]
+    assert Tiny(**broken).play(RIGHT, 0) == [0, 0]
+    mended = {
+        "level": "A b .",
+        "behaviours": hero_does("", "box", "exec: {Action: tick, ActionId: 1, Delay: 2}"),
+        "actions": internal("tick", "box", "reward: 1", "box", STILL),
+    }
+    assert check(game_text(**mended))[0] == 0
+    assert Tiny(**mended).play(RIGHT, 0) == [0, 1]
+
+
+@pytest.mark.parametrize("start", ["- >\n    ", "- "])
+def test_a_level_whose_rows_yaml_joins(check, start):
+    text = re.sub(r"- 'A \. \.\s+'", start + "A . .\n    . . .", game_text())
+    assert "joins the rows" in check(text)[1]
+
+
+@pytest.mark.parametrize("character", "~#*&!|>%@`,-?:'\"[]{}")
+@pytest.mark.parametrize(
+    "form", ["- Name: w\n  MapCharacter: {}", "- {{Name: w, MapCharacter: {}}}"]
+)
+def test_a_map_character_without_its_quotes_is_blamed_and_not_the_level(character, form):
+    def game(written):
+        head = (
+            f"Environment:\n  Levels:\n  - |\n    . {character}\nActions: [{{Name: a, Behaviours: "
+        )
+        return f"{head}[Src: {{Object: w}}]}}]\nObjects:\n{form.format(written)}\n"
+
+    try:
+        load_game(game(character))
+    except GameFileError as error:
+        assert str(error).count("<game>:") == 1  # noqa: PT017 (YAML allows some without quotes)
+        assert "MapCharacter" in str(error).splitlines()[1]  # noqa: PT017
+        character = str(error).rpartition("Put quotes round it: MapCharacter: ")[2]
+        assert load_game(game(character).replace(f". {character}", f". {character[1]}")).levels == 1
+    else:
+        assert character in "-?:"
+
+
+@pytest.mark.parametrize("name", ["crates", "sokoban"])
+def test_a_built_in_name_wins_over_a_file_and_a_path_means_the_file(
+    name, cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="No such file"):
+        load_game(f"./{name}")
+    Path(name).write_text(bundled()["maze"].read_text())
+    assert load_game(f"./{name}").name == load_game(Path(name)).name == "Maze"
+    assert "Maze" in cli("check", f"./{name}")[1]
+    assert engine_of_game(f"./{name}").name == "grid"
+    assert ("Crates" if name == "crates" else "install griddly") in "".join(cli("check", name)[1:])
+    if name == "crates":
+        assert "porter" in make_vec(game=name).feature_names
