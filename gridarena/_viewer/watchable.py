@@ -13,6 +13,7 @@ class Watchable(ABC):
     """What its time counts, such as "tick"."""
     rate: float
     """Of those in a second, at normal speed."""
+    has_trace = False
 
     @property
     @abstractmethod
@@ -25,6 +26,10 @@ class Watchable(ABC):
     @abstractmethod
     def step(self) -> None:
         """Only before it has ended."""
+
+    def trace(self) -> str:
+        """What the rules did in the last step."""
+        return ""
 
     @abstractmethod
     def make_scene(self) -> "Scene":

@@ -1,4 +1,4 @@
-"""The parts of the window round the scene: side panel, time bar, help and messages."""
+"""The parts of the window round the scene: side panel, time bar, help, messages, trace."""
 
 import textwrap
 from collections.abc import Callable, Sequence
@@ -28,7 +28,7 @@ from gridarena._viewer.scene import Button, Fact, LegalAction, UnitReport
 ClickTarget: TypeAlias = tuple[pygame.Rect, Callable[[], object]]
 """A place to click, and what that does."""
 
-_MARGIN, _TEXT, _LINE = 16, 14, 21
+_MARGIN, _TEXT, _LINE, _CODE_LINE = 16, 14, 21, 18
 _MONOSPACED = "dejavusansmono,menlo,consolas,liberationmono,couriernew"
 
 
@@ -183,33 +183,63 @@ def paint_help(screen: pygame.Surface, sections: Sequence[tuple[str, Sequence[Fa
 
 
 def paint_message(stage: pygame.Surface, title: str, text: str, colour: Colour) -> None:
-    """Along the bottom, in letters of one width, because errors point at columns."""
+    """Along the bottom."""
     width, height = stage.get_size()
-    lines = _code_lines(text, width - 60, max(1, (height * 2 // 3 - 60) // 18))
-    card = pygame.Rect(12, 0, width - 24, 48 + 18 * len(lines))
+    lines, most = _code_lines(text, width - 60), max(1, (height * 2 // 3 - 60) // _CODE_LINE)
+    if len(lines) > most:
+        lines = (*lines[: most - 1], "… The terminal has the rest.")
+    card = pygame.Rect(12, 0, width - 24, 48 + _CODE_LINE * len(lines))
     card.bottom = height - 12
     pygame.draw.rect(stage, mix(BACKGROUND, colour, 0.1), card, border_radius=8)
     pygame.draw.rect(stage, colour, card, 2, border_radius=8)
-    write(stage, shortened(title, 15, card.width - 32), 15, colour, topleft=(28, card.y + 13))
-    for number, line in enumerate(lines):
-        stage.blit(line, (28, card.y + 37 + 18 * number))
+    _paint_code(stage, card, title, colour, lines)
+
+
+def paint_trace(screen: pygame.Surface, area: pygame.Rect, title: str, text: str, top: int) -> int:
+    """From the line `top`, or the nearest that fills the area. Returns that line."""
+    screen.fill(PANEL, area)
+    screen.fill(RAISED, (area.x, area.y, area.width, 1))
+    lines, most = _code_lines(text, area.width - 36), max(1, (area.height - 40) // _CODE_LINE)
+    top = max(0, min(top, len(lines) - most))
+    if len(lines) > most:
+        title += f" (lines {top + 1} to {top + most} of {len(lines)}; the wheel scrolls)"
+    _paint_code(screen, area, title, BLUE, lines[top : top + most])
+    return top
 
 
 def corners_of(box: pygame.Rect) -> list[Point]:
     return [box.topleft, box.topright, box.bottomright, box.bottomleft]
 
 
+def _paint_code(
+    screen: pygame.Surface, card: pygame.Rect, title: str, colour: Colour, lines: Sequence[str]
+) -> None:
+    """In letters of one width, because errors point at columns."""
+    left = card.x + _MARGIN
+    write(screen, shortened(title, 15, card.width - 32), 15, colour, topleft=(left, card.y + 13))
+    for number, line in enumerate(_code_pictures(tuple(lines))):
+        screen.blit(line, (left, card.y + 37 + _CODE_LINE * number))
+
+
 @lru_cache(maxsize=2)
-def _code_lines(text: str, width: int, most: int) -> list[pygame.Surface]:
+def _code_lines(text: str, width: int) -> tuple[str, ...]:
+    columns, lines = max(20, width // _code_font().size("n")[0]), []
+    for line in text.splitlines():
+        indent = " " * min(columns // 2, len(line) - len(line.lstrip()) + 4)
+        lines += textwrap.wrap(line[:2000], columns, subsequent_indent=indent) or [""]
+    return tuple(lines)
+
+
+@lru_cache(maxsize=2)
+def _code_pictures(lines: tuple[str, ...]) -> list[pygame.Surface]:
+    font = _code_font()
+    return [font.render(printable(line), True, INK) for line in lines]
+
+
+def _code_font() -> pygame.font.Font:
     pygame.font.init()
     path = pygame.font.match_font(_MONOSPACED)
-    font = pygame.font.Font(path, 13 if path else 19)
-    columns = max(20, width // font.size("n")[0])
-    given = text[:20_000].splitlines()
-    lines = [part for line in given for part in textwrap.wrap(line, columns) or [""]]
-    if len(lines) > most:
-        lines[most - 1 :] = ["… The terminal has the rest."]
-    return [font.render(printable(line), True, INK) for line in lines]
+    return pygame.font.Font(path, 13 if path else 19)
 
 
 def _keycap(screen: pygame.Surface, key: str, midright: Point) -> pygame.Rect:

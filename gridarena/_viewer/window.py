@@ -64,7 +64,8 @@ class Viewer:
         self.controls: Controls | None = None
         self.message: Message | None = None
         self.paused, self.speed = paused, speed
-        self.shows_masks, self.shows_help = True, False
+        self.shows_masks, self.shows_help, self.shows_trace = True, False, False
+        self._trace_top = 0
         self._advice = advice
         self._fraction = 0.0
         self._pointer: Point | None = None
@@ -96,11 +97,13 @@ class Viewer:
 
     def frame(self, screen: pygame.Surface, events: Sequence[pygame.Event], seconds: float) -> None:
         """Handles the events, lets so much time pass, and paints."""
-        self._stage, self._side, self._bar = areas(screen.get_size())
         for event in events:
             self.attempt(self._handle, event)
         self.poll()
         self.attempt(self._pass_time, seconds)
+        self._stage, self._side, self._bar = areas(screen.get_size())
+        if self.shows_trace:
+            self._stage.height = self._stage.height * 3 // 5
         whole = self._stage.union(self._bar)
         if screen.get_rect().contains(whole):
             self._paint(screen)
@@ -146,6 +149,8 @@ class Viewer:
             self.message = None
         elif key == "m":
             self.shows_masks = not self.shows_masks
+        elif key == "t" and self.game is not None and self.game.has_trace:
+            self.shows_trace = not self.shows_trace
         elif key == "v" and scene is not None:
             scene.view = _following(scene.view, scene.views)
         elif key == "o" and scene is not None and scene.styles:
@@ -156,7 +161,9 @@ class Viewer:
 
     def help(self) -> list[tuple[str, Sequence[Fact]]]:
         styles = [("O", "Draw with another observer")] if self.scene and self.scene.styles else []
-        return [("Watching", [*_HELP[:-2], *styles, *_HELP[-2:]])]
+        trace = [("T", "Show what the rules did in the last step")]
+        trace *= self.game is not None and self.game.has_trace
+        return [("Watching", [*_HELP[:-2], *styles, *trace, *_HELP[-2:]])]
 
     def facts(self) -> list[Fact]:
         if self.scene is None:
@@ -201,6 +208,8 @@ class Viewer:
             self._open = False
         elif event.type == pygame.KEYDOWN:
             self._key_down(event, shift)
+        elif event.type == pygame.MOUSEWHEEL:
+            self._trace_top -= 3 * event.y
         elif event.type == pygame.WINDOWLEAVE:
             self._pointer = None
         elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
@@ -276,6 +285,11 @@ class Viewer:
         if self.game is not None and self.scene is not None:
             panel.title(self.game.title)
             self.attempt(self._paint_game, self.scene, stage, panel, title="It cannot be shown")
+        if self.shows_trace and self.game is not None:
+            game, top = self.game, self._stage.bottom
+            area = pygame.Rect(0, top, self._stage.width, self._bar.top - top)
+            title, text = f"Trace of the last {game.unit}", game.trace()
+            self._trace_top = widgets.paint_trace(screen, area, title, text, self._trace_top)
         if self.message is not None:
             widgets.paint_message(stage, self.message.title, self.message.text, self.message.colour)
         running = not self.paused and self.game is not None and not self.game.ended
@@ -312,7 +326,7 @@ class Viewer:
             panel.buttons(self.controls.buttons())
         panel.rule()
         if report is None:
-            panel.note("Point at a unit to see its legal actions.")
+            panel.note("Point at a cell to see what is there.")
         else:
             panel.report(report)
 

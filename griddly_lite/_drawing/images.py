@@ -38,6 +38,7 @@ class ImageFolders:
         self._embedded = embedded_images(game.text)
         self.authors_own: dict[str, bytes] = {}
         """The images that were read from files which other machines will not have, to embed."""
+        self.looked_for: list[Path] = []
         self._read: dict[str, Image.Image | UnusableImageError] = {}
         self._pixels_left = _MAX_PIXELS_IN_ALL
 
@@ -57,9 +58,10 @@ class ImageFolders:
         key = key_of(self._image_path, name)
         if key in self._embedded:
             return self._decode(self._embedded[key])
-        # Unlike Path's methods, these never raise.
-        paths = (folder / name.replace("\\", "/") for folder in self._folders)
-        path = next((one for one in paths if self._may_open(one) and os.path.exists(one)), None)  # noqa: PTH110
+        paths = [folder / name.replace("\\", "/") for folder in self._folders]
+        paths = list(filter(self._may_open, paths))
+        self.looked_for += paths
+        path = next(filter(os.path.exists, paths), None)  # Unlike Path.exists, it never raises.
         if path is None:
             raise UnusableImageError("is not found", "Give its path from the game file's folder.")
         image = self._decode(content := self._content(path))

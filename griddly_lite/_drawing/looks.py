@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from PIL import Image
 
@@ -76,6 +77,11 @@ def portable_text(game: Game) -> str:
     """The game's text, with the author's own images in it."""
     found = (reader.folders.authors_own for reader in _read_everything(game))
     return with_images(game.text, {key: image for own in found for key, image in own.items()})
+
+
+def image_files(game: Game) -> list[Path]:
+    """Where its images are looked for, whether they are there or not."""
+    return [path for reader in _read_everything(game) for path in reader.folders.looked_for]
 
 
 def _read_everything(game: Game) -> Iterator["_Reader"]:

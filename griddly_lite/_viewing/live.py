@@ -2,6 +2,8 @@
 
 import numbers
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,11 +12,12 @@ from gridarena._base.errors import InputError, one_of
 from gridarena._core.batch import Array, name_of
 from gridarena._spaces import integer_actions
 from gridarena._viewer.live import HUMAN, GameRequest, LiveGame, blaming, instance_of
+from griddly_lite._drawing.looks import image_files
 from griddly_lite._language.catalogue import find_game
 from griddly_lite._sim.batch import GridBatch
 from griddly_lite._sim.options import ENV_ID, resolve_options
 from griddly_lite._viewing.controls import GridControls
-from griddly_lite._viewing.playback import STEPS_A_SECOND
+from griddly_lite._viewing.playback import STEPS_A_SECOND, trace_text
 from griddly_lite._viewing.scene import GridScene
 
 _RANDOM, _IDLE = "random", "idle"
@@ -81,7 +84,7 @@ class SeatedPolicy:
 
 
 class LiveGrid(LiveGame):
-    unit = "step"
+    unit, has_trace = "step", True
 
     def __init__(self, request: GameRequest, level: int | None) -> None:
         given = _trained_rules(request)
@@ -99,7 +102,7 @@ class LiveGrid(LiveGame):
             )
         others = players[-1] if all(map(callable, players)) else _RANDOM
         self._players: list[Any] = players + [others] * (game.rules.players - len(players))
-        self._batch = GridBatch(options, 1, 1)
+        self._batch = GridBatch(replace(options, trace=True), 1, 1)
         self._policies = [
             SeatedPolicy(policy, self._seats_of(policy), given)
             for policy in {id(one): one for one in players if callable(one)}.values()
@@ -119,11 +122,19 @@ class LiveGrid(LiveGame):
         return self._time
 
     def restart(self) -> None:
+        self._trace = ""
         super().restart()
         for policy in self._policies:
             policy.reset(self.seed)
         self._time = 0
         self._orders.clear()
+
+    def files(self) -> Sequence[Path]:
+        return image_files(self._batch.options.game)
+
+    def trace(self) -> str:
+        self._trace = self._trace or trace_text(self._batch)
+        return self._trace
 
     def make_scene(self) -> GridScene:
         return GridScene(self._batch, self._names, self._explain)
@@ -138,6 +149,7 @@ class LiveGrid(LiveGame):
         super().close()
 
     def _step(self) -> None:
+        self._trace = ""
         sampled = self._batch.sample_actions(copy=False).reshape(len(self._players), -1)
         actions = np.zeros(sampled.shape, np.int64)
         for seat, player in enumerate(self._players):

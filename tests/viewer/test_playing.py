@@ -4,10 +4,13 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from person import Person
+from PIL import Image
 
 import gridarena_agents
+from gridarena._viewer import playing
 from gridarena._viewer.live import GameRequest
 from gridarena._viewer.paint import pixels_of, pygame
+from gridarena._viewer.playback import open_replay
 from griddly_lite._language.catalogue import bundled
 from griddly_lite._viewing.live import open_game
 from gym_microrts._game.position import ATTACK, WAIT
@@ -390,3 +393,53 @@ def test_the_pointer_shows_every_layer_of_a_cell(tmp_path):
         ("Also here: floor", [("Layer (Z)", "0"), ("dirt", "4")]),
     ]
     assert person.viewer.scene.report((1, 0)).layers == []
+
+
+DOOR = """\
+Environment: {Player: {AvatarObject: hero}, Levels: [h . d]}
+Objects:
+  - {Name: hero, MapCharacter: h, Variables: [{Name: keys}]}
+  - {Name: door, MapCharacter: d, Observers: {Sprite2D: {Image: door.png}}}
+Actions:
+  - Name: move
+    Behaviours:
+      - {Src: {Object: hero, Commands: [mov: _dest]}, Dst: {Object: _empty}}
+      - Src:
+          Object: hero
+          Preconditions: [gt: [src.keys, 0]]
+        Dst: {Object: door}
+"""
+
+
+def test_a_key_shows_which_precondition_stopped_an_action_live_and_in_the_replay(tmp_path):
+    (path := tmp_path / "door.yaml").write_text(DOOR)
+    person, traces = Person(path, "--record", tmp_path), []
+    person.types("t", "escape")
+    for key in ["right", *["return"] * 48, "right"]:
+        person.viewer.controls.press(key, False)
+        person.viewer.game.step()
+        traces.append(person.viewer.game.trace())
+    assert "line 8 ran" in traces[0]
+    assert "at line 11 compared 0 with 0" in traces[-1]
+    pictures = []
+    for _ in range(2):
+        person.types("right" if pictures else "left")
+        pictures.append(pixels_of(person.screen)[450:690, :700])
+    assert (pictures[0] != pictures[1]).any()
+
+    person.viewer.close()
+    playback = open_replay(next(tmp_path.glob("*.replay")))
+    for time in (50, 1):  # The first is a keyframe.
+        playback.seek(time)
+        assert (playback.trace(), playback.time) == (traces[time - 1], time)
+
+
+def test_watching_notices_images_that_appear_or_change(tmp_path, monkeypatch):
+    monkeypatch.setattr(playing, "_POLL_SECONDS", 0)
+    (path := tmp_path / "door.yaml").write_text(DOOR)
+    person = Person(path, "--watch", "--observer", "Sprite2D")
+    assert not person.viewer.poll()
+    for side, colour in [(8, (255, 0, 0)), (64, (0, 0, 255))]:
+        Image.new("RGB", (side, side), colour).save(tmp_path / "door.png")
+        person.does()
+        assert person.screen.get_at(person.place((2, 0)))[:3] == colour
