@@ -87,19 +87,20 @@ class SidePanel:
     def report(self, report: UnitReport) -> None:
         self.title(report.title)
         self.facts(report.facts)
-        for title, facts in report.layers:
-            self._y += 8
-            self.note(title, INK)
-            self.facts(facts)
         if report.heading:
             self._y += 8
             self.note(report.heading)
         choices = sorted(report.choices, key=lambda choice: -(choice.probability or 0))
-        room = max(0, (self._area.bottom - self._y) // _LINE)
-        for choice in choices if len(choices) <= room else choices[: max(0, room - 1)]:
+        layers = sum(2 + len(facts) for _, facts in report.layers)
+        room = max(1, (self._area.bottom - self._y) // _LINE - layers)
+        for choice in choices if len(choices) <= room else choices[: room - 1]:
             self._choice(choice)
-        if len(choices) > room > 0:
+        if len(choices) > room:
             self.note(f"and {len(choices) - room + 1} more")
+        for title, facts in report.layers:
+            self.rule()
+            self.note(title, INK)
+            self.facts(facts)
 
     def _choice(self, choice: LegalAction) -> None:
         row = self._row(_LINE)
