@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gridarena._base.files import user_path
-from gridarena._core.engine import Catalogue, Engine, Workload
+from gridarena._core.engine import Catalogue, Engine, Reenactment, Workload
 from gridarena._core.replay_file import Fields
 from gym_microrts._game import catalogue as maps
 from gym_microrts._game.release import RELEASE
@@ -62,6 +62,11 @@ class MicroRTSEngine:
         from gym_microrts._viewing.playback import MicroRTSPlayback
 
         return MicroRTSPlayback(fields, path)
+
+    def reenact(self, fields: Fields, player: int, options: dict[str, Any]) -> Reenactment:
+        from gym_microrts._sim.reenact import reenact
+
+        return reenact(fields, player, options)
 
 
 ENGINE: Engine = MicroRTSEngine()

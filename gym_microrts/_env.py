@@ -12,6 +12,7 @@ from gridarena._core.batch import Array, Batch, Policy
 from gym_microrts._play.bots import BotLike
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.options import (
+    REWARD_PARTS,
     SELF,
     checked_reward_weight,
     is_self,
@@ -24,6 +25,11 @@ METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 60}
 
 class _MicroRTSAttributes:
     _batch: Batch
+
+    @property
+    def reward_parts(self) -> tuple[str, ...]:
+        """The names of the entries of `raw_rewards` and `reward_weight`."""
+        return REWARD_PARTS
 
     @property
     def reward_weight(self) -> Array:
@@ -73,8 +79,9 @@ class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
 
     def teacher_actions(self) -> Array:
         """What the `teacher` would order now."""
-        self._running_batch("teacher_actions")
-        action: Array = self._microrts.teacher_actions(copy=True)[0]
+        with self._batch.lock:
+            self._running_batch("teacher_actions")
+            action: Array = self._microrts.teacher_actions(copy=True)[0]
         return action
 
 
@@ -83,8 +90,9 @@ class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv):
 
     def teacher_actions(self) -> Array:
         """What the `teacher` would order now, in every slot."""
-        self._running_batch("teacher_actions")
-        return self._microrts.teacher_actions(copy=True)
+        with self._batch.lock:
+            self._running_batch("teacher_actions")
+            return self._microrts.teacher_actions(copy=True)
 
     @staticmethod
     def _batch_of_slots(slots: int, threads: int | None, options: dict[str, Any]) -> Batch:

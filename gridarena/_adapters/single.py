@@ -98,5 +98,9 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
     def _observe(self) -> tuple[Array, dict[str, Any]]:
         if self.render_mode == "human":
             self._update_window()
-        info = {key: values[0].copy() for key, values in self._batch.infos.items()}
+        # Gymnasium's vector environments would gather NumPy's bools in an array of objects.
+        info = {
+            key: values[0].copy() if values.dtype != bool or values.ndim > 1 else bool(values[0])
+            for key, values in self._batch.infos.items()
+        }
         return self._batch.observations[0].copy(), info

@@ -107,6 +107,10 @@ class Batch(ABC):
     def step(self, actions: ArrayLike) -> None:
         """Step every game. One that has ended starts its next episode instead."""
 
+    def policy_infos(self) -> dict[str, Any]:
+        """The info for a Python policy that plays the slots."""
+        return dict(self.infos)
+
     @abstractmethod
     def sample_actions(self, copy: bool) -> Array:
         """Random legal actions. Without `copy`, a read-only array that the next call rewrites."""

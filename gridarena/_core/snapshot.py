@@ -23,10 +23,14 @@ def digest_of(value: object) -> Digest:
 
 def is_of_one_game(state: object) -> bool:
     """Rather than of a whole batch. Whichever reader gets a damaged state says what is wrong."""
-    if not isinstance(state, bytes) or len(state) < _HEAD.size:
-        return False
-    options = state[_HEAD.size : _HEAD.size + _HEAD.unpack_from(state)[-1]]
-    return state.startswith(_MAGIC) and b'"num_envs":' not in options
+    return has_option(state, "num_envs") is False
+
+
+def has_option(state: object, name: str) -> bool | None:
+    """None if it is no snapshot."""
+    if not isinstance(state, bytes) or len(state) < _HEAD.size or not state.startswith(_MAGIC):
+        return None
+    return f'"{name}":'.encode() in state[_HEAD.size : _HEAD.size + _HEAD.unpack_from(state)[-1]]
 
 
 class SnapshotFormat:

@@ -45,7 +45,7 @@ def film_episode(
         batch.reset(seeds=[seed])
         journal.begin(0)
         for _ in range(_MOST_STEPS):
-            actions = policy(batch.observations, dict(batch.infos))
+            actions = policy(batch.observations, batch.policy_infos())
             batch.step(actions)
             journal.note_step(actions)
             if batch.terminated[0] or batch.truncated[0]:

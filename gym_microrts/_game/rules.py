@@ -1,10 +1,11 @@
 """The rules that games are played under, and their form in the engine."""
 
 import math
+import numbers
 from dataclasses import astuple, dataclass
 from typing import Any
 
-from gridarena._base.errors import flag, whole_number
+from gridarena._base.errors import InputError, brief, flag, whole_number
 from gym_microrts._game.catalogue import MapChoice, resolve_maps
 from gym_microrts._game.map import GeneratedMaps, Map
 from gym_microrts._game.unit_tables import load_unit_table
@@ -53,8 +54,22 @@ class Rules:
         """No game has more units than cells, or than its resources can pay for."""
         return max(1, *(self._max_units(layout) for layout in self.maps))
 
-    def to_java(self) -> tuple[Any, Any]:
-        """The engine's `Setup` and its list of `MapSource`."""
+    def map_to_reset_on(self, given: object) -> int | MapChoice:
+        """The option `map` of a reset: the map's index in the list, or else the map itself."""
+        if isinstance(given, numbers.Number):
+            return whole_number("map, as an index in the list,", given, 0, len(self.maps) - 1)
+        if isinstance(given, list | tuple):
+            raise InputError(f"A reset takes one map, or an index in the list; not {brief(given)}.")
+        (layout,) = resolve_maps(given, self.table)
+        if layout.width > self.width or layout.height > self.height:
+            raise InputError(
+                f"The map {layout.name} is {layout.width}×{layout.height}, and this environment's "
+                f"board is {self.width}×{self.height}. Make one with this map in its list."
+            )
+        return self.maps.index(layout) if layout in self.maps else layout
+
+    def to_java(self, capacity: int | None = None) -> tuple[Any, Any]:
+        """The engine's `Setup`, with room for so many units, and its list of `MapSource`."""
         ids = {name: index for index, name in enumerate(self.table.names)}
         types = [
             engine_class("rules.UnitType")(
@@ -64,7 +79,7 @@ class Rules:
         ]
         table = engine_class("rules.UnitTable")(types, self.table.conflict_strategy)
         grid = engine_class("rules.Grid")(self.width, self.height)
-        setup = engine_class("rules.Setup")(table, grid, self.max_units, self.fog)
+        setup = engine_class("rules.Setup")(table, grid, capacity or self.max_units, self.fog)
         sources = [_java_map(layout, table, ids) for layout in self.maps]
         return setup, sources
 

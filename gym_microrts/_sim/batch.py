@@ -1,35 +1,34 @@
 """µRTS games behind the batch protocol."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
-from gridarena._base.errors import InputError
+from gridarena._base.errors import Error, InputError
 from gridarena._core.batch import AGENT, Array, Batch, Journal, Policy, name_of
-from gridarena._core.snapshot import SnapshotFormat, digest_of
 from gym_microrts._game.caption import Caption
-from gym_microrts._game.map import Map
 from gym_microrts._game.position import Order, Position
 from gym_microrts._game.rules import MAX_TICKS
+from gym_microrts._game.state import GameState
 from gym_microrts._java.jvm import int_array, java_calls
-from gym_microrts._play.jar_bot import Bot
 from gym_microrts._play.match import orders_at
 from gym_microrts._sim.buffers import SlotGroup, check_size
+from gym_microrts._sim.encoding import Encoding
+from gym_microrts._sim.game_states import GameStates
 from gym_microrts._sim.java_batch import NO_SIDE, JavaBatch
-from gym_microrts._sim.options import SELF, Options
-
-ENV_ID = "MicroRTS-v0"
-# Stored snapshots hold a digest of these, so the list must stay as it is.
-_UNIT_TYPE_FIELDS = attrgetter(
-    *("name", "cost", "hp", "min_damage", "max_damage", "attack_range", "produce_time"),
-    *("move_time", "attack_time", "harvest_time", "harvest_amount", "sight_radius"),
-    *("is_resource", "is_stockpile", "can_harvest", "can_move", "can_attack", "produces"),
+from gym_microrts._sim.options import ENV_ID, SELF, Options
+from gym_microrts._sim.snapshots import (
+    VERSION,
+    SavedBatch,
+    Snapshots,
+    impossible_state,
+    split_batch,
 )
 
 
@@ -37,6 +36,7 @@ class MicroRTSBatch(Batch):
     """Java starts at the first reset, so that a batch can be made before workers are forked."""
 
     env_id = ENV_ID
+    reset_options = ("map",)
 
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -56,12 +56,18 @@ class MicroRTSBatch(Batch):
             (options.encoding_for(policy), self._against.count(side), f"The opponent {policy!r}")
             for side, policy in enumerate(self._policies, start=1)
         ]
-        for encoding, slots, _ in self._side_plans:
-            check_size(encoding, slots)
+        self._check_sizes(options.rules.max_units)
         self.observation_space = options.encoding.observation_space()
         self.action_space = options.encoding.action_space()
         self.mask_shape = options.encoding.mask_shape
         self._engine: JavaBatch | None = None
+        waits = [encoding.wait_ticks for encoding, _, _ in self._side_plans]
+        self._snapshots = Snapshots(options, self._against, waits)
+        self._games_of_side = [self.game_of_slot] + [
+            np.flatnonzero(np.equal(self._against, side)) for side in side_of.values()
+        ]
+        self._moment = 0
+        """Changes whenever the games do."""
 
     @property
     def running(self) -> bool:
@@ -71,15 +77,25 @@ class MicroRTSBatch(Batch):
         self,
         games: NDArray[np.bool_] | None = None,
         seeds: Sequence[int | None] | None = None,
+        options: Mapping[str, Any] | None = None,
+        *,
         maps: Array | None = None,
     ) -> None:
         """`maps` gives each game the index of its next map, which it would otherwise draw."""
-        if self.running:
-            self._running_engine().reset(games, seeds, maps)
-            return
-        engine = self._make_engine()
-        given = seeds or [None] * self.num_games
-        engine.reset(None, [secrets.randbits(63) if one is None else one for one in given], maps)
+        index: Array | int | None = maps
+        other, capacity = None, 1
+        if options and options.get("map") is not None:
+            rules = self.options.rules
+            layout = rules.map_to_reset_on(options["map"])
+            if isinstance(layout, int):
+                index = layout
+            else:
+                other, capacity = layout, replace(rules, maps=(layout,)).max_units
+        if not self.running:
+            given = seeds or [None] * self.num_games
+            games, seeds = None, [secrets.randbits(63) if one is None else one for one in given]
+        engine = self._engine_with_room(capacity)
+        engine.reset(games, seeds, index, other)
         self._adopt(engine)
 
     def step(self, actions: ArrayLike, chosen_cells: Array | None = None) -> None:
@@ -89,8 +105,10 @@ class MicroRTSBatch(Batch):
         if chosen_cells is not None:
             engine.sides[0].choose_cells(chosen_cells)
         if self._policies:
-            for policy, side in zip(self._policies, engine.sides[1:], strict=True):
-                side.submit(policy(side.views["observations"], dict(side.infos)))
+            for number, policy in enumerate(self._policies, start=1):
+                side = engine.sides[number]
+                side.submit(policy(side.views["observations"], self.policy_infos(number)))
+        self._moment += 1
         engine.step()
 
     def sample_actions(self, copy: bool) -> Array:
@@ -100,33 +118,82 @@ class MicroRTSBatch(Batch):
         return engine.sides[0].collect_sample(copy)
 
     def teacher_actions(self, copy: bool) -> Array:
-        if self.options.teacher is None:
+        teacher, engine = self.options.teacher, self._running_engine()
+        if teacher is None:
             raise InputError('There is no teacher. Make the environment with teacher="marshal".')
-        engine = self._running_engine()
-        engine.advise()
-        return engine.sides[0].collect_sample(copy)
+        side = engine.sides[0]
+        if callable(teacher):
+            side.submit(teacher(self.observations, self.policy_infos()))
+            side.check_ranges()
+            side.wait_where_forbidden()
+        else:
+            engine.advise()
+        return side.collect_sample(copy)
+
+    def policy_infos(self, side: int = 0) -> dict[str, Any]:
+        """What a Python policy gets as its info. Side 0 is the caller's slots."""
+        infos, moment = self._running_engine().sides[side].infos, self._moment
+        games = self._games_of_side[side]
+
+        def read(slot: int) -> GameState:
+            if moment != self._moment:
+                raise Error(
+                    "These game_states are from an earlier step. Read them during the call to the "
+                    'policy, or keep them with list(info["game_states"]).'
+                )
+            return self._state_of(int(games[slot]), int(infos["seat"][slot]))
+
+        return {**infos, "game_states": GameStates(len(games), read)}
+
+    def add_rejected(self, counts: Array) -> None:
+        """Count orders of the last step that were turned down before they reached the engine."""
+        self._running_engine().sides[0].add_rejected(counts)
 
     def get_state(self) -> bytes:
         engine = self._running_engine()
         with java_calls:
-            games = np.asarray(engine.java.save(), "<i4").tobytes()
-        return self._snapshots.pack(b"".join(side.save_outcome() for side in engine.sides) + games)
+            numbers = np.asarray(engine.java.save())
+        return self._snapshots.pack_batch(engine.capacity, engine.sides, numbers)
 
     def set_state(self, state: bytes) -> None:
-        payload = self._snapshots.unpack(state)
-        engine = self._running_engine() if self.running else self._make_engine()
-        ends = np.cumsum([len(side.save_outcome()) for side in engine.sides]).tolist()
-        if len(payload) <= ends[-1] or (len(payload) - ends[-1]) % 4:
-            raise InputError("This state is damaged: it has the wrong length. Use another.")
-        outcomes = b"".join(side.save_outcome() for side in engine.sides)
-        with java_calls:
-            games = int_array(np.frombuffer(payload, "<i4", offset=ends[-1]))
-            loaded = engine.java.load(games, engine.java.save() if self.running else None)
-        for side, start in zip(engine.sides, [0, *ends], strict=False):
-            side.load_outcome((payload if loaded else outcomes)[start:])
-        if not loaded:
-            raise InputError("This state is damaged: it describes no possible game. Use another.")
+        saved = self._snapshots.unpack_batch(state)
+        engine = self._engine_with_room(saved.capacity)
+        _load(engine, saved, can_go_back=engine is self._engine)
         self._adopt(engine)
+
+    def get_game(self, game: int) -> bytes:
+        engine = self._running_engine()
+        with java_calls:
+            numbers = np.asarray(engine.java.saveGame(game))
+        index = int(self.infos["map"][np.searchsorted(self.game_of_slot, game)])
+        return self._snapshots.pack_game(engine.capacity, index, numbers)
+
+    def load_game(self, state: bytes, games: Array) -> None:
+        self._running_engine()
+        saved = self._snapshots.unpack_game(state)
+        engine = self._engine_with_room(saved.capacity)
+        if not engine.load_game(saved.numbers, saved.map_index, games):
+            raise impossible_state()
+        self._adopt(engine)
+
+    def copy_game(self, source: int, games: Array) -> None:
+        self._moment += 1
+        self._running_engine().copy_game(source, np.asarray(games, np.intp))
+
+    def reseed(self, games: Array, seeds: Sequence[int]) -> None:
+        self._running_engine().reseed(np.asarray(games, np.intp), seeds)
+
+    def game_state(self, slot: int) -> GameState:
+        self._running_engine()
+        return self._state_of(int(self.game_of_slot[slot]), int(self.infos["seat"][slot]))
+
+    @cached_property
+    def global_state_space(self) -> Box:  # type: ignore[override]
+        return self._whole_view.observation_space()
+
+    def global_state(self, game: int) -> Array:
+        """Player 0's `rich` observation, without fog."""
+        return self._running_engine().observe_whole(game, self._whole_view)
 
     def position(self, game: int) -> Position:
         with java_calls:
@@ -176,11 +243,43 @@ class MicroRTSBatch(Batch):
     def __setstate__(self, state: bytes) -> None:
         self.set_state(state)
 
-    def _make_engine(self) -> JavaBatch:
-        sides = [SlotGroup(*plan) for plan in self._side_plans]
-        return JavaBatch(self.options, sides, self._against, self.weights)
+    @cached_property
+    def _whole_view(self) -> Encoding:
+        return Encoding.from_options(replace(self.options.rules, fog=False), observation="rich")
+
+    def _state_of(self, game: int, player: int) -> GameState:
+        rules = self.options.rules
+        with java_calls:
+            view = self._running_engine().java.describeView(game, player)
+        seen, size = Position.from_java(view, rules.table.names), (rules.width, rules.height)
+        return GameState.from_position(seen, player, rules.table, size, rules.fog)
+
+    def _check_sizes(self, capacity: int) -> None:
+        for encoding, slots, _ in self._side_plans:
+            check_size(encoding, slots, capacity)
+
+    def _engine_with_room(self, units: int) -> JavaBatch:
+        """The running engine, unless games with so many units need a larger copy of it.
+
+        An engine is sized for what its own maps can pay for, and a game from elsewhere may be
+        richer. A new engine takes effect with `_adopt`.
+        """
+        if self.running and units <= self._running_engine().capacity:
+            return self._running_engine()
+        capacity = max(units, self.options.rules.max_units)
+        self._check_sizes(capacity)
+        sides = [SlotGroup(*plan, capacity) for plan in self._side_plans]
+        engine = JavaBatch(self.options, sides, self._against, self.weights, capacity)
+        if self.running:
+            _load(engine, self._snapshots.unpack_batch(self.get_state()), can_go_back=False)
+        return engine
 
     def _adopt(self, engine: JavaBatch) -> None:
+        self._moment += 1
+        if engine is self._engine:
+            return
+        if self.running:
+            engine.replace(self._running_engine())
         views = engine.sides[0].views
         self.observations, self.rewards = views["observations"], views["rewards"]
         self.terminated, self.truncated = views["terminated"], views["truncated"]
@@ -188,36 +287,20 @@ class MicroRTSBatch(Batch):
         self._engine = engine
 
     def _running_engine(self) -> JavaBatch:
-        assert self._engine is not None, "the adapters check that the batch is running"
-        return self._engine
-
-    @cached_property
-    def _snapshots(self) -> SnapshotFormat:
-        """A state fits any batch whose games go the same way, whatever it observes."""
-        options, rules = self.options, self.options.rules
-        maps = [_contents(one) if isinstance(one, Map) else one.name for one in rules.maps]
-        opponents = [
-            one if isinstance(one, str) else one.name if isinstance(one, Bot) else side
-            for one, side in zip(options.opponents, self._against, strict=True)
-        ]
-        return SnapshotFormat(
-            {
-                "env": ENV_ID,
-                "num_envs": self.num_slots,
-                "map": digest_of(maps),
-                "opponent": digest_of(opponents),
-                "unit_types": digest_of(list(map(_UNIT_TYPE_FIELDS, rules.table.types))),
-                "conflict_strategy": rules.table.conflict_strategy,
-                "partial_obs": rules.fog,
-                "max_steps": rules.max_ticks,
-                "seat": options.seat,
-                "skip_ticks": options.skip_ticks,
-                "frame_skip": options.frame_skip,
-                "wait_ticks": [encoding.wait_ticks for encoding, _, _ in self._side_plans],
-            }
-        )
+        engine = self._engine
+        if engine is None or not engine.is_open:
+            raise Error(f"{ENV_ID}: the environment has been closed. Call reset() to go on.")
+        return engine
 
 
-def _contents(layout: Map) -> list[object]:
-    units = [(u.id, u.type, u.owner, u.x, u.y, u.hp, u.load) for u in layout.units]
-    return [layout.width, layout.height, layout.stock, sorted(layout.walls), units]
+def _load(engine: JavaBatch, saved: SavedBatch, can_go_back: bool) -> None:
+    values, numbers = split_batch(saved, engine.sides)
+    before = [(array, array.copy()) for side in engine.sides for array in side.outcome(VERSION)]
+    with java_calls:
+        fallback = engine.java.save() if can_go_back else None
+        loaded = engine.java.load(int_array(numbers), saved.version, fallback)
+    arrays = [array for side in engine.sides for array in side.outcome(saved.version)]
+    for array, value in zip(arrays, values, strict=True) if loaded else before:
+        array[...] = value
+    if not loaded:
+        raise impossible_state()

@@ -15,13 +15,14 @@ from gym_microrts._sim.encoding import Encoding
 from gym_microrts._sim.options import REWARD_PARTS
 
 _MAX_BUFFER_BYTES = 2**31 - 1
+_FIRST_OUTCOME = ("rewards", "raw_rewards", "terminated", "truncated", "result", "elapsed_ticks")
+# By the version of a snapshot.
+_OUTCOMES = {1: _FIRST_OUTCOME, 2: (*_FIRST_OUTCOME, "rejected_orders", "episode_start")}
 
 
-def check_size(encoding: Encoding, slots: int) -> None:
+def check_size(encoding: Encoding, slots: int, capacity: int) -> None:
     """Java indexes a buffer with an int."""
-    order_bytes = max(8, 4 * len(encoding.components)) * min(
-        encoding.rows, encoding.rules.max_units
-    )
+    order_bytes = max(8, 4 * len(encoding.components)) * min(encoding.rows, capacity)
     largest = max(_observation_bytes(encoding), math.prod(encoding.mask_shape), order_bytes)
     if slots * largest > _MAX_BUFFER_BYTES:
         raise InputError(
@@ -39,7 +40,8 @@ def _observation_bytes(encoding: Encoding) -> int:
 class SlotGroup:
     """The caller's slots, or those of one opponent policy. It must outlive the engine's batch."""
 
-    def __init__(self, encoding: Encoding, slots: int, label: str) -> None:
+    def __init__(self, encoding: Encoding, slots: int, label: str, capacity: int) -> None:
+        """`capacity` is the most units that a game can have."""
         self._encoding = encoding
         self._label = label
         components = len(encoding.components)
@@ -59,9 +61,12 @@ class SlotGroup:
             "result": np.zeros(slots, np.int8),
             "elapsed_ticks": np.zeros(slots, np.int32),
             "seat": np.zeros(slots, np.int8),
+            "map": np.zeros(slots, np.int32),
+            "episode_start": np.zeros(slots, bool),
+            "rejected_orders": np.zeros(slots, np.int32),
             "unit_cells": np.full((slots, encoding.rows if by_unit else 1), -1, np.int32),
         }
-        most_actors = slots * min(encoding.rows, encoding.rules.max_units)
+        most_actors = slots * min(encoding.rows, capacity)
         self._actors = np.zeros(1 + most_actors, np.int64)
         self._orders = np.zeros((most_actors, components), np.int32)
         self._submitted: Array = self._orders
@@ -70,6 +75,7 @@ class SlotGroup:
 
         self.views = {name: read_only(array) for name, array in self._arrays.items()}
         keys = ["action_mask", "result", "raw_rewards", "elapsed_ticks", "seat"]
+        keys += "map", "episode_start", "rejected_orders"
         self.infos = {key: self.views[key] for key in keys + ["unit_cells"] * by_unit}
 
     def to_java(self) -> Any:
@@ -103,6 +109,16 @@ class SlotGroup:
     def choose_cells(self, cells: Array) -> None:
         self._arrays["unit_cells"][:, 0] = cells
 
+    def add_rejected(self, counts: Array) -> None:
+        self._arrays["rejected_orders"] += counts
+
+    def wait_where_forbidden(self) -> None:
+        """Turn the submitted actions that the mask forbids into waits. They must be in range."""
+        rows = self._acting_rows()
+        orders = self._orders[: len(rows)]
+        masks = self._arrays["action_mask"].reshape(-1, self._encoding.mask_shape[1])[rows]
+        orders[~self._encoding.allowed(orders, masks)] = 0
+
     def check_ranges(self) -> None:
         """Name the first submitted value that is out of range, if there is one."""
         rows, orders = self._acting_rows(), self._submitted
@@ -134,22 +150,9 @@ class SlotGroup:
         actions.reshape(-1, components)[rows] = self._orders[: len(rows)]
         return actions if copy else read_only(actions)
 
-    def save_outcome(self) -> bytes:
-        """The last step's rewards and flags, which the engine does not keep."""
-        return b"".join(
-            array.astype(array.dtype.newbyteorder("<")).tobytes() for array in self._outcome()
-        )
-
-    def load_outcome(self, saved: bytes) -> None:
-        offset = 0
-        for array in self._outcome():
-            values = np.frombuffer(saved, array.dtype.newbyteorder("<"), array.size, offset)
-            array[...] = values.reshape(array.shape)
-            offset += array.nbytes
-
-    def _outcome(self) -> list[Array]:
-        names = ("rewards", "raw_rewards", "terminated", "truncated", "result", "elapsed_ticks")
-        return [self._arrays[name] for name in names]
+    def outcome(self, version: int) -> list[Array]:
+        """The last step's rewards and flags, which a snapshot holds beside the engine's state."""
+        return [self._arrays[name] for name in _OUTCOMES[version]]
 
     def _acting_rows(self) -> Array:
         return self._actors[1 : 1 + self._actors[0]]

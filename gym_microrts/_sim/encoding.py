@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium.spaces import Box
 
 from gridarena._base.errors import InputError, flag, one_of, whole_number
+from gridarena._core.batch import Array
 from gridarena._spaces import MaskedMultiDiscrete
 from gym_microrts._game import features
 from gym_microrts._game.rules import Rules
@@ -96,6 +97,12 @@ class Encoding:
     @property
     def mask_shape(self) -> tuple[int, int]:
         return self.rows, sum(self.components.values())
+
+    def allowed(self, actions: Array, masks: Array) -> Array:
+        """For rows of components and their rows of the mask, whether the mask permits each."""
+        if self.actions == "units":
+            return np.asarray(np.take_along_axis(masks, actions, axis=-1)[..., 0] != 0)
+        return GridLayout.of(self.rules.table).allowed(actions, masks)
 
     def observation_space(self) -> Box:
         _, lows, highs, _ = zip(*self.features, strict=True)

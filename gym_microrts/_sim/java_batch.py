@@ -2,18 +2,21 @@
 
 import weakref
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarena._core.batch import Array
+from gridarena._core.batch import Array, name_of
+from gym_microrts._game.catalogue import MapChoice
 from gym_microrts._java import jvm
-from gym_microrts._java.jvm import engine_class, java_calls, share
+from gym_microrts._java.jvm import engine_class, int_array, java_calls, share
 from gym_microrts._play.bots import BotLike, java_factory
 from gym_microrts._play.failure import BotError, Failure
 from gym_microrts._play.match import to_int64
 from gym_microrts._sim.buffers import SlotGroup
+from gym_microrts._sim.encoding import Encoding
 from gym_microrts._sim.options import Options
 
 NO_SIDE = -1
@@ -27,20 +30,27 @@ class JavaBatch:
     """`against` has the side of each game's opponent, or NO_SIDE where that is a bot."""
 
     def __init__(
-        self, options: Options, sides: list[SlotGroup], against: list[int], weights: Array
+        self,
+        options: Options,
+        sides: list[SlotGroup],
+        against: list[int],
+        weights: Array,
+        capacity: int,
     ):
+        self.capacity = capacity
         self.sides = sides
         self.is_open = True
         self.on_failure: Callable[[Failure], None] = Failure.raise_or_warn
         """Called after a step for each bot that threw in it."""
         self._options = options
         self._weights = weights
+        self._whole_view: tuple[SlotGroup, Any] | None = None
         games = len(against)
         self._modes, self._seeds = np.zeros(games, np.int8), np.zeros(games, np.int64)
         self._maps = np.zeros(games, np.int32)
         with java_calls:
             settings = engine_class("env.Settings")(
-                *options.rules.to_java(),
+                *options.rules.to_java(capacity),
                 options.seat,
                 options.rules.max_ticks,
                 options.skip_ticks,
@@ -61,8 +71,10 @@ class JavaBatch:
         self,
         games: NDArray[np.bool_] | None,
         seeds: Sequence[int | None] | None,
-        maps: Array | None,
+        maps: Array | int | None = None,
+        other: MapChoice | None = None,
     ) -> None:
+        """`maps` are indices in the list, and `other` is a map to play that is not in it."""
         self._modes[:] = _RESTART
         self._maps[:] = _ANY_MAP if maps is None else maps
         for game, seed in enumerate(seeds or ()):
@@ -71,7 +83,22 @@ class JavaBatch:
         if games is not None:
             self._modes[~games] = _KEEP
         with java_calls:
-            self.java.reset(*self._reset_buffers)
+            source = other and replace(self._options.rules, maps=(other,)).to_java()[1][0]
+            self.java.reset(*self._reset_buffers, source)
+
+    def load_game(self, saved: Array, map_index: int, games: Array) -> bool:
+        """Tells whether the numbers describe a possible game. If not, nothing changes."""
+        with java_calls:
+            return bool(self.java.loadGame(int_array(saved), map_index, self._choose(games)))
+
+    def copy_game(self, source: int, games: Array) -> None:
+        with java_calls:
+            self.java.copyGame(source, self._choose(games[games != source]))
+
+    def reseed(self, games: Array, seeds: Sequence[int]) -> None:
+        self._seeds[games] = list(map(to_int64, map(int, seeds)))
+        with java_calls:
+            self.java.reseed(self._choose(games, _RESEED), self._reset_buffers[1])
 
     def step(self) -> None:
         """Play the submitted actions."""
@@ -82,9 +109,30 @@ class JavaBatch:
     def advise(self) -> None:
         self._run_with_bots(self.java.advise)
 
+    def observe_whole(self, game: int, encoding: Encoding) -> Array:
+        """`encoding` is the same in every call."""
+        with java_calls:
+            if self._whole_view is None:
+                side = SlotGroup(encoding, 1, "state", 1)
+                self._whole_view = side, side.to_java()
+            self.java.observeWhole(game, self._whole_view[1])
+        return np.array(self._whole_view[0].views["observations"][0])
+
+    def replace(self, other: "JavaBatch") -> None:
+        """Go on with the recordings of a batch with the same games, and close that."""
+        self.on_failure = other.on_failure
+        with java_calls:
+            self.java.takeJournals(other.java)
+        other.close()
+
     def close(self) -> None:
         self.is_open = False
         _stop_threads(self.java)
+
+    def _choose(self, games: Array, mode: int = _RESTART) -> Any:
+        self._modes[:] = _KEEP
+        self._modes[games] = mode
+        return self._reset_buffers[0]
 
     def _run_with_bots(self, begin: Callable[[], int]) -> int:
         """If a bot fails, or a slow step is interrupted, it closes."""
@@ -122,12 +170,15 @@ class JavaBatch:
 def _lineups(options: Options, against: list[int]) -> list[Any]:
     made: dict[tuple[BotLike | None, BotLike | None, int], Any] = {}
     lineups = []
+    teacher = None if callable(options.teacher) else options.teacher
     for game, (opponent, side) in enumerate(zip(options.opponents, against, strict=True)):
         pilot = options.pilots[game] if options.pilots else None
         bot = opponent if side == NO_SIDE and not callable(opponent) else None
         if (pilot, bot, side) not in made:
-            factories = [one and java_factory(one) for one in (pilot, options.teacher, bot)]
-            made[pilot, bot, side] = engine_class("env.Lineup")(*factories, side)
+            factories = [one and java_factory(one) for one in (pilot, teacher, bot)]
+            made[pilot, bot, side] = engine_class("env.Lineup")(
+                *factories, side, name_of(bot or "")
+            )
         lineups.append(made[pilot, bot, side])
     return lineups
 

@@ -20,6 +20,7 @@ from gym_microrts._java.jvm import java_calls
 from gym_microrts._recordings.compare import MAX_BYTES, checked_order
 from gym_microrts._recordings.trace import play_trace, read_zipped_trace
 from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.options import is_self
 
 _ORDER_NUMBERS = len(Order._fields)
 _RANDOM_NUMBERS = 2
@@ -49,12 +50,28 @@ class MicroRTSJournal(Journal):
             tape = np.asarray(self._batch._running_engine().java.readJournal(game)).tolist()
         setting = self._batch.setting(game, callers)
         start, at = _read_start(tape, setting.table)
-        orders = []
+        orders: list[list[int]] = []
+        dropped: list[list[int]] = []
         while at < len(tape):
-            following = at + 2 + _ORDER_NUMBERS * tape[at + 1]
-            orders.append([tape[at], *tape[at + 2 : following]])
+            following = at + 2 + _ORDER_NUMBERS * abs(tape[at + 1])
+            (orders if tape[at + 1] > 0 else dropped).append([tape[at], *tape[at + 2 : following]])
             at = following
-        return _fields(setting, start, orders, self._batch.position(game))
+        return _fields(setting, start, orders, self._batch.position(game)) | {
+            "partial_obs": self._batch.options.rules.fog,
+            "agents": self._agents(game),
+            "dropped": dropped,
+        }
+
+    def _agents(self, game: int) -> list[int]:
+        """The players whose orders came as actions, rather than from a bot."""
+        batch = self._batch
+        seat = int(batch.infos["seat"][np.searchsorted(batch.game_of_slot, game)])
+        opponent = batch.options.opponents[game]
+        has_slot = {
+            seat: not batch.options.pilots,
+            1 - seat: callable(opponent) or is_self(opponent),
+        }
+        return [player for player in (0, 1) if has_slot[player]]
 
 
 def fields_of_trace(path: Path, zipped: bool) -> dict[str, Any]:

@@ -18,12 +18,13 @@ from gridarena._base.errors import (
     whole_number,
 )
 from gridarena._base.machine import usable_cores
-from gridarena._core.batch import Policy
+from gridarena._core.batch import Policy, name_of
 from gym_microrts._game.rules import Rules
 from gym_microrts._play.bots import BOT_NAMES, BotLike, checked_bot, plain_player
 from gym_microrts._play.jar_bot import COMPETITION, Bot
 from gym_microrts._sim.encoding import Encoding
 
+ENV_ID = "MicroRTS-v0"
 SELF = "self"
 RANDOM_SEAT = -1
 REWARD_PARTS = ("result", "gather", "worker", "building", "attack", "soldier")
@@ -60,7 +61,7 @@ class Options:
     frame_skip: int = 0
     render_view: int | None = None
     """The player whose fog pictures show."""
-    teacher: BotLike | None = None
+    teacher: BotLike | Policy | None = None
     pilots: tuple[BotLike, ...] = ()
     """If given, for each game a bot that plays in the caller's slot."""
     simulation: bool = False
@@ -68,16 +69,13 @@ class Options:
 
     def encoding_for(self, policy: Policy) -> Encoding:
         """A trained policy sees the game as it did in training; any other as the caller does."""
-        trained_with = getattr(policy, "env_kwargs", None)
-        if not isinstance(trained_with, Mapping):
-            return self.encoding
-        return Encoding.from_options(self.rules, **_encoding_options(trained_with))
+        return _encoding_for(policy, self.encoding)
 
 
 def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any]) -> Options:
     for name in given:
         if name not in _DEFAULTS and name not in Encoding.OPTIONS:
-            raise unknown_option(name, [*_DEFAULTS, *Encoding.OPTIONS], place="MicroRTS-v0")
+            raise unknown_option(name, [*_DEFAULTS, *Encoding.OPTIONS], place=ENV_ID)
     values = _DEFAULTS | dict(given)
     rules = Rules.from_options(
         values["map"],
@@ -93,12 +91,11 @@ def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any])
         raise InputError(
             "seat has no effect in self-play, where slots alternate 0, 1. Leave it out."
         )
-    teacher = values["teacher"]
-    teacher = None if teacher is None else checked_bot(plain_player(teacher), rules)
+    encoding = Encoding.from_options(rules, **_encoding_options(values))
     material_weight = real_number("material_weight", values["material_weight"])
     return Options(
         rules,
-        Encoding.from_options(rules, **_encoding_options(values)),
+        encoding,
         opponents,
         seat,
         flag("skip_ticks", values["skip_ticks"]),
@@ -106,7 +103,7 @@ def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any])
         min(len(opponents), _checked_threads(threads, opponents)),
         whole_number("frame_skip", values["frame_skip"], 0, 1000),
         _checked_view(values["render_view"]),
-        teacher,
+        _checked_teacher(values["teacher"], encoding),
     )
 
 
@@ -131,6 +128,27 @@ def is_self(opponent: object) -> bool:
 
 def _encoding_options(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: values[name] for name in Encoding.OPTIONS if name in values}
+
+
+def _encoding_for(policy: Policy, usual: Encoding) -> Encoding:
+    trained_with = getattr(policy, "env_kwargs", None)
+    if not isinstance(trained_with, Mapping):
+        return usual
+    return Encoding.from_options(usual.rules, **_encoding_options(trained_with))
+
+
+def _checked_teacher(given: object, encoding: Encoding) -> BotLike | Policy | None:
+    teacher = None if given is None else plain_player(given)
+    if not callable(teacher):
+        return None if teacher is None else checked_bot(teacher, encoding.rules)
+    policy: Policy = teacher
+    own = _encoding_for(policy, encoding)
+    if (own.observation, own.actions) != (encoding.observation, encoding.actions):
+        raise InputError(
+            f"The teacher {name_of(policy)} advises from the slots' own observations, and needs "
+            f"observation={own.observation!r} and actions={own.actions!r}. Set these options."
+        )
+    return policy
 
 
 def _deal_opponents(opponent: Any, slots: int, rules: Rules) -> tuple[BotLike | Policy, ...]:

@@ -118,7 +118,7 @@ class _Game:
             try:
                 while not (batch.terminated[0] or batch.truncated[0] or self._is_forfeit()):
                     driver.step(
-                        home(batch.observations, dict(batch.infos)) if callable(home) else idle
+                        home(batch.observations, batch.policy_infos()) if callable(home) else idle
                     )
             except BotError as error:
                 if not self._forfeits or error.failure is None:

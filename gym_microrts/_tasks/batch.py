@@ -2,7 +2,7 @@
 
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridarena._base.errors import InputError
 from gridarena._core.batch import Array, Batch, Journal, read_only
-from gridarena._core.snapshot import SnapshotFormat
+from gridarena._core.snapshot import SnapshotFormat, digest_of
 from gridarena._spaces import MaskedMultiDiscrete, integer_actions
+from gym_microrts._game.map import Map
 from gym_microrts._game.position import Position
+from gym_microrts._game.state import GameState
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.options import Options
+from gym_microrts._sim.snapshots import map_contents
+from gym_microrts.actions import GRID, KIND, WAIT
 
 _STATE_FORMAT = 1
+_INFOS_OF_THE_GAMES = ("result", "elapsed_ticks", "seat", "map", "episode_start", "rejected_orders")
 
 
 class Task(ABC):
@@ -29,6 +34,10 @@ class Task(ABC):
     reward_parts: tuple[str, ...]
     reward_weight: Sequence[float]
     until_mined = False
+    ignores_illegal_orders = True
+    """As in most of these papers. Otherwise such an order stalls its unit."""
+    only_map: Map | None = None
+    """If the task can be played on no other."""
 
     def observation_space(self, games: MicroRTSBatch) -> Box:
         assert isinstance(games.observation_space, Box)
@@ -51,7 +60,7 @@ class Task(ABC):
 
     def candidates(self, games: MicroRTSBatch) -> Array:
         """By cell, whether an order can go there now."""
-        return games.infos["action_mask"][:, :, 0]
+        return games.infos["action_mask"][:, :, WAIT]
 
     def note(self, games: MicroRTSBatch, actions: Array) -> Any:
         """Whatever `outcome` needs to know of the position before the step."""
@@ -63,6 +72,8 @@ class Task(ABC):
 
 
 class TaskBatch(Batch):
+    reset_options = ("map",)
+
     def __init__(self, env_id: str, task: Task) -> None:
         self.env_id = env_id
         self.task = task
@@ -72,7 +83,9 @@ class TaskBatch(Batch):
         self.observation_space = space = task.observation_space(games)
         self.action_space = MaskedMultiDiscrete(list(task.components.values()))
         self._slots = np.arange(self.num_slots)
-        self._grid_actions = np.zeros((self.num_slots, games.mask_shape[0], 7), np.int16)
+        self._grid_actions = np.zeros(
+            (self.num_slots, games.mask_shape[0], len(GRID.sizes)), np.int16
+        )
         self._shown = np.zeros((self.num_slots, *space.shape), space.dtype)
         self._masks = np.zeros((self.num_slots, *self.mask_shape), np.int8)
         fields = [
@@ -83,28 +96,33 @@ class TaskBatch(Batch):
         ]
         # Together with the games, this is the whole state. Snapshots store it in this layout.
         self._own = np.zeros(self.num_slots, [*fields, ("raw_rewards", "<f8", len(self.weights))])
-        self._snapshots = SnapshotFormat(
-            {
-                "env": env_id,
-                "format": _STATE_FORMAT,
-                "num_envs": self.num_slots,
-                "until_mined": task.until_mined,
-            }
-        )
+        must_match = {"env": env_id, "format": _STATE_FORMAT, "until_mined": task.until_mined}
+        self._snapshots = SnapshotFormat(must_match | {"num_envs": self.num_slots})
+        only_map = digest_of(task.only_map and map_contents(task.only_map))
+        self._one_game = SnapshotFormat(must_match | {"scope": "game", "map": only_map})
 
     @property
     def running(self) -> bool:
         return self._games.running
 
     def reset(
-        self, games: NDArray[np.bool_] | None = None, seeds: Sequence[int | None] | None = None
+        self,
+        games: NDArray[np.bool_] | None = None,
+        seeds: Sequence[int | None] | None = None,
+        options: Mapping[str, Any] | None = None,
     ) -> None:
+        wanted = (options or {}).get("map")
+        rules, was_running = self.task.options.rules, self.running
+        if self.task.only_map and wanted is not None and rules.map_to_reset_on(wanted) != 0:
+            raise InputError(
+                f"{self.env_id} is played on one fixed map. For another, make a new environment."
+            )
+        self._games.reset(games, seeds, options)
         chosen = np.ones(self.num_games, bool) if games is None else games
         for game in np.flatnonzero(chosen).tolist():
             seed = seeds[game] if seeds else None
-            if seed is not None or not self.running:
+            if seed is not None or not was_running:
                 self._own["draws"][game] = secrets.randbits(64) if seed is None else seed % 2**64
-        self._games.reset(games, seeds)
         self._clear_outcome(chosen)
         self._show()
 
@@ -114,11 +132,18 @@ class TaskBatch(Batch):
         ended_by_task = restarting & ~(games.terminated | games.truncated)
         note = self.task.note(games, checked)
         cells, orders = self.task.orders(games, checked)
-        self._grid_actions[self._slots, cells] = orders
+        masks = games.infos["action_mask"][self._slots, cells]
+        # The engine counts what it rejects itself, but never sees an order for another cell.
+        ignored = masks[:, WAIT] == 0
+        if self.task.ignores_illegal_orders:
+            ignored = ~GRID.allowed(orders, masks)
+        rejected = ignored & (orders[:, KIND] != WAIT) & ~restarting
+        self._grid_actions[self._slots, cells] = orders * ~ignored[:, np.newaxis]
         try:
             games.step(self._grid_actions, cells)
         finally:
             self._grid_actions[self._slots, cells] = 0
+        games.add_rejected(rejected)
         outcome = self.task.outcome(games, note)
         self._own["terminated"] = games.terminated | outcome.pop("terminated", False)
         for name, values in outcome.items():
@@ -138,6 +163,9 @@ class TaskBatch(Batch):
         actions = self.task.actions(self._games, cells, chosen).astype(np.int32)
         return actions if copy else read_only(actions)
 
+    def policy_infos(self) -> dict[str, Any]:
+        return {**self.infos, "game_states": self._games.policy_infos()["game_states"]}
+
     def get_state(self) -> bytes:
         return self._snapshots.pack(self._own.tobytes() + self._games.get_state())
 
@@ -146,6 +174,34 @@ class TaskBatch(Batch):
         self._games.set_state(payload[self._own.nbytes :])
         self._own[:] = np.frombuffer(payload, self._own.dtype, len(self._own))
         self._show()
+
+    def get_game(self, game: int) -> bytes:
+        return self._one_game.pack(self._own[game].tobytes() + self._games.get_game(game))
+
+    def load_game(self, state: bytes, games: Array) -> None:
+        payload = self._one_game.unpack(state)
+        self._games.load_game(payload[self._own.itemsize :], games)
+        self._own[games] = np.frombuffer(payload, self._own.dtype, 1)
+        self._show()
+
+    def copy_game(self, source: int, games: Array) -> None:
+        self._games.copy_game(source, games)
+        self._own[games] = self._own[source]
+        self._show()
+
+    def reseed(self, games: Array, seeds: Sequence[int]) -> None:
+        self._games.reseed(games, seeds)
+        self._own["draws"][games] = np.array([int(seed) % 2**64 for seed in seeds], np.uint64)
+
+    def game_state(self, slot: int) -> GameState:
+        return self._games.game_state(slot)
+
+    @property
+    def global_state_space(self) -> Box:  # type: ignore[override]
+        return self._games.global_state_space
+
+    def global_state(self, game: int) -> Array:
+        return self._games.global_state(game)
 
     def position(self, game: int) -> Position:
         return self._games.position(game)
@@ -183,7 +239,7 @@ class TaskBatch(Batch):
         self.rewards = read_only(self._own["reward"].copy())
         self.terminated = read_only(self._own["terminated"].copy())
         self.truncated = read_only(games.truncated & ~self.terminated)
-        self.infos = {key: games.infos[key] for key in ("result", "elapsed_ticks", "seat")}
+        self.infos = {key: games.infos[key] for key in _INFOS_OF_THE_GAMES}
         self.infos |= {
             "action_mask": read_only(self._masks),
             "unit_masks": games.infos["action_mask"],
@@ -208,18 +264,3 @@ class TaskBatch(Batch):
         for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
             mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
         return mixed
-
-
-def only_if_legal(games: MicroRTSBatch, cells: Array, orders: Array) -> Array:
-    """Turns illegal orders into waits. In these papers they do nothing, instead of stalling."""
-    slots = np.arange(len(cells))
-    rows = games.infos["action_mask"][slots, cells]
-    allowed = np.take_along_axis(rows, orders + np.array([0, 6, 10, 14, 18, 22, 29]), axis=1)
-    kinds = orders[:, 0]
-    # Kinds 1 to 4 read the component of their own number; a produce also reads 5, and an attack 6.
-    legal = (
-        allowed[:, 0]
-        & allowed[slots, kinds + (kinds == 5)]
-        & allowed[slots, np.where(kinds == 4, 5, 0)]
-    )
-    return np.asarray(orders * legal[:, np.newaxis])

@@ -7,11 +7,11 @@ import numpy as np
 
 from gridarena._base.errors import flag, whole_number
 from gridarena._core.batch import Array
-from gym_microrts._game.position import ATTACK, WAIT
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.options import REWARD_PARTS, checked_reward_weight
-from gym_microrts._tasks.batch import Task, only_if_legal
+from gym_microrts._tasks.batch import Task
 from gym_microrts._tasks.settings import games_for, with_defaults
+from gym_microrts.actions import ATTACK, ATTACK_OFFSET, GRID, KIND, WAIT
 
 _DEFAULTS = {
     "map": "basesWorkers10x10",
@@ -25,7 +25,6 @@ _DEFAULTS = {
 _OWN, _ENEMY, _EMPTY, _PILE, _BASE, _WAITING = 11, 12, 13, 14, 15, 21
 _MOBILE = slice(17, 21)
 _NO_UNIT, _NOT_OWN, _BUSY = 1, 2, 3
-_REACH = 3
 
 
 class OneUnit(Task):
@@ -51,22 +50,19 @@ class OneUnit(Task):
     def masks(self, games: MicroRTSBatch) -> Array:
         """As in the papers, only the unit and the target are masked."""
         planes = self._planes(games)
-        unmasked = np.ones((len(planes), 29), np.int8)
+        unmasked = np.ones((len(planes), GRID.starts[ATTACK_OFFSET]), np.int8)
         idle_enemies = planes[:, :, _ENEMY] & planes[:, :, _WAITING]
         return np.concatenate([self.candidates(games), unmasked, idle_enemies], axis=1)
 
     def orders(self, games: MicroRTSBatch, actions: Array) -> tuple[Array, Array]:
         cells, targets = actions[:, 0], actions[:, -1]
         dx, dy = self._x[targets] - self._x[cells], self._y[targets] - self._y[cells]
-        # Offset 0 is a corner of the window, which no unit can reach.
-        near = (abs(dx) <= _REACH) & (abs(dy) <= _REACH)
-        offsets = near * ((2 * _REACH + 1) * (dy + _REACH) + dx + _REACH)
-        return cells, only_if_legal(games, cells, np.column_stack([actions[:, 1:-1], offsets]))
+        return cells, np.column_stack([actions[:, 1:-1], GRID.attack_offset(dx, dy)])
 
     def actions(self, games: MicroRTSBatch, cells: Array, orders: Array) -> Array:
-        dy, dx = np.divmod(orders[:, -1], 2 * _REACH + 1)
-        targets = cells + (dy - _REACH) * self.options.rules.width + dx - _REACH
-        return np.column_stack([cells, orders[:, :-1], targets * (orders[:, 0] == ATTACK)])
+        dx, dy = GRID.attack_step(orders[:, ATTACK_OFFSET])
+        targets = cells + dy * self.options.rules.width + dx
+        return np.column_stack([cells, orders[:, :-1], targets * (orders[:, KIND] == ATTACK)])
 
     def note(self, games: MicroRTSBatch, actions: Array) -> tuple[Array, Array]:
         chosen = np.arange(len(actions)), actions[:, 0]

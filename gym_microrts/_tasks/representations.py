@@ -12,13 +12,14 @@ from gym_microrts._game.features import TABLE_GROUP
 from gym_microrts._game.map import Map
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.options import checked_reward_weight
-from gym_microrts._tasks.batch import Task, only_if_legal
+from gym_microrts._tasks.batch import Task
 from gym_microrts._tasks.settings import games_for, with_defaults
+from gym_microrts.actions import DIRECTIONS, GRID, MOVE, PRODUCE
 
 _COLUMN = {feature.name: index for index, feature in enumerate(TABLE_GROUP.features)}
 _FEATURES, _CLASSES = 5, 7
 _WORKER = 3
-_KINDS = 4  # wait, move, harvest, return
+_KINDS = PRODUCE  # Those before it: wait, move, harvest, return.
 
 
 class _Mining(Task):
@@ -36,7 +37,7 @@ class _Mining(Task):
         layout, *others = self.options.rules.maps
         if others or not isinstance(layout, Map):
             raise InputError("This task is played on one fixed map. Give a single name or path.")
-        self._map = layout
+        self._map = self.only_map = layout
         self._max_units = self.options.rules.max_units
 
     def note(self, games: MicroRTSBatch, actions: Array) -> Array:
@@ -69,16 +70,18 @@ class _Mining(Task):
     def _order_masks(self, games: MicroRTSBatch) -> Array:
         """The kinds and the directions that are legal for any candidate. Waiting always is."""
         slots, cells = self.candidates(games).nonzero()
-        rows = np.zeros((games.num_slots, 18), bool)
-        unit, entry = games.infos["action_mask"][slots, cells, :18].nonzero()
+        first, end = GRID.starts[MOVE], GRID.starts[_KINDS]
+        rows = np.zeros((games.num_slots, end), bool)
+        unit, entry = games.infos["action_mask"][slots, cells, :end].nonzero()
         rows[slots[unit], entry] = True
         rows[:, 0] = True
-        return np.column_stack([rows[:, :_KINDS], rows[:, 6:].reshape(-1, 3, 4).any(axis=1)])
+        directions = rows[:, first:].reshape(len(rows), -1, len(DIRECTIONS)).any(axis=1)
+        return np.column_stack([rows[:, :_KINDS], directions])
 
-    def _grid_orders(self, games: MicroRTSBatch, cells: Array, actions: Array) -> Array:
-        orders = np.zeros((len(cells), 7), np.int64)
+    def _grid_orders(self, actions: Array) -> Array:
+        orders = np.zeros((len(actions), len(GRID.sizes)), np.int64)
         orders[:, 0], orders[:, 1:_KINDS] = actions[:, -2], actions[:, -1:]
-        return only_if_legal(games, cells, orders)
+        return orders
 
     def _kinds_and_directions(self, orders: Array) -> Array:
         kinds = orders[:, 0] * (orders[:, 0] < _KINDS)
@@ -91,7 +94,7 @@ class Global(_Mining):
     def __init__(self, num_envs: object, threads: object, given: Mapping[str, Any]) -> None:
         super().__init__(num_envs, threads, with_defaults(given, self.defaults))
         size = {"x": self._map.width, "y": self._map.height}
-        self.components = {**size, "action type": _KINDS, "direction": 4}
+        self.components = {**size, "action type": _KINDS, "direction": len(DIRECTIONS)}
 
     def observation_space(self, games: MicroRTSBatch) -> Box:
         return Box(0, 1, (_FEATURES, self._map.width * self._map.height, _CLASSES), np.uint8)
@@ -106,7 +109,7 @@ class Global(_Mining):
 
     def orders(self, games: MicroRTSBatch, actions: Array) -> tuple[Array, Array]:
         cells = actions[:, 1] * self._map.width + actions[:, 0]
-        return cells, self._grid_orders(games, cells, actions)
+        return cells, self._grid_orders(actions)
 
     def actions(self, games: MicroRTSBatch, cells: Array, orders: Array) -> Array:
         y, x = np.divmod(cells, self._map.width)
@@ -120,7 +123,7 @@ class Local(_Mining):
         values = with_defaults(given, {**self.defaults, "window": 1})
         self._radius = whole_number("window", values.pop("window"), 1, 32)
         super().__init__(num_envs, threads, values)
-        self.components = {"action type": _KINDS, "direction": 4}
+        self.components = {"action type": _KINDS, "direction": len(DIRECTIONS)}
         floor = np.ones((self._map.width, self._map.height), np.uint8)
         for wall in self._map.walls:
             floor[wall] = 0
@@ -147,7 +150,7 @@ class Local(_Mining):
 
     def orders(self, games: MicroRTSBatch, actions: Array) -> tuple[Array, Array]:
         cells = self._cell_in_turn(games)
-        return cells, self._grid_orders(games, cells, actions)
+        return cells, self._grid_orders(actions)
 
     def actions(self, games: MicroRTSBatch, cells: Array, orders: Array) -> Array:
         return self._kinds_and_directions(orders)

@@ -25,6 +25,7 @@ _DEFAULTS = {
 
 class UnitActionSimulation(Task):
     reward_parts = REWARD_PARTS
+    ignores_illegal_orders = False
 
     def __init__(self, num_envs: object, threads: object, given: Mapping[str, Any]) -> None:
         values = with_defaults(given, _DEFAULTS)

@@ -98,7 +98,7 @@ class LiveMatch(LiveGame):
     def _step(self) -> None:
         batch = self._batch
         if callable(self._home):
-            self._driver.step(self._home(batch.observations, dict(batch.infos)))
+            self._driver.step(self._home(batch.observations, batch.policy_infos()))
         else:
             self._driver.step(np.zeros((1, *batch.action_space.shape), np.int8))  # type: ignore[misc]
         self._position = self._games.position(0)

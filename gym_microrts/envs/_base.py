@@ -124,7 +124,7 @@ class OldVecEnv(ABC):
     def reset(self) -> Array:
         games = range(self._batch.num_games)
         seeds = None if self._seed is None else [self._seed + game for game in games]
-        self._batch.reset(None, seeds, self._map_of_game)
+        self._batch.reset(None, seeds, maps=self._map_of_game)
         self._seed = None
         return self._observe()
 
@@ -153,7 +153,7 @@ class OldVecEnv(ABC):
             for game in np.flatnonzero(games) if self._cycle else ():
                 self._map_of_game[game] = self._cycle[0]
                 self._cycle.rotate(-1)
-            batch.reset(games, None, self._map_of_game)
+            batch.reset(games, None, maps=self._map_of_game)
         return self._observe(), raw_rewards @ self.reward_weight, dones, infos
 
     def get_stocks(self) -> Array:

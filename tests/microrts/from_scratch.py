@@ -75,6 +75,18 @@ class View:
                 cell[15 + second] = u.action == PRODUCE
         return np.dstack([self.planes(), extra.clip(max=255)])
 
+    def number(self, known):
+        """Under fog a unit that is not of the map gets the next ID when it is first seen."""
+        if self.position.time == 0:
+            known.clear()
+            known.update({u.id: u.id for u in self.position.units})
+        own = [u for u in self.units if u.owner == self.player]
+        for u in own + sorted(self.units, key=lambda u: (u.y, u.x)):
+            known.setdefault(u.id, max(known.values()) + 1)
+        order = list(known)
+        self.units.sort(key=lambda u: order.index(u.id))
+        self.units = [u._replace(id=known[u.id]) for u in self.units]
+
     def unit_table(self):
         rows = np.zeros((np.prod(self.shape), 17), int)
         stock = self.position.stock

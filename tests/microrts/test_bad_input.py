@@ -137,7 +137,7 @@ def test_a_snapshot_whose_action_aims_off_the_map_is_refused(action):
     orders = np.zeros((1, 5, 7), np.int32)
     orders[0, 1, [0, 2]] = 2, 3
     envs.step(orders.reshape(1, -1))
-    envelope = envs._batch._snapshots
+    envelope = envs._batch._snapshots.whole[2]
     # The Worker's place, hit points and load, and then its harvest to the left.
     harvest, changed = (
         np.array([1, 0, 1, 0, *one], "<i4").tobytes() for one in [(2, 3, 0), action]

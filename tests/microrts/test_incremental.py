@@ -33,6 +33,7 @@ def play(options, steps=120):
     seat = {} if options["opponent"] == "self" else {"seat": "random"}
     envs = make_vec(2, copy=False, **seat, **options)
     rng = np.random.default_rng(options["seed"])
+    yield envs, *envs.reset(seed=options["seed"])
     for _ in range(steps):
         actions = envs.sample_actions()
         junk = rng.integers(envs.single_action_space.nvec, size=actions.shape)
@@ -42,6 +43,7 @@ def play(options, steps=120):
 
 
 def assert_equal_to_fresh_builds(options):
+    known = [{}, {}]
     for envs, observations, info in play(options):
         batch = envs._batch
         rules = batch.options.rules
@@ -50,10 +52,12 @@ def assert_equal_to_fresh_builds(options):
             game = position(envs, int(batch.game_of_slot[slot]))
             view = View(game, int(info["seat"][slot]), rules.table, rules.fog, shape)
             build = {"planes": view.planes, "rich": view.rich, "table": view.unit_table}
-            np.testing.assert_array_equal(observations[slot], build[options["observation"]]())
             strict = options["strict_masks"]
             mask = view.unit_mask(strict, 32) if "unit_cells" in info else view.grid_mask(strict)
             np.testing.assert_array_equal(info["action_mask"][slot], mask)
+            if rules.fog:
+                view.number(known[slot])
+            np.testing.assert_array_equal(observations[slot], build[options["observation"]]())
 
 
 @given(games, st.sampled_from(["planes", "rich", "table"]), st.sampled_from(["grid", "units"]))

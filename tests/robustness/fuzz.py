@@ -29,6 +29,7 @@ import damage
 import gridarena_agents
 from gridarena import Error
 from gridarena._cli import main as command
+from gridarena._core.snapshot import SnapshotFormat
 from gridarena._viewer.playback import open_replay
 from gridarena_agents._config import GridConfig, MicroRTSConfig, TaskConfig, config_from
 from gridarena_agents._config.recipes import _bundled as bundled_recipes
@@ -206,7 +207,8 @@ def checkpoint(chance, folder):
 def snapshot(chance, envs):
     """Mostly with the checksum made good, which would otherwise catch everything."""
     play(envs, chance, chance.choice([0, 10, 60]))
-    state, envelope = envs.get_state(), envs._batch._snapshots
+    state = envs.get_state()
+    envelope = SnapshotFormat(json.JSONDecoder().raw_decode(state[28:].decode("latin-1"))[0])
     if chance.random() < 0.1:
         envs.set_state(damage.octets(state, chance))
     else:

@@ -21,14 +21,18 @@ STORED = {
 }
 
 
+def stored_options(envs):
+    envs.reset(seed=0)
+    return json.JSONDecoder().raw_decode(envs.get_state()[28:].decode("latin-1"))[0]
+
+
 def fingerprints():
     """What snapshots of each bundled game and map are matched by."""
     options = {
         name: {"id": "GridGame-v0", "game": name, "level": range(5)} for name in bundled()
     } | {name: {"id": "MicroRTS-v0", "map": name} for name in _bundled_paths()}
     stored = {
-        name: json.loads(gym.make_vec(num_envs=2, **one)._batch._snapshots._options)
-        for name, one in options.items()
+        name: stored_options(gym.make_vec(num_envs=2, **one)) for name, one in options.items()
     }
     return {name: one.get("map") or one["game"] + one["level"] for name, one in stored.items()}
 
@@ -39,7 +43,10 @@ def test_a_snapshot_of_version_1_opens_whole(name, samples):
     state = (samples / f"{name}.state").read_bytes()
     envs.set_state(state)
     assert envs.render()[0] == (samples / f"{name}.state.txt").read_text()
-    assert envs.get_state() == state
+    twin = gym.make_vec(render_mode="ansi", **STORED[name])
+    twin.set_state(envs.get_state())
+    assert twin.get_state() == envs.get_state()
+    assert twin.render() == envs.render()
 
 
 def test_bundled_games_and_maps_keep_their_rules(samples):
@@ -65,5 +72,5 @@ def test_a_snapshot_fits_a_game_with_other_comments_and_looks_but_not_other_rule
 
 @pytest.mark.parametrize("env_id", ["GridGame-v0", "MicroRTS-v0", "MicroRTS-UAS-v0"])
 def test_a_newer_layout_asks_for_an_upgrade(env_id):
-    with pytest.raises(Error, match=r"version 2\. Upgrade"):
-        gym.make_vec(env_id).set_state(SnapshotFormat({"format": 2}).pack(b""))
+    with pytest.raises(Error, match=r"version 9\. Upgrade"):
+        gym.make_vec(env_id).set_state(SnapshotFormat({"format": 9, "num_envs": 1}).pack(b""))

@@ -16,7 +16,12 @@ public abstract class Bot {
     /** Forgets everything and takes a seat in a new episode. */
     public void start(int seat, long gameSeed, int episode) {
         player = seat;
-        rng.seed(gameSeed, episode, seat == 0 ? Rng.Stream.BOT_0 : Rng.Stream.BOT_1);
+        reseed(gameSeed, episode);
+    }
+
+    /** Goes on with another random stream, and forgets nothing. */
+    public final void reseed(long gameSeed, int episode) {
+        rng.seed(gameSeed, episode, player == 0 ? Rng.Stream.BOT_0 : Rng.Stream.BOT_1);
     }
 
     /** Adds this tick's orders to an empty list. */

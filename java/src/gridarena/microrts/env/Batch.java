@@ -2,8 +2,12 @@ package gridarena.microrts.env;
 
 import gridarena.microrts.bots.Bot;
 import gridarena.microrts.bridge.Watchdog;
+import gridarena.microrts.rules.Changes;
+import gridarena.microrts.rules.Game;
 import gridarena.microrts.rules.GameCodec;
 import gridarena.microrts.rules.Legal;
+import gridarena.microrts.rules.MapSource;
+import gridarena.microrts.rules.Rng;
 import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 import java.nio.ByteBuffer;
@@ -22,9 +26,11 @@ public final class Batch {
     public static final byte RESTART = 1;
     public static final byte RESEED = 2;
 
+    /** Of what {@link #save} writes. */
+    private static final int STATE_VERSION = 2;
     private static final int CHUNKS_PER_THREAD = 16;
 
-    private enum Task { STEP, RESET, SAMPLE, ADVISE, LIST }
+    private enum Task { STEP, RESET, FORK, SAMPLE, ADVISE, LIST }
 
     /** What {@link #step} and {@link #advise} answer. */
     public static final int DONE = 0;
@@ -33,6 +39,7 @@ public final class Batch {
 
     public final Watchdog watchdog = new Watchdog();
 
+    private final Setup setup;
     private final SlotGroup[] sides;
     private final LongBuffer[] actorBuffers;
     private final RangeCheck[] rangeChecks;
@@ -45,8 +52,15 @@ public final class Batch {
     private ByteBuffer resetModes;
     private ByteBuffer seeds;
     private ByteBuffer maps;
+    private MapSource otherMap;
+    private SavedGame forked;
+    private int forkedMap;
+    private Observer wholeObserver;
+    private boolean underWay;
+    private boolean closed;
 
     public Batch(Settings settings, SlotGroup[] sides, Lineup[] games, int threads) {
+        setup = settings.setup();
         this.sides = sides.clone();
         arenas = new Arena[games.length];
         actorLists = new ActorList[threads == 1 ? 1 : Math.min(arenas.length, threads * CHUNKS_PER_THREAD)][];
@@ -72,9 +86,11 @@ public final class Batch {
 
     /**
      * Takes, for each game, a byte that says what to do, an int64 seed for RESEED, and an int32 that
-     * is the index of a map, or -1 to draw one.
+     * is the index of a map, or -1 to draw one. If {@code other} is not null, it is played instead.
      */
-    public synchronized void reset(ByteBuffer modes, ByteBuffer gameSeeds, ByteBuffer gameMaps) {
+    public synchronized void reset(ByteBuffer modes, ByteBuffer gameSeeds, ByteBuffer gameMaps, MapSource other) {
+        requireIdle();
+        otherMap = other;
         resetModes = modes;
         seeds = gameSeeds;
         maps = gameMaps;
@@ -86,6 +102,7 @@ public final class Batch {
      * left under way, and the caller must {@link #finish} or {@link #close} before anything else.
      */
     public synchronized int step() {
+        requireIdle();
         for (int side = 0; side < sides.length; side++) {
             if (!rangeChecks[side].passes((int) actorBuffers[side].get(0))) {
                 return OUT_OF_RANGE;
@@ -96,6 +113,7 @@ public final class Batch {
 
     /** Fills side 0's orders buffer with the teachers' actions. It can be left under way like a step. */
     public synchronized int advise() {
+        requireIdle();
         return runWithBots(Task.ADVISE);
     }
 
@@ -103,6 +121,7 @@ public final class Batch {
     public synchronized boolean finish(long millis) {
         boolean done = workers.await(millis * 1_000_000);
         if (done) {
+            underWay = false;
             joinActorLists();
         }
         return done;
@@ -110,10 +129,12 @@ public final class Batch {
 
     /** Fills side 0's orders buffer with random legal actions. */
     public synchronized void sample() {
+        requireIdle();
         run(Task.SAMPLE);
     }
 
     public synchronized int[] save() {
+        requireIdle();
         Tape out = new Tape();
         for (Arena arena : arenas) {
             arena.save(out);
@@ -122,16 +143,17 @@ public final class Batch {
     }
 
     /** Tells whether the numbers describe possible games. If not, it goes back to {@code fallback}. */
-    public synchronized boolean load(int[] saved, int[] fallback) {
+    public synchronized boolean load(int[] saved, int version, int[] fallback) {
+        requireIdle();
         try {
             Tape in = new Tape(saved);
             for (Arena arena : arenas) {
-                arena.load(in, scratches[0]);
+                arena.load(in, version, scratches[0]);
             }
             Tape.require(!in.hasNext());
         } catch (Tape.Impossible impossible) {
             if (fallback != null) {
-                load(fallback, null);
+                load(fallback, STATE_VERSION, null);
             }
             return false;
         }
@@ -139,8 +161,88 @@ public final class Batch {
         return true;
     }
 
+    public synchronized int[] saveGame(int game) {
+        requireIdle();
+        return Tape.of(arenas[game].toSaved()::write);
+    }
+
+    /**
+     * Loads what {@link #saveGame} wrote into the games whose mode is not KEEP, where it counts as
+     * the map with this index. Tells whether it describes a possible game; if not, nothing changes.
+     */
+    public synchronized boolean loadGame(int[] saved, int map, ByteBuffer modes) {
+        requireIdle();
+        try {
+            forked = SavedGame.read(setup, new Tape(saved));
+        } catch (Tape.Impossible impossible) {
+            return false;
+        }
+        fork(map, modes);
+        return true;
+    }
+
+    /** The source's own mode must be KEEP, since the others read it meanwhile. */
+    public synchronized void copyGame(int source, ByteBuffer modes) {
+        requireIdle();
+        forked = arenas[source].toSaved();
+        fork(arenas[source].map, modes);
+    }
+
+    /** Gives the games whose mode is RESEED new random streams. */
+    public synchronized void reseed(ByteBuffer modes, ByteBuffer gameSeeds) {
+        requireIdle();
+        for (int game = 0; game < arenas.length; game++) {
+            if (modes.get(game) == RESEED) {
+                arenas[game].reseed(gameSeeds.getLong(game * Long.BYTES));
+            }
+        }
+    }
+
+    /**
+     * Puts the batch's one game at the start of a {@link Journal}, whose orders it then plays in place
+     * of the players'. Tells whether the start is a possible game.
+     */
+    public synchronized boolean reenact(int[] start, int[] orders) {
+        requireIdle();
+        Game game = new Game(setup);
+        try {
+            GameCodec.load(game, new Tape(start));
+        } catch (Tape.Impossible impossible) {
+            return false;
+        }
+        arenas[0].become(SavedGame.bare(0, 0, new Rng(), game, SavedGame.BOTH), 0, scratches[0]);
+        arenas[0].script = new Script(orders);
+        run(Task.LIST);
+        return true;
+    }
+
+    /** Goes on with the journals of a batch that this one replaces. */
+    public synchronized void takeJournals(Batch replaced) {
+        for (int game = 0; game < arenas.length; game++) {
+            arenas[game].journal = replaced.arenas[game].journal;
+        }
+    }
+
+    /** Like {@link #describe}, as the slot of one of the players sees it. */
+    public synchronized int[] describeView(int game, int player) {
+        requireIdle();
+        return Tape.of(out -> arenas[game].slotOf(player).describe(arenas[game].game, scratches[0], out));
+    }
+
+    /** Writes player 0's rich observation, without fog, to a side that is the same in every call. */
+    public synchronized void observeWhole(int game, SlotGroup side) {
+        requireIdle();
+        if (wholeObserver == null) {
+            wholeObserver = new RichObserver(new Setup(setup.table(), setup.grid(), setup.maxUnits(), false), side, 0);
+        }
+        Changes everything = scratches[0].trial.changes;
+        everything.addEverything();
+        wholeObserver.write(arenas[game].game.board, 0, everything, scratches[0]);
+    }
+
     /** See {@link GameCodec#describe}. */
     public synchronized int[] describe(int game) {
+        requireIdle();
         Tape out = new Tape();
         GameCodec.describe(arenas[game].game.board, out);
         return out.toArray();
@@ -170,16 +272,29 @@ public final class Batch {
 
     /** Afterwards no thread touches the buffers. */
     public synchronized void close() {
+        closed = true;
         watchdog.cancelAll();
         workers.close(watchdog::isInBot);
         watchdog.closeLibraries();
     }
 
+    private void requireIdle() {
+        if (closed || underWay) {
+            throw new IllegalStateException(closed ? "the environment is closed" : "two threads are using one environment");
+        }
+    }
+
+    private void fork(int map, ByteBuffer modes) {
+        forkedMap = map;
+        resetModes = modes;
+        run(Task.FORK);
+        forked = null;
+    }
+
     private Arena makeArena(Settings settings, int game, Lineup lineup, int[] slotsMade, ActorList[] lists) {
-        Setup setup = settings.setup();
         int other = lineup.side();
-        Slot home = new Slot(setup, sides[0], slotsMade[0]++, lists[0]);
-        Slot away = lineup.bot() == null ? new Slot(setup, sides[other], slotsMade[other]++, lists[other]) : null;
+        Slot home = new Slot(settings, sides[0], slotsMade[0]++, lists[0]);
+        Slot away = lineup.bot() == null ? new Slot(settings, sides[other], slotsMade[other]++, lists[other]) : null;
         Bot pilot = lineup.pilot() == null ? null : lineup.pilot().create(setup);
         Bot bot = lineup.bot() == null ? null : lineup.bot().create(setup);
         watchdog.watch(pilot, game);
@@ -189,8 +304,8 @@ public final class Batch {
             watchdog.watch(taught.teacher, game);
         }
         return settings.simulation()
-                ? new SimulationArena(settings, home, bot)
-                : new Arena(settings, home, pilot, away, bot, lineup.hasSlotOn(0));
+                ? new SimulationArena(settings, home, bot, lineup)
+                : new Arena(settings, home, pilot, away, bot, lineup);
     }
 
     private ActorList[] makeActorLists(int chunk, Lineup[] games, int maxUnits) {
@@ -215,6 +330,7 @@ public final class Batch {
             return DONE;
         }
         task = next;
+        underWay = true;
         workers.begin();
         return UNDER_WAY;
     }
@@ -267,7 +383,9 @@ public final class Batch {
                 if (resetModes.get(game) == RESEED) {
                     arenas[game].seed(seeds.getLong(game * Long.BYTES));
                 }
-                arenas[game].restart(maps.getInt(game * Integer.BYTES), scratch);
+                arenas[game].restart(maps.getInt(game * Integer.BYTES), otherMap, scratch);
+            } else if (task == Task.FORK && resetModes.get(game) != KEEP) {
+                arenas[game].become(forked, forkedMap, scratch);
             }
             arenas[game].listActors();
         }

@@ -14,4 +14,5 @@ import java.nio.ByteBuffer;
 public record Buffers(
         ByteBuffer observations, ByteBuffer masks, ByteBuffer rewards, ByteBuffer rawRewards,
         ByteBuffer terminated, ByteBuffer truncated, ByteBuffer results, ByteBuffer elapsedTicks,
-        ByteBuffer seats, ByteBuffer unitCells, ByteBuffer actors, ByteBuffer orders) {}
+        ByteBuffer seats, ByteBuffer maps, ByteBuffer episodeStarts, ByteBuffer rejectedOrders,
+        ByteBuffer unitCells, ByteBuffer actors, ByteBuffer orders) {}

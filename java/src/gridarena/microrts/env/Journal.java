@@ -9,7 +9,8 @@ import gridarena.microrts.rules.Tape;
 
 /**
  * What a replay needs: a game as {@link GameCodec#save} writes it, and every list of orders since.
- * A list is its tick, its length and its orders, in the form that {@link Match#issue} reads.
+ * A list is its tick, its length and its orders, in the form that {@link Match#issue} reads. A
+ * negative length marks an agent's orders that were dropped, and so never issued.
  */
 final class Journal {
     private final Tape tape = new Tape();
@@ -23,6 +24,13 @@ final class Journal {
         if (orders.count > 0) {
             tape.put(board.time).put(orders.count);
             write(board, orders, tape);
+        }
+    }
+
+    void noteDropped(Board board, Orders dropped) {
+        if (dropped.count > 0) {
+            tape.put(board.time).put(-dropped.count);
+            write(board, dropped, tape);
         }
     }
 

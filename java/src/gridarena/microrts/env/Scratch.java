@@ -28,7 +28,7 @@ final class Scratch {
         fog = new Fog(setup);
         bench = new Workbench(setup);
         flood = new Flood(setup.grid());
-        claimFilter = new ClaimFilter(setup.grid());
+        claimFilter = new ClaimFilter(setup);
         enemySight = new CellSet(setup.grid());
         shared = new SharedFeatures(setup);
         trial = new Game(setup);

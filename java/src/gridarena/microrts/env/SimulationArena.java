@@ -4,6 +4,7 @@ import gridarena.microrts.bots.Bot;
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Game;
+import gridarena.microrts.rules.MapSource;
 import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Tape;
 import java.util.Arrays;
@@ -20,16 +21,16 @@ final class SimulationArena extends Arena {
     private int steps;
     private boolean showsTrial;
 
-    SimulationArena(Settings settings, Slot home, Bot bot) {
-        super(settings, home, null, null, bot, false);
+    SimulationArena(Settings settings, Slot home, Bot bot, Lineup lineup) {
+        super(settings, home, null, null, bot, lineup);
         collected = new Orders(settings.setup().maxUnits());
     }
 
     @Override
-    void restart(int map, Scratch scratch) {
+    void restart(int chosenMap, MapSource other, Scratch scratch) {
         steps = 0;
         beginTick();
-        super.restart(map, scratch);
+        super.restart(chosenMap, other, scratch);
     }
 
     @Override
@@ -55,18 +56,21 @@ final class SimulationArena extends Arena {
     }
 
     @Override
-    void readOrders(Slot slot, Board view, Scratch scratch, Orders orders) {
+    void readOrders(Slot slot, Board view, Orders orders) {
         for (int i = 0; i < collected.count; i++) {
             if (Action.kind(collected.action[i]) != Action.WAIT) {
                 orders.add(collected.unit[i], collected.action[i]);
             }
         }
-        scratch.claimFilter.filter(view, home.player, orders);
     }
 
     @Override
-    void save(Tape out) {
-        super.save(out);
+    int clock() {
+        return steps;
+    }
+
+    @Override
+    void saveTurn(Tape out) {
         out.put(steps).put(showsTrial).put(collected.count);
         for (int i = 0; i < collected.count; i++) {
             out.put(game.board.units.id[collected.unit[i]]);
@@ -78,9 +82,12 @@ final class SimulationArena extends Arena {
     }
 
     @Override
-    void load(Tape in, Scratch scratch) {
-        super.load(in, scratch);
+    void loadTurn(Tape in, Scratch scratch) {
         beginTick();
+        if (!in.hasNext()) {
+            steps = game.board.time;
+            return;
+        }
         steps = in.next();
         showsTrial = in.nextFlag();
         for (int left = in.next(0, game.board.count); left > 0; left--) {
@@ -108,7 +115,8 @@ final class SimulationArena extends Arena {
         trial.copyFrom(game);
         Orders orders = scratch.orders[home.player];
         orders.clear();
-        readOrders(home, trial.board, scratch, orders);
+        readOrders(home, trial.board, orders);
+        scratch.claimFilter.filter(trial.board, home.player, orders);
         trial.issue(orders);
         home.earn(trial.board, orders);
         trial.tick();

@@ -5,6 +5,7 @@ import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Changes;
 import gridarena.microrts.rules.Game;
+import gridarena.microrts.rules.GameCodec;
 import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Rng;
 import gridarena.microrts.rules.Setup;
@@ -25,44 +26,62 @@ final class Slot {
     int player;
     /** Null unless a bot advises this slot. */
     Bot teacher;
+    /** This step's orders that were illegal or dropped. */
+    int rejected;
     private final int index;
     private final int firstRow;
     private final Buffers buffers;
     private final ActionFormat actionFormat;
     private final Observer observer;
+    /** Null without fog. */
+    private final Sightings sightings;
     private final ActorList listed;
     private int listedAt;
     private final int[] earned = new int[REWARD_PARTS];
     /** Whether the rewards and flags in the buffers are known to be zero, as in most steps. */
     private boolean showsZeros;
 
-    Slot(Setup setup, SlotGroup side, int index, ActorList listed) {
+    Slot(Settings settings, SlotGroup side, int index, ActorList listed) {
+        Setup setup = settings.setup();
+        sightings = setup.fog() ? new Sightings(setup.maxUnits()) : null;
         this.index = index;
         this.listed = listed;
         buffers = side.buffers();
         firstRow = index * side.encoding().rows();
         actionFormat = side.encoding().actions().equals("units")
-                ? new UnitActions(setup, side, index)
+                ? new UnitActions(setup, side, index, 1 + settings.frameSkip())
                 : new GridActions(setup, side, index);
         observer = switch (side.encoding().observation()) {
             case "rich" -> new RichObserver(setup, side, index);
-            case "table" -> new TableObserver(setup, side, index);
+            case "table" -> new TableObserver(setup, side, index, sightings);
             case "units" -> new UnitObserver(setup, side, index, (UnitActions) actionFormat);
             default -> new PlaneObserver(setup, side, index);
         };
     }
 
-    void start(int seat) {
+    /** Takes a seat in a game, knowing nothing of its past. */
+    void start(int seat, Game game) {
         player = seat;
         buffers.seats().put(index, (byte) seat);
         if (actionFormat.waitTimers != null) {
             actionFormat.waitTimers.clear();
         }
+        if (sightings != null && game.board.time == 0) {
+            sightings.knowAll(game);
+        } else if (sightings != null) {
+            sightings.forgetAll();
+        }
     }
 
-    void readOrders(Board view, Scratch scratch, Orders orders) {
+    /** After the report of a position that no step led to. The next report clears the flag. */
+    void announce(int map, boolean episodeStart) {
+        buffers.maps().putInt(index * Integer.BYTES, map);
+        buffers.episodeStarts().put(index, (byte) (episodeStart ? 1 : 0));
+        showsZeros = false;
+    }
+
+    void readOrders(Board view, Orders orders) {
         actionFormat.readOrders(view, player, listed.start + listedAt, orders);
-        scratch.claimFilter.filter(view, player, orders);
     }
 
     int actorCount() {
@@ -123,7 +142,19 @@ final class Slot {
     /** Writes the mask and the observation. The actors must have been found on this position. */
     void show(Game game, Scratch scratch) {
         Board view = scratch.fog.view(game.board, player);
+        if (sightings != null) {
+            sightings.note(view, player);
+        }
         show(view, view, game.changes, scratch);
+    }
+
+    /** What the player was last shown, as {@link GameCodec#describe} writes it. */
+    void describe(Game game, Scratch scratch, Tape out) {
+        Board view = scratch.fog.view(game.board, player);
+        if (sightings != null) {
+            sightings.sort(view);
+        }
+        GameCodec.describe(view, sightings == null ? view.units.id : sightings.ids, out);
     }
 
     void show(Board forMask, Board forObservation, Changes changes, Scratch scratch) {
@@ -145,12 +176,15 @@ final class Slot {
         // Gym-µRTS counts a draw by mutual destruction as a loss for both.
         earned[RESULT] = !terminated ? 0 : winner == player ? 1 : -1;
         buffers.elapsedTicks().putInt(index * Integer.BYTES, elapsed);
+        buffers.rejectedOrders().putInt(index * Integer.BYTES, rejected);
+        rejected = 0;
         boolean eventful = elapsed == 0 || terminated || timedOut || shaping != 0
                 || (earned[GATHER] | earned[WORKER] | earned[BUILDING] | earned[ATTACK] | earned[SOLDIER]) != 0;
         if (!eventful && showsZeros) {
             return;
         }
         showsZeros = !eventful;
+        buffers.episodeStarts().put(index, (byte) 0);
         double reward = player == 0 ? shaping : 0.0 - shaping;
         for (int part = 0; part < REWARD_PARTS; part++) {
             reward += earned[part] * weights.getDouble(part * Double.BYTES);
@@ -200,12 +234,61 @@ final class Slot {
         if (actionFormat.waitTimers != null) {
             actionFormat.waitTimers.save(board, out);
         }
+        if (sightings != null) {
+            sightings.save(board, out);
+        }
     }
 
-    void load(Board board, Tape in) {
-        start(in.next(0, 1));
+    void load(Game game, int version, Tape in) {
+        start(in.next(0, 1), game);
         if (actionFormat.waitTimers != null) {
-            actionFormat.waitTimers.load(board, in);
+            actionFormat.waitTimers.load(game.board, in);
         }
+        if (sightings != null && version == 1) {
+            sightings.knowAll(game);
+        } else if (sightings != null) {
+            sightings.load(game.board, in);
+        }
+    }
+
+    SavedGame.Seat toSeat(Board board) {
+        WaitTimers timers = actionFormat.waitTimers;
+        return new SavedGame.Seat(0, SavedGame.NOTHING,
+                timers == null ? SavedGame.NOTHING : Tape.of(out -> timers.save(board, out)),
+                sightings == null ? SavedGame.NOTHING : Tape.of(out -> sightings.save(board, out)),
+                Tape.of(this::saveOutcome));
+    }
+
+    void takeOver(int seat, SavedGame.Seat saved, Game game) {
+        start(seat, game);
+        if (actionFormat.waitTimers != null && saved.waitTimers().length > 0) {
+            actionFormat.waitTimers.load(game.board, new Tape(saved.waitTimers()));
+        }
+        if (sightings != null && saved.sightings().length > 0) {
+            sightings.load(game.board, new Tape(saved.sightings()));
+        }
+    }
+
+    /** Writes over a report what the step before a saved game gave, if a slot played it. */
+    void loadOutcome(SavedGame.Seat saved) {
+        if (saved.outcome().length == 0) {
+            return;
+        }
+        Tape in = new Tape(saved.outcome());
+        buffers.rewards().putLong(index * Double.BYTES, in.nextLong());
+        for (int part = 0; part < REWARD_PARTS; part++) {
+            buffers.rawRewards().putDouble((index * REWARD_PARTS + part) * Double.BYTES, in.next());
+        }
+        buffers.elapsedTicks().putInt(index * Integer.BYTES, in.next());
+        buffers.rejectedOrders().putInt(index * Integer.BYTES, in.next());
+    }
+
+    private void saveOutcome(Tape out) {
+        out.putLong(buffers.rewards().getLong(index * Double.BYTES));
+        for (int part = 0; part < REWARD_PARTS; part++) {
+            out.put((int) buffers.rawRewards().getDouble((index * REWARD_PARTS + part) * Double.BYTES));
+        }
+        out.put(buffers.elapsedTicks().getInt(index * Integer.BYTES));
+        out.put(buffers.rejectedOrders().getInt(index * Integer.BYTES));
     }
 }

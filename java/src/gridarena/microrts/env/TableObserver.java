@@ -12,10 +12,13 @@ final class TableObserver implements Observer {
     private final ByteBuffer buffer;
     private final int start;
     private final int rowBytes;
+    /** Null without fog. */
+    private final Sightings sightings;
     private int end;
     private int at;
 
-    TableObserver(Setup setup, SlotGroup side, int slot) {
+    TableObserver(Setup setup, SlotGroup side, int slot, Sightings sightings) {
+        this.sightings = sightings;
         buffer = side.buffers().observations();
         start = slot * side.encoding().observationBytes();
         rowBytes = side.encoding().observationBytes() / (setup.grid().width * setup.grid().height);
@@ -23,6 +26,9 @@ final class TableObserver implements Observer {
 
     @Override
     public void write(Board view, int player, Changes changes, Scratch scratch) {
+        if (sightings != null) {
+            sightings.sort(view);
+        }
         at = start;
         for (int i = 0; i < view.count; i++) {
             writeUnit(view, player, view.list[i]);
@@ -38,7 +44,7 @@ final class TableObserver implements Observer {
         int action = units.action[unit];
         int owner = units.owner[unit];
         put(1);
-        put(units.id[unit]);
+        put(sightings == null ? units.id[unit] : sightings.ids[unit]);
         put(units.type[unit].id());
         put(owner == Units.NEUTRAL ? 0 : owner == player ? 1 : 2);
         put(view.grid.x(units.cell[unit]));

@@ -28,10 +28,12 @@ final class UnitActions extends ActionFormat {
     private final long[] shownChoices;
     private final ByteBuffer unitCells;
     private final int firstCell;
+    private final int ticksPerStep;
     private int shownCount;
 
-    UnitActions(Setup setup, SlotGroup side, int slot) {
+    UnitActions(Setup setup, SlotGroup side, int slot, int ticksPerStep) {
         super(setup, side, slot, false);
+        this.ticksPerStep = ticksPerStep;
         int rows = side.encoding().rows();
         enemies = new int[rows * ENEMIES];
         shownChoices = new long[rows];
@@ -48,11 +50,7 @@ final class UnitActions extends ActionFormat {
     void writeMasks(Board view, int player) {
         int rows = shownChoices.length;
         if (count > rows) {
-            // The others stay idle until the next tick. The window jumps about, so that none is starved.
-            int first = Math.floorMod(Rng.mix(view.time), count - rows + 1);
-            System.arraycopy(actors, first, actors, 0, rows);
-            System.arraycopy(options, first, options, 0, rows);
-            count = rows;
+            takeTurns(view.time / ticksPerStep, rows);
         }
         for (int row = 0; row < Math.max(count, shownCount); row++) {
             long choices = row < count ? choices(view, player, row) : 0;
@@ -104,6 +102,18 @@ final class UnitActions extends ActionFormat {
     @Override
     void sample(Rng rng, int actor, int place) {
         setAnswer(place, 0, randomBit(rng, shownChoices[actor]));
+    }
+
+    /**
+     * Keeps {@code rows} of the actors, oldest first. The others stay idle. Each step's window begins
+     * where the last one's ended, and wraps round, so every unit is asked equally often.
+     */
+    private void takeTurns(int step, int rows) {
+        int first = (int) ((long) step * rows % count);
+        int wrapped = Math.max(0, first + rows - count);
+        System.arraycopy(actors, first, actors, wrapped, rows - wrapped);
+        System.arraycopy(options, first, options, wrapped, rows - wrapped);
+        count = rows;
     }
 
     private int attackOn(Board view, int actor, int cell) {

@@ -98,10 +98,15 @@ public final class Game {
 
     /**
      * Issues one player's orders. Those that are illegal, or that clash with an action of an earlier
-     * tick, become waits in the list too.
+     * tick, become waits in the list too, and their number is returned.
      */
-    public void issue(Orders orders) {
-        schedule.issue(orders);
+    public int issue(Orders orders) {
+        return schedule.issue(orders);
+    }
+
+    /** The ID of the next unit to be produced. */
+    public int nextId() {
+        return nextId;
     }
 
     public void tick() {

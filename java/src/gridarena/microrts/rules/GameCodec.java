@@ -3,7 +3,7 @@ package gridarena.microrts.rules;
 /** A game's logical state on a tape: coordinates and IDs, never cell numbers or unit indices. */
 public final class GameCodec {
     /** Of ticks and IDs. It leaves them room to grow. */
-    private static final int LARGEST = 2_000_000_000;
+    public static final int LARGEST = 2_000_000_000;
 
     private GameCodec() {}
 
@@ -13,6 +13,11 @@ public final class GameCodec {
      * action, and the ticks on which that was issued and is due.
      */
     public static void describe(Board board, Tape out) {
+        describe(board, board.units.id, out);
+    }
+
+    /** The same, with other IDs for the units. */
+    public static void describe(Board board, int[] ids, Tape out) {
         Grid grid = board.grid;
         out.put(board.width).put(board.height).put(board.time).put(board.stock[0]).put(board.stock[1]);
         Tape walls = new Tape();
@@ -32,7 +37,7 @@ public final class GameCodec {
         out.put(board.count);
         for (int i = 0; i < board.count; i++) {
             int unit = board.list[i];
-            out.put(units.id[unit]).put(units.type[unit].id()).put(units.owner[unit]);
+            out.put(ids[unit]).put(units.type[unit].id()).put(units.owner[unit]);
             out.put(grid.x(units.cell[unit])).put(grid.y(units.cell[unit]));
             out.put(units.hp[unit]).put(units.load[unit]);
             Action.save(units.action[unit], grid, out);

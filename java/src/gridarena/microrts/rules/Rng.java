@@ -36,7 +36,7 @@ public final class Rng {
         return z ^ (z >>> 31);
     }
 
-    void copyFrom(Rng other) {
+    public void copyFrom(Rng other) {
         state = other.state;
     }
 

@@ -35,7 +35,9 @@ final class Schedule {
         System.arraycopy(other.queue, 0, queue, 0, length);
     }
 
-    void issue(Orders orders) {
+    /** Returns how many orders it turned into waits in the list. */
+    int issue(Orders orders) {
+        int rejected = 0;
         for (int i = 0; i < orders.count; i++) {
             int unit = orders.unit[i];
             int action = orders.action[i];
@@ -43,11 +45,14 @@ final class Schedule {
                 // An illegal action stalls the unit for as long as it would have taken.
                 action = Action.waitFor(duration(unit, action));
                 orders.action[i] = action;
+                rejected++;
             } else if (mayClash(unit, action)) {
                 action = settleClashes(orders, i);
+                rejected += Action.kind(orders.action[i]) == Action.WAIT ? 1 : 0;
             }
             assign(unit, action, board.time);
         }
+        return rejected;
     }
 
     /** A busy unit keeps its place in the queue. */

@@ -1,6 +1,7 @@
 package gridarena.microrts.rules;
 
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /** A sequence of integers, written or read front to back: how state crosses to and from Python. */
 public final class Tape {
@@ -34,6 +35,28 @@ public final class Tape {
 
     public void putLong(long value) {
         put((int) (value >>> 32)).put((int) value);
+    }
+
+    /** Writes the length first, so that a reader can take the numbers without knowing them. */
+    public void putBlock(int[] block) {
+        put(block.length);
+        for (int value : block) {
+            put(value);
+        }
+    }
+
+    public int[] nextBlock() {
+        int length = nextCount();
+        require(length <= values.length - position);
+        position += length;
+        return Arrays.copyOfRange(values, position - length, position);
+    }
+
+    /** What a writer puts on a new tape. */
+    public static int[] of(Consumer<Tape> writer) {
+        Tape out = new Tape();
+        writer.accept(out);
+        return out.toArray();
     }
 
     public int next() {
