@@ -51,7 +51,7 @@ class MicroRTSEngine:
         return open_game(request, level)
 
     def read_trace(self, path: Path, content: bytes) -> dict[str, Any] | None:
-        from gym_microrts._sim.journal import fields_of_trace
+        from gym_microrts._recordings.trace import fields_of_trace
 
         zipped = content.startswith(b"PK")
         if zipped or content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):

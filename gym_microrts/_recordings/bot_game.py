@@ -14,11 +14,11 @@ from gym_microrts._play.match import Match
 from gym_microrts._recordings.compare import (
     MAX_BYTES,
     DifferenceError,
-    checked_order,
     expect_equal,
     expect_position,
     expect_same_lists,
 )
+from gym_microrts._sim.replay_fields import checked_order
 
 _MAX_TICKS = 1_000_000
 

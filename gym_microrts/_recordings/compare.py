@@ -3,18 +3,10 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from gridarena._base.errors import Error, InputError, brief
+from gridarena._base.errors import Error, brief
 from gym_microrts._game.position import (
-    ATTACK,
-    HARVEST,
-    MOVE,
-    PRODUCE,
-    RETURN,
-    WAIT,
-    Order,
     Position,
 )
-from gym_microrts._game.unit_types import MAX_AMOUNT, UnitTable
 
 MAX_BYTES = 1 << 30
 """Of a recording, packed or unpacked."""
@@ -47,15 +39,3 @@ def expect_position(
     ours = [(u.type, u.owner, u.x, u.y, u.hp, u.load) for u in position.units]
     what = "unit {} (type, owner, x, y, hp, load)"
     expect_same_lists(place, what, ours, [tuple(unit) for unit in units])
-
-
-def checked_order(place: str, order: Order, table: UnitTable) -> Order:
-    """The engine trusts that an order is well formed, though not that it is legal."""
-    well_formed = all(type(value) is int and abs(value) <= MAX_AMOUNT for value in order) and (
-        order.kind in (WAIT, ATTACK)
-        or (order.kind in (MOVE, HARVEST, RETURN) and 0 <= order.first < 4)
-        or (order.kind == PRODUCE and 0 <= order.first < 4 and 0 <= order.second < len(table.types))
-    )
-    if not well_formed:
-        raise InputError(f"{place}: {brief(list(order))} is not an action. The file is damaged.")
-    return order

@@ -3,10 +3,11 @@
 import io
 import zipfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gridarena._base.errors import InputError, unknown_name
-from gridarena._base.files import ARCHIVE_ERRORS, decode, read_bytes
+from gridarena._base.files import ARCHIVE_ERRORS, decode, read_bytes, read_text
+from gym_microrts._game.caption import Caption
 from gym_microrts._game.map import Map, check_types
 from gym_microrts._game.map_xml import map_from_xml
 from gym_microrts._game.position import ATTACK, PRODUCE, Order, Position
@@ -15,7 +16,8 @@ from gym_microrts._game.unit_tables import table_from_xml
 from gym_microrts._game.unit_types import UnitTable
 from gym_microrts._game.xml import Element, parse_xml
 from gym_microrts._play.match import Match
-from gym_microrts._recordings.compare import MAX_BYTES, checked_order, expect_position
+from gym_microrts._recordings.compare import MAX_BYTES, expect_position
+from gym_microrts._sim.replay_fields import checked_order, fields_of, read_start
 
 
 class Trace(NamedTuple):
@@ -25,6 +27,13 @@ class Trace(NamedTuple):
     orders: list[list[int]]
     """Each list is a tick and then one player's orders."""
     end: Position
+
+
+def fields_of_trace(path: Path, zipped: bool) -> dict[str, Any]:
+    root = read_zipped_trace(path) if zipped else parse_xml(read_text(path, MAX_BYTES), str(path))
+    trace = play_trace(root)
+    start, _ = read_start(trace.start, trace.table)
+    return fields_of(Caption(trace.table, ("player 0", "player 1")), start, trace.orders, trace.end)
 
 
 def replay_zipped_trace(path: Path) -> str:

@@ -22,6 +22,7 @@ from gym_microrts._sim.buffers import SlotGroup, check_size
 from gym_microrts._sim.encoding import Encoding
 from gym_microrts._sim.game_states import GameStates
 from gym_microrts._sim.java_batch import NO_SIDE, JavaBatch
+from gym_microrts._sim.journal import MicroRTSJournal
 from gym_microrts._sim.options import ENV_ID, SELF, Options
 from gym_microrts._sim.snapshots import (
     VERSION,
@@ -206,8 +207,6 @@ class MicroRTSBatch(Batch):
             return orders_at(x, y, self._running_engine().java.legalActions(game, x, y))
 
     def journal(self) -> Journal:
-        from gym_microrts._sim.journal import MicroRTSJournal
-
         return MicroRTSJournal(self)
 
     def draw(self, game: int) -> NDArray[np.uint8]:

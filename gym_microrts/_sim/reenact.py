@@ -16,8 +16,8 @@ from gym_microrts._game.rules import MAX_TICKS
 from gym_microrts._game.unit_tables import table_from_json
 from gym_microrts._java.jvm import int_array, java_calls
 from gym_microrts._sim.batch import MicroRTSBatch
-from gym_microrts._sim.journal import checked_orders, digest_of_position, write_start
 from gym_microrts._sim.options import SELF, resolve_options
+from gym_microrts._sim.replay_fields import checked_orders, digest_of_position, write_start
 from gym_microrts.actions import encode_grid, encode_units
 
 _FIXED = ("map", "opponent", "seat", "max_steps", "unit_types", "conflict_strategy", "teacher")

@@ -14,7 +14,7 @@ from gym_microrts._game.position import Order, Position
 from gym_microrts._game.rules import MAX_TICKS, Rules
 from gym_microrts._game.unit_tables import table_from_json
 from gym_microrts._play.match import Match
-from gym_microrts._sim.journal import checked_orders, digest_of_position, write_start
+from gym_microrts._sim.replay_fields import checked_orders, digest_of_position, write_start
 
 if TYPE_CHECKING:
     from gridarena._viewer.scene import Scene
