@@ -211,7 +211,7 @@ def _by_cell(orders: Iterable[Order], state: GameState) -> dict[tuple[int, int],
     """Checked. Of two orders for one unit, the last holds."""
     by_cell = {}
     for order in orders:
-        if not isinstance(order, Order) or not _is_well_formed(order, state.unit_table):
+        if not isinstance(order, Order) or not order.is_well_formed(len(state.unit_table.types)):
             raise InputError(
                 f"{brief(order)} is not an order. Give Order(x, y, kind, first, second), with a "
                 "kind from 0 to 5, any direction from 0 to 3, and any product as its type's ID."
@@ -224,13 +224,3 @@ def _by_cell(orders: Iterable[Order], state: GameState) -> dict[tuple[int, int],
             )
         by_cell[unit.cell] = order
     return by_cell
-
-
-def _is_well_formed(order: Order, table: UnitTable) -> bool:
-    if not all(isinstance(number, int | np.integer) and abs(number) < 2**31 for number in order):
-        return False
-    return order.kind in (WAIT, ATTACK) or (
-        MOVE <= order.kind <= PRODUCE
-        and 0 <= order.first < len(DIRECTIONS)
-        and (order.kind != PRODUCE or 0 <= order.second < len(table.types))
-    )

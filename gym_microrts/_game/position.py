@@ -9,6 +9,7 @@ import numpy as np
 
 from gym_microrts._game.map import Map, MapUnit
 from gym_microrts._game.map_symbols import symbol
+from gym_microrts._game.unit_types import MAX_AMOUNT
 
 WAIT, MOVE, HARVEST, RETURN, PRODUCE, ATTACK = range(6)
 IDLE = -1
@@ -49,6 +50,16 @@ class Order(NamedTuple):
     kind: int
     first: int = 0
     second: int = 0
+
+    def is_well_formed(self, types: int) -> bool:
+        """Under a table with so many unit types. It may still be illegal."""
+        if not all(isinstance(one, int | np.integer) and abs(one) <= MAX_AMOUNT for one in self):
+            return False
+        return self.kind in (WAIT, ATTACK) or (
+            MOVE <= self.kind <= PRODUCE
+            and 0 <= self.first < len(DIRECTIONS)
+            and (self.kind != PRODUCE or 0 <= self.second < types)
+        )
 
 
 def target_of(x: int, y: int, kind: int, first: int, second: int) -> tuple[int, int] | None:

@@ -244,7 +244,9 @@ class MicroRTSBatch(Batch):
 
     @cached_property
     def _whole_view(self) -> Encoding:
-        return Encoding.from_options(replace(self.options.rules, fog=False), observation="rich")
+        return Encoding.from_options(
+            replace(self.options.rules, fog=False), {"observation": "rich"}
+        )
 
     def _state_of(self, game: int, player: int) -> GameState:
         rules = self.options.rules

@@ -1,17 +1,20 @@
 """How a group of slots sees the game and gives orders: the options, and the spaces they make."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box
 
-from gridarena._base.errors import InputError, flag, one_of, whole_number
+from gridarena._base.errors import InputError
 from gridarena._core.batch import Array
 from gridarena._spaces import MaskedMultiDiscrete
 from gym_microrts._game import features
 from gym_microrts._game.rules import Rules
 from gym_microrts._game.unit_types import STANDARD
+from gym_microrts._sim.option_table import ENCODING_OPTIONS, USUAL_ACTING_UNITS, checked_values
 from gym_microrts.actions import UNIT_CHOICES, GridLayout
 
 _DTYPES: dict[str, type[np.integer]] = {
@@ -33,37 +36,24 @@ class Encoding:
     rows: int
     """Rows of the mask and the actions: one for each cell, or for each unit asked in one step."""
 
-    OPTIONS = ("observation", "actions", "strict_masks", "wait_ticks", "max_acting_units")
-
     @classmethod
-    def from_options(
-        cls,
-        rules: Rules,
-        observation: object = "planes",
-        actions: object = None,
-        strict_masks: object = False,
-        wait_ticks: object = 1,
-        max_acting_units: object = None,
-    ) -> "Encoding":
-        seen = one_of("observation", observation, _DTYPES)
+    def from_options(cls, rules: Rules, given: Mapping[str, Any]) -> "Encoding":
+        """Takes its own options from those given."""
+        values = checked_values(ENCODING_OPTIONS, given)
+        seen, most = values["observation"], values["max_acting_units"]
         if seen == "planes27" and rules.fog:
             raise InputError('"planes27" has no planes for fog: use observation="planes".')
-        usual = "units" if seen == "units" else "grid"
-        acted = usual if actions is None else one_of("kind of actions", actions, ("grid", "units"))
+        acted = values["actions"] or ("units" if seen == "units" else "grid")
         if acted == "units":
             _require_standard_types(rules)
-            rows = 32 if max_acting_units is None else max_acting_units
-            rows = whole_number("max_acting_units", rows, 1, 4096)
+            rows = most or USUAL_ACTING_UNITS
         elif seen == "units":
             raise InputError('observation="units" has a row for each choice: use actions="units".')
-        elif max_acting_units is not None:
+        elif most is not None:
             raise InputError('max_acting_units has an effect only with actions="units".')
         else:
             rows = rules.width * rules.height
-        strict = flag("strict_masks", strict_masks)
-        return cls(
-            rules, seen, acted, strict, whole_number("wait_ticks", wait_ticks, 1, 1000), rows
-        )
+        return cls(rules, seen, acted, values["strict_masks"], values["wait_ticks"], rows)
 
     @cached_property
     def components(self) -> dict[str, int]:

@@ -11,7 +11,6 @@ import numpy as np
 from gridarena._base.errors import (
     InputError,
     brief,
-    flag,
     one_of,
     real_number,
     unknown_option,
@@ -23,28 +22,13 @@ from gym_microrts._game.rules import Rules
 from gym_microrts._play.bots import BOT_NAMES, BotLike, checked_bot, plain_player
 from gym_microrts._play.jar_bot import COMPETITION, Bot
 from gym_microrts._sim.encoding import Encoding
+from gym_microrts._sim.option_table import GAME_OPTIONS, OPTIONS, checked_values
 
 ENV_ID = "MicroRTS-v0"
 SELF = "self"
 RANDOM_SEAT = -1
 REWARD_PARTS = ("result", "gather", "worker", "building", "attack", "soldier")
-DEFAULT_REWARD_WEIGHT = (10.0, 1.0, 1.0, 0.2, 1.0, 4.0)
 _GAMES_PER_THREAD = 32
-_DEFAULTS: dict[str, Any] = {
-    "map": "basesWorkers16x16",
-    "opponent": "passiveAI",
-    "seat": 0,
-    "max_steps": 2000,
-    "partial_obs": False,
-    "unit_types": 1,
-    "conflict_strategy": None,
-    "reward_weight": DEFAULT_REWARD_WEIGHT,
-    "material_weight": 0.0,
-    "skip_ticks": False,
-    "frame_skip": 0,
-    "render_view": "global",
-    "teacher": None,
-}
 
 
 @dataclass(frozen=True)
@@ -74,9 +58,9 @@ class Options:
 
 def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any]) -> Options:
     for name in given:
-        if name not in _DEFAULTS and name not in Encoding.OPTIONS:
-            raise unknown_option(name, [*_DEFAULTS, *Encoding.OPTIONS], place=ENV_ID)
-    values = _DEFAULTS | dict(given)
+        if name not in OPTIONS:
+            raise unknown_option(name, OPTIONS, place=ENV_ID)
+    values = checked_values(GAME_OPTIONS, given)
     rules = Rules.from_options(
         values["map"],
         values["max_steps"],
@@ -86,23 +70,22 @@ def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any])
     )
     slots = whole_number("num_envs", num_envs, 1, 1 << 20)
     opponents = _deal_opponents(values["opponent"], slots, rules)
-    seat = _checked_seat(values["seat"])
+    seat = RANDOM_SEAT if values["seat"] == "random" else values["seat"]
     if seat != 0 and all(opponent == SELF for opponent in opponents):
         raise InputError(
             "seat has no effect in self-play, where slots alternate 0, 1. Leave it out."
         )
-    encoding = Encoding.from_options(rules, **_encoding_options(values))
-    material_weight = real_number("material_weight", values["material_weight"])
+    encoding = Encoding.from_options(rules, given)
     return Options(
         rules,
         encoding,
         opponents,
         seat,
-        flag("skip_ticks", values["skip_ticks"]),
-        (*checked_reward_weight(values["reward_weight"]), material_weight),
+        values["skip_ticks"],
+        (*checked_reward_weight(values["reward_weight"]), values["material_weight"]),
         min(len(opponents), _checked_threads(threads, opponents)),
-        whole_number("frame_skip", values["frame_skip"], 0, 1000),
-        _checked_view(values["render_view"]),
+        values["frame_skip"],
+        None if values["render_view"] == "global" else values["render_view"],
         _checked_teacher(values["teacher"], encoding),
     )
 
@@ -126,15 +109,11 @@ def is_self(opponent: object) -> bool:
     return isinstance(opponent, str) and opponent == SELF
 
 
-def _encoding_options(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: values[name] for name in Encoding.OPTIONS if name in values}
-
-
 def _encoding_for(policy: Policy, usual: Encoding) -> Encoding:
     trained_with = getattr(policy, "env_kwargs", None)
     if not isinstance(trained_with, Mapping):
         return usual
-    return Encoding.from_options(usual.rules, **_encoding_options(trained_with))
+    return Encoding.from_options(usual.rules, trained_with)
 
 
 def _checked_teacher(given: object, encoding: Encoding) -> BotLike | Policy | None:
@@ -179,18 +158,6 @@ def _deal_opponents(opponent: Any, slots: int, rules: Rules) -> tuple[BotLike | 
             stacklevel=2,
         )
     return tuple(dealt)
-
-
-def _checked_seat(seat: object) -> int:
-    if isinstance(seat, str) and seat == "random":
-        return RANDOM_SEAT
-    return whole_number('seat, unless it is "random",', seat, 0, 1)
-
-
-def _checked_view(view: object) -> int | None:
-    if isinstance(view, str) and view == "global":
-        return None
-    return whole_number('render_view, unless it is "global",', view, 0, 1)
 
 
 def _checked_threads(threads: object, opponents: Sequence[object]) -> int:

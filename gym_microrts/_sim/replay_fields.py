@@ -7,19 +7,14 @@ from gridarena._core.replay_file import Fields, digest, integers
 from gym_microrts._game.caption import Caption
 from gym_microrts._game.map import Map
 from gym_microrts._game.position import (
-    ATTACK,
-    HARVEST,
     IDLE,
-    MOVE,
-    PRODUCE,
-    RETURN,
     UNIT_NUMBERS,
     WAIT,
     Order,
     Position,
     Unit,
 )
-from gym_microrts._game.unit_types import MAX_AMOUNT, UnitTable, table_to_json
+from gym_microrts._game.unit_types import UnitTable, table_to_json
 
 ORDER_NUMBERS = len(Order._fields)
 _RANDOM_NUMBERS = 2
@@ -97,11 +92,6 @@ def checked_orders(numbers: object, table: UnitTable) -> tuple[int, list[Order]]
 
 def checked_order(place: str, order: Order, table: UnitTable) -> Order:
     """The engine trusts that an order is well formed, though not that it is legal."""
-    well_formed = all(type(value) is int and abs(value) <= MAX_AMOUNT for value in order) and (
-        order.kind in (WAIT, ATTACK)
-        or (order.kind in (MOVE, HARVEST, RETURN) and 0 <= order.first < 4)
-        or (order.kind == PRODUCE and 0 <= order.first < 4 and 0 <= order.second < len(table.types))
-    )
-    if not well_formed:
+    if not order.is_well_formed(len(table.types)):
         raise InputError(f"{place}: {brief(list(order))} is not an action. The file is damaged.")
     return order

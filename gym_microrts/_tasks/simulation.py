@@ -9,18 +9,12 @@ import numpy as np
 from gridarena._base.errors import one_of
 from gridarena._core.batch import Array
 from gym_microrts._sim.batch import MicroRTSBatch
-from gym_microrts._sim.options import DEFAULT_REWARD_WEIGHT, REWARD_PARTS
+from gym_microrts._sim.option_table import defaults_of
+from gym_microrts._sim.options import REWARD_PARTS
 from gym_microrts._tasks.batch import Task
 from gym_microrts._tasks.settings import games_for, with_defaults
 
-_DEFAULTS = {
-    "map": "basesWorkers16x16",
-    "opponent": "passiveAI",
-    "seat": 0,
-    "max_steps": 2000,
-    "observation": "planes",
-    "reward_weight": DEFAULT_REWARD_WEIGHT,
-}
+_DEFAULTS = defaults_of("map", "opponent", "seat", "max_steps", "observation", "reward_weight")
 
 
 class UnitActionSimulation(Task):
