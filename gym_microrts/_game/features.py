@@ -93,7 +93,7 @@ def rich_group(table: UnitTable) -> Group:
 TABLE_GROUP = _once(
     "Columns",
     _flag("present", "1 in a unit's row; the rows after the last unit are all 0"),
-    Feature("id", 0, _INT32, "the unit's ID"),
+    Feature("id", 0, _INT32, "the unit's ID; under fog, the observer's own number for it"),
     Feature("type", 0, 31, "the type's ID"),
     Feature("owner", 0, 2, "0 nobody, 1 the observer, 2 the opponent"),
     Feature("x", 0, 511, "the unit's cell"),

@@ -77,6 +77,9 @@ class SlotGroup:
         keys = ["action_mask", "result", "raw_rewards", "elapsed_ticks", "seat"]
         keys += "map", "episode_start", "rejected_orders"
         self.infos = {key: self.views[key] for key in keys + ["unit_cells"] * by_unit}
+        if encoding.observation == "table":
+            # The table's shape does not tell it, and rows of the mask are y * width + x.
+            self.infos["board_width"] = read_only(np.full(slots, encoding.rules.width, np.int32))
 
     def to_java(self) -> Any:
         encoding = self._encoding
