@@ -241,6 +241,14 @@ def test_bots_with_thread_pools_leak_no_threads_and_let_the_process_exit(own, bu
     assert run_python(script, timeout=60).split() == ["3", "3"]
 
 
+def test_waiting_for_its_threads_uses_up_a_bots_budget(own):
+    assert stall(own("Delegator")) <= 110
+
+
+def test_javas_common_pool_reads_the_clock_of_the_game_that_uses_it(own):
+    assert [stall(own("Streamer"), seed=seed) for seed in (0, 10**7)] == [5, 5]
+
+
 def test_an_own_bot_may_analyse_the_map_and_hears_who_won(own, release, tmp_path):
     bot = own(
         "Diarist", pre_game_ms=7, pre_game_folder=tmp_path, engine_jar=release / "microrts.jar"

@@ -10,6 +10,9 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import rts.GameState;
 import rts.PlayerAction;
 import rts.UnitAction;
@@ -114,6 +117,29 @@ public final class TestBots {
         @Override
         ExecutorService newPool() {
             return Executors.newScheduledThreadPool(1);
+        }
+    }
+
+    /** Hands 1 ms jobs to a pool for 100 ms by its clock, then waits a tick for each job. */
+    public static class Delegator extends Pooled {
+        @Override
+        UnitAction choose(Unit unit, GameState state) {
+            int jobs = 0;
+            for (long start = System.currentTimeMillis(); System.currentTimeMillis() - start < 100; jobs++) {
+                CompletableFuture.runAsync(() -> LockSupport.parkNanos(1_000_000), pool).join();
+            }
+            return new UnitAction(UnitAction.TYPE_NONE, jobs);
+        }
+    }
+
+    /** Waits for as many ticks as its clock and the one in Java's common pool differ in hours, plus 5. */
+    public static class Streamer extends Base {
+        @Override
+        UnitAction choose(Unit unit, GameState state) {
+            CompletableFuture<Long> there = new CompletableFuture<>();
+            ForkJoinPool.commonPool().execute(() -> there.complete(System.currentTimeMillis()));
+            long difference = there.orTimeout(9, TimeUnit.SECONDS).join() - System.currentTimeMillis();
+            return new UnitAction(UnitAction.TYPE_NONE, 5 + (int) Math.abs(difference / 3_600_000));
         }
     }
 

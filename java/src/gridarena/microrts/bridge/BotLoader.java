@@ -11,11 +11,26 @@ import java.security.CodeSource;
 
 /** Loads patched classes that see only each other, the JDK and {@link Shim}. */
 final class BotLoader extends URLClassLoader {
+    private static final StackWalker WALKER = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
+    /** Of the one game that uses these classes, or null if games share them. */
+    volatile Context context;
+
     BotLoader(String[] classPath) throws IOException {
         super(new URL[0], ClassLoader.getPlatformClassLoader());
         for (String entry : classPath) {
             addURL(URI.create(entry).toURL());
         }
+    }
+
+    /** The context of the bot whose code is running on this thread, or null. */
+    static Context contextOfCaller() {
+        return WALKER.walk(frames -> frames
+                .map(frame -> frame.getDeclaringClass().getClassLoader())
+                .filter(BotLoader.class::isInstance)
+                .findFirst()
+                .map(loader -> ((BotLoader) loader).context)
+                .orElse(null));
     }
 
     @Override

@@ -2,11 +2,17 @@ package gridarena.microrts.bridge;
 
 import gridarena.microrts.rules.Rng;
 import java.lang.management.ManagementFactory;
+import java.util.concurrent.ForkJoinWorkerThread;
 
 /** One bot's random numbers and clock in one game. A thread runs the bot's code inside it. */
 public final class Context {
     /** The only static state: a bot's own code cannot be told which game it is in any other way. */
-    private static final ThreadLocal<Context> CURRENT = new InheritableThreadLocal<>();
+    private static final ThreadLocal<Context> CURRENT = new InheritableThreadLocal<>() {
+        @Override
+        protected Context childValue(Context parent) {
+            return parent == null ? null : parent.sharedWithThread();
+        }
+    };
 
     final Rng rng;
     final boolean quiet;
@@ -22,6 +28,7 @@ public final class Context {
     private volatile long wallAtEntry;
     private volatile Thread thread;
     private volatile boolean cancelled;
+    private volatile boolean hasThreads;
 
     /** Thrown into a bot that is no longer wanted. An Error, so that few bots catch it. */
     static final class Cancelled extends Error {
@@ -36,7 +43,12 @@ public final class Context {
     }
 
     static Context current() {
-        return CURRENT.get();
+        if (!(Thread.currentThread() instanceof ForkJoinWorkerThread)) {
+            return CURRENT.get();
+        }
+        // Java's common pool serves all games, and outlives the one that first used it.
+        Context callers = BotLoader.contextOfCaller();
+        return callers == null ? null : callers.sharedWithThread();
     }
 
     public void enter() {
@@ -88,9 +100,14 @@ public final class Context {
         return millis + elapsedMillis();
     }
 
-    /** Threads that the bot starts itself have no share in its CPU time, so they get the wall's. */
+    private Context sharedWithThread() {
+        hasThreads = true;
+        return this;
+    }
+
+    /** A bot with threads gets the wall's time: its CPU time stands still while it waits for them. */
     private double elapsedMillis() {
-        long nanos = Thread.currentThread() == thread ? cpuNanos() - cpuAtEntry : System.nanoTime() - wallAtEntry;
+        long nanos = hasThreads ? System.nanoTime() - wallAtEntry : cpuNanos() - cpuAtEntry;
         return nanos * pace * clockSpeed / 1e6;
     }
 

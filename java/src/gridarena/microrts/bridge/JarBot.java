@@ -156,6 +156,7 @@ public final class JarBot extends Bot {
     private void begin(Board board) throws Throwable {
         if (library == null) {
             library = new Library(spec.classPath());
+            ((BotLoader) library.loader).context = context;
         }
         mirror = new Mirror(library, board);
         bot = library.newBot(spec.className(), mirror.table);
