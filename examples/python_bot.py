@@ -1,27 +1,30 @@
-"""A bot of a dozen lines in Python: train Workers, walk toward the enemy and strike."""
+"""A light rush in Python, which finds its way round walls.
 
-import gymnasium as gym
-import numpy as np
+It also plays in the commands, for example: gridarena eval examples/python_bot.py:LightRush
+"""
 
-from gym_microrts import play_match
-
-WAIT, MOVES, TRAIN_WORKER, ATTACKS = 0, slice(1, 5), slice(15, 19), slice(31, 35)
+from gym_microrts import ScriptedBot, play_match
 
 
-class Swarm:
-    def __init__(self):
-        # As an opponent it is shown the game with these options, whatever the other player sees.
-        self.env_kwargs = {"observation": "units", "strict_masks": True}
-        names = gym.make_vec("MicroRTS-v0", **self.env_kwargs).feature_names
-        self.steps = [names.index(f"to_enemy_{way}") for way in ("up", "right", "down", "left")]
+class LightRush(ScriptedBot):
+    def act(self, state):
+        for unit in state.own_units:
+            if unit.type == "Base" and self.count("Worker") < 3:
+                self.train(unit, "Worker")
+            elif unit.type == "Barracks":
+                self.train(unit, "Light")
+            elif unit.type == "Light":
+                self.attack(unit)
+            elif unit.type == "Worker":
+                enemy = self.nearest(unit, state.enemy_units)
+                if enemy and abs(enemy.x - unit.x) + abs(enemy.y - unit.y) <= 2:
+                    self.attack(unit, enemy)
+                elif self.count("Barracks") == 0:
+                    self.build(unit, "Barracks")
+                elif self.job(unit) != "build":
+                    self.harvest(unit)
 
-    def __call__(self, observations, info):
-        scores = np.zeros(info["action_mask"].shape)
-        scores[..., WAIT] = 0.5
-        scores[..., MOVES] = -observations[..., self.steps]
-        scores[..., TRAIN_WORKER] = scores[..., ATTACKS] = 2
-        return np.where(info["action_mask"], scores, -np.inf).argmax(axis=-1)
 
-
-for rival in ("passiveAI", "randomBiasedAI", "workerRushAI"):
-    print(rival, play_match(Swarm(), rival, map="basesWorkers8x8", seed=0))
+if __name__ == "__main__":
+    for rival in ("workerRushAI", "lightRushAI"):
+        print(rival, play_match(LightRush(), rival, map="twoGates12x12", seed=0))

@@ -1,42 +1,62 @@
-"""A small tree search with snapshots wins a fight of three against three."""
+"""Monte Carlo search: each decision forks the game into a batch, and plays it out at random.
+
+The search does not know its opponent. Its playouts meet other bots, with fresh random numbers.
+"""
+
+import argparse
 
 import gymnasium as gym
+import numpy as np
 
-FIGHT = """microrts-map 1
-L . . . l
-R . . . r
-H . . . h
-"""
-DEPTH, BRANCHES = 4, 5
-
-env = gym.make(
-    "gym_microrts:MicroRTS-v0",
-    map=FIGHT,
-    opponent="lightRushAI",
-    observation="units",
-    skip_ticks=True,
-    wait_ticks=10,
-    reward_weight=[10, 0, 0, 0, 0, 0],
-    material_weight=1,
-).unwrapped
+RULES = {"map": "basesWorkers8x8", "observation": "units", "strict_masks": True}
+RULES |= {"skip_ticks": True, "wait_ticks": 10}
+HORIZON = 100  # ticks
 
 
-def search(depth):
-    """The best of some sampled actions, and the rewards that follow from it."""
-    actions = {tuple(env.sample_actions()) for _ in range(BRANCHES)}
-    root = env.get_state()
-    scored = []
-    for action in sorted(actions):
-        _, value, terminated, truncated, _ = env.step(action)
-        if depth > 1 and not (terminated or truncated):
-            value += 0.9 * search(depth - 1)[0]
-        scored.append((value, action))
-        env.set_state(root)
-    return max(scored)
+def search(model, snapshot, seed):
+    """For each unit, the choice whose playouts went best on average."""
+    _, info = model.set_state(snapshot, seed=seed)
+    values, ticks = np.zeros(model.num_envs), np.zeros(model.num_envs)
+    playing = np.ones(model.num_envs, bool)
+    actions = first = model.sample_actions().copy()
+    while playing.any():
+        _, rewards, terminated, truncated, info = model.step(actions)
+        ticks += info["elapsed_ticks"]
+        values += playing * rewards * 0.99**ticks
+        playing &= (ticks < HORIZON) & ~terminated & ~truncated
+        actions = model.sample_actions()
+    return [max(set(tried), key=lambda one: values[tried == one].mean()) for tried in first.T]
 
 
-env.reset(seed=0)
-terminated = truncated = False
-while not (terminated or truncated):
-    _, _, terminated, truncated, info = env.step(search(DEPTH)[1])
-print("result", info["result"])
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=1)
+    parser.add_argument("--playouts", type=int, default=64, help="for each decision")
+    parser.add_argument("--max-steps", type=int, default=2000, help="the time limit in ticks")
+    arguments = parser.parse_args()
+    env_id = "gym_microrts:MicroRTS-v0"
+    env = gym.make(env_id, opponent="lightRushAI", max_steps=arguments.max_steps, **RULES).unwrapped
+    model = gym.make_vec(
+        env_id,
+        arguments.playouts,
+        opponent=["randomBiasedAI", "workerRushAI"],
+        reward_weight=[10, 1, 1, 0, 1, 1],
+        material_weight=1,
+        copy=False,
+        **RULES,
+    )
+    wins = 0
+    for game in range(arguments.games):
+        env.reset(seed=game)
+        seeds = np.random.default_rng(game)
+        terminated = truncated = False
+        while not (terminated or truncated):
+            action = search(model, env.get_state(game=0), int(seeds.integers(2**62)))
+            _, _, terminated, truncated, info = env.step(action)
+        wins += info["result"] == 1
+        print(f"game {game}: result {info['result']} on tick {env.game_state.tick}")
+    print(f"{wins} wins in {arguments.games} games")
+
+
+if __name__ == "__main__":
+    main()

@@ -22,6 +22,7 @@ class GridEngine:
     release = RELEASE
     catalogues: Mapping[str, Catalogue] = {"games": games.catalogue}
     suffixes = frozenset({*games.SUFFIXES, ".npz"})
+    starter_suffixes: tuple[str, ...] = games.SUFFIXES
 
     def game_names(self) -> list[str]:
         return games.game_names()
@@ -41,6 +42,11 @@ class GridEngine:
         from griddly_lite._tools.check import check_game
 
         return check_game(name, steps)
+
+    def write_starter(self, path: Path, like: str | None) -> str:
+        from griddly_lite._tools.new import write_game
+
+        return write_game(path, like)
 
     def workload(self, game: str, *, opponent: str, observation: str, observer: str) -> Workload:
         options = {"game": game, "observer": observer, "max_steps": 200}

@@ -10,6 +10,7 @@ from gym_microrts._play.bots import bot_names
 from gym_microrts._play.jar_bot import Bot
 from gym_microrts._play.match import generate_map
 from gym_microrts._registration import register_all as _register_all
+from gym_microrts._scripting.bot import ScriptedBot
 from gym_microrts._sim.play_match import MatchResult, play_match
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "GameState",
     "Map",
     "MatchResult",
+    "ScriptedBot",
     "UnitState",
     "UnitTable",
     "UnitType",

@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gridarena._base.errors import InputError
 from gridarena._base.files import user_path
 from gridarena._core.engine import Catalogue, Engine, Reenactment, Workload
 from gridarena._core.replay_file import Fields
 from gym_microrts._game import catalogue as maps
 from gym_microrts._game.release import RELEASE
 from gym_microrts._play import bots
+from gym_microrts._starters import write_bot
 
 if TYPE_CHECKING:
     from gridarena._viewer.live import GameRequest, LiveGame
@@ -23,6 +25,7 @@ class MicroRTSEngine:
     release = RELEASE
     catalogues: Mapping[str, Catalogue] = {"maps": maps.catalogue, "bots": bots.catalogue}
     suffixes = frozenset({".npz", ".zip", ".gz", ".map", ".xml", ".json"})
+    starter_suffixes: tuple[str, ...] = (".py", ".java")
 
     def game_names(self) -> list[str]:
         return maps.map_names()
@@ -40,6 +43,11 @@ class MicroRTSEngine:
         from gym_microrts._recordings.check import check_file
 
         return check_file(Path(name), unit_types)
+
+    def write_starter(self, path: Path, like: str | None) -> str:
+        if like is not None:
+            raise InputError(f"--like copies a grid game, and {path} is a bot. Leave it out.")
+        return write_bot(path)
 
     def workload(self, game: str, *, opponent: str, observation: str, observer: str) -> Workload:
         options = {"map": game, "opponent": opponent, "observation": observation}

@@ -47,6 +47,8 @@ class Engine(Protocol):
     """The tables of `gridarena list`, by kind."""
     suffixes: frozenset[str]
     """Of the files that `gridarena check` looks for in a folder."""
+    starter_suffixes: tuple[str, ...]
+    """Of the files that `gridarena new` writes."""
 
     def game_names(self) -> list[str]: ...
 
@@ -58,6 +60,9 @@ class Engine(Protocol):
 
     def check(self, name: str, *, steps: int, unit_types: int | Path) -> str:
         """Say what a file or a built-in game is, or raise an error for what is wrong with it."""
+
+    def write_starter(self, path: Path, like: str | None) -> str:
+        """Returns the commands to run next, one on each line."""
 
     def workload(self, game: str, *, opponent: str, observation: str, observer: str) -> Workload:
         """Each engine takes the options that it has."""

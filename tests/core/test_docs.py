@@ -40,7 +40,7 @@ def test_the_feature_tables_are_current():
         ("random_agent", [], r"\d+ wins, \d+ draws"),
         ("sb3_maskable_ppo", ["1024"], r"mean return \d"),
         ("pettingzoo_self_play", [], "results .*player_1"),
-        ("python_bot", [], r"passiveAI MatchResult\(winner=0"),
+        ("python_bot", [], r"RushAI MatchResult\(winner=0"),
         ("tree_search", [], "result 1"),
     ],
 )
