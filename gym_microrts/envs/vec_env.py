@@ -158,7 +158,9 @@ class MicroRTSGridModeSharedMemVecEnv(MicroRTSGridModeVecEnv):
             raise InputError("This class takes one map for all envs. Use MicroRTSGridModeVecEnv.")
         self.num_feature_planes = sum(self.num_planes)
         self.masks_dim, self.action_dim = sum(self.action_space_dims), len(self.action_space_dims)
-        self.obs = np.zeros((self.num_envs, *self.observation_space.shape), np.int32)
+        self.obs = np.zeros(
+            (self.num_envs, self.height, self.width, sum(self.num_planes)), np.int32
+        )
         self.action_mask = np.zeros((*self.actions.shape[:2], self.masks_dim), np.int32)
 
     def step_async(self, actions: ArrayLike) -> None:

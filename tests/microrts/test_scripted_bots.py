@@ -138,7 +138,10 @@ def test_a_ranged_unit_shoots_over_a_wall():
 @pytest.mark.parametrize(
     ("job", "message"),
     [
-        (lambda b, s: b.move(s.unit_at(3, 0), (0, 0)), r"Worker \d+ at \(3, 0\) belongs to player 1"),
+        (
+            lambda b, s: b.move(s.unit_at(3, 0), (0, 0)),
+            r"Worker \d+ at \(3, 0\) belongs to player 1",
+        ),
         (lambda b, s: b.harvest(s.unit_at(2, 0)), r"Resource \d+ at \(2, 0\) belongs to nobody"),
         (lambda b, s: b.attack(s.unit_at(0, 0)), r"Base \d+ at \(0, 0\) cannot attack"),
         (lambda b, s: b.attack(s.unit_at(1, 0), s.unit_at(0, 0)), "Base .* is no enemy"),
