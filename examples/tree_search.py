@@ -43,6 +43,7 @@ def main():
         reward_weight=[10, 1, 1, 0, 1, 1],
         material_weight=1,
         copy=False,
+        threads=1,
         **RULES,
     )
     wins = 0

@@ -210,6 +210,8 @@ class GameStates(Sequence[Any]):
 
     def __init__(self, env: BatchAdapter) -> None:
         self._env, self._changes = env, env._changes
+        self.source = env
+        """The same object on every step, by which a policy can tell its environments apart."""
 
     def __len__(self) -> int:
         return self._env._batch.num_slots

@@ -117,7 +117,7 @@ class ScriptedBot:
                 'bot(observations, info | {"game_states": envs.game_states}).'
             )
         states, masks, cells = info["game_states"], info["action_mask"], info.get("unit_cells")
-        players = self.__players(getattr(states, "source", self))
+        players = self.__players(getattr(states, "source", ScriptedBot))
         for slot in np.flatnonzero(info["episode_start"]).tolist():
             players.pop(slot, None)
         if cells is None:

@@ -144,7 +144,10 @@ class MicroRTSBatch(Batch):
                 )
             return self._state_of(int(games[slot]), int(infos["seat"][slot]))
 
-        return {**infos, "game_states": GameStates(len(games), read)}
+        return {
+            **infos,
+            "game_states": GameStates(len(games), read, self._running_engine().sides[side]),
+        }
 
     def add_rejected(self, counts: Array) -> None:
         """Count orders of the last step that were turned down before they reached the engine."""

@@ -9,7 +9,9 @@ from gym_microrts._game.state import GameState
 class GameStates(Sequence[GameState]):
     """The state of each of a policy's slots, computed when it is first asked for."""
 
-    def __init__(self, slots: int, read: Callable[[int], GameState]) -> None:
+    def __init__(self, slots: int, read: Callable[[int], GameState], source: object) -> None:
+        self.source = source
+        """The same object on every step, by which a policy can tell its environments apart."""
         self._slots, self._read = range(slots), read
         self._known: dict[int, GameState] = {}
 

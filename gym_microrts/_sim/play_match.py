@@ -19,6 +19,7 @@ from gym_microrts._game.position import Position
 from gym_microrts._java.jvm import java_calls
 from gym_microrts._play.bots import BotLike, checked_bot, plain_player
 from gym_microrts._play.failure import AFTER_THE_GAME, BotError, Failure
+from gym_microrts._scripting.bot import ScriptedBot
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.options import resolve_options
 
@@ -193,6 +194,8 @@ def batch_for(
 
 def _may_skip(player: object) -> bool:
     """A plain function is asked on every tick."""
+    if isinstance(player.policy if isinstance(player, _Guarded) else player, ScriptedBot):
+        return True
     trained_with = getattr(player, "env_kwargs", None)
     skipped = isinstance(trained_with, Mapping) and trained_with.get("skip_ticks")
     return not callable(player) or bool(skipped)

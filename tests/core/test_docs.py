@@ -40,8 +40,8 @@ def test_the_feature_tables_are_current():
         ("random_agent", [], r"\d+ wins, \d+ draws"),
         ("sb3_maskable_ppo", ["1024"], r"mean return \d"),
         ("pettingzoo_self_play", [], "results .*player_1"),
-        ("python_bot", [], r"RushAI MatchResult\(winner=0"),
-        ("tree_search", [], "result 1"),
+        ("python_bot", [], r"lightRushAI MatchResult\(winner=0"),
+        ("tree_search", ["--playouts", "8", "--max-steps", "40"], "on tick 40\n0 wins in 1 games"),
     ],
 )
 def test_an_example_runs(name, arguments, expected, capsys, monkeypatch):

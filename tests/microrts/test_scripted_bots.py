@@ -80,7 +80,7 @@ def test_a_move_takes_the_shortest_way_round_walls_and_then_the_job_is_done():
 def test_two_units_never_claim_one_cell():
     def start(self, state):
         for unit in state.own_units:
-            self.move(unit, (1, 3) if unit.x else (1, 2))
+            self.move(unit, (1, 2) if unit.x else (1, 3))
 
     end = drive(once(start), drawn("W.W\n#.#\n...\n..b"), 120)[-1]
     assert sorted(cells(end, "Worker")) == [(1, 2), (1, 3)]
