@@ -30,6 +30,11 @@ class _GridAttributes:
         return tuple(self._grid.options.game.rules.external_actions)
 
     @property
+    def object_names(self) -> tuple[str, ...]:
+        """By Vector channel. An entity table's `type` is the index here, plus 1."""
+        return tuple(self._grid.options.game.rules.types)
+
+    @property
     def max_level_size(self) -> tuple[int, int]:
         """The width and height that the spaces are made for."""
         return self._grid.options.size

@@ -1,5 +1,6 @@
 """The many forms that an action has in the old API."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ class ActionTypeError(InputError, IndexError):
     """Griddly raises an `IndexError` for an action type that does not exist."""
 
 
-def action_numbers(action: Any, rules: Rules) -> list[int]:
+def action_numbers(action: Any, rules: Rules, has_avatar: Callable[[int], bool]) -> list[int]:
     """Everybody's actions, each with a cell. Shorter lists are padded with dropped ids."""
     if (numbers := _plain_numbers(action, rules)) is not None:
         return numbers
@@ -31,14 +32,16 @@ def action_numbers(action: Any, rules: Rules) -> list[int]:
         )
     each, types = max(1, *map(len, lists)), len(rules.external_actions)
     numbers = []
-    for rows in lists:
+    for player, rows in enumerate(lists, start=1):
         for row in rows + [[-1]] * (each - len(rows)):
             x, y = row[:2] if len(row) > 2 else _NO_CELL if rules.avatar else (0, 0)
             kind = row[-2] if len(row) % 2 == 0 else 0
             if not 0 <= kind < types:
                 raise ActionTypeError(f"Action types go from 0 to {types - 1}, not {kind}.")
             cell = [min(max(x, -1), MAX_CELLS), min(max(y, -1), MAX_CELLS)]
-            numbers += [*cell, kind, row[-1]] if types > 1 else [*cell, row[-1]]
+            # For an avatar, Griddly takes the x of an action with a cell for its id.
+            number = row[0] if len(row) > 2 and has_avatar(player) else row[-1]
+            numbers += [*cell, kind, number] if types > 1 else [*cell, number]
     return numbers
 
 

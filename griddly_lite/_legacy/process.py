@@ -1,9 +1,11 @@
 """`env.game`: one running game."""
 
 import copy
+import functools
 import math
-from collections.abc import Iterable, Mapping, Sequence, Sized
-from typing import Any
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from gridarena._base.errors import InputError, brief, unknown_name, whole_number
 from griddly_lite._compiler.plan import make_plan
 from griddly_lite._compiler.tables import compile_rules
 from griddly_lite._compiler.views import ObserverOptions, compile_view
-from griddly_lite._kernel.codes import FIRST_TYPE
+from griddly_lite._kernel.codes import FIRST_TYPE, NOBODY
 from griddly_lite._language.game import Game
 from griddly_lite._language.levels import MAX_CELLS, Level
 from griddly_lite._language.shapes import INT32
@@ -22,6 +24,18 @@ from griddly_lite._runtime.position import HEADER, Numbers
 
 Tree = dict[int, Any]
 _DEFAULT_SEED = 5489
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def locked(method: Method) -> Method:
+    """The kernel releases the GIL, and two threads inside one game would corrupt it."""
+
+    @functools.wraps(method)
+    def guarded(self: Any, *args: Any, **kwargs: Any) -> Any:
+        with self._lock:
+            return method(self, *args, **kwargs)
+
+    return cast(Method, guarded)
 
 
 class GameProcess:
@@ -34,6 +48,7 @@ class GameProcess:
         limits: Mapping[str, int],
     ) -> None:
         """`observers` starts with the global one."""
+        self._lock = threading.RLock()
         self.rules, self.symbols = game.rules, compile_rules(game).symbols
         self._game, self._observer_options = game, observers
         self._max_steps, self._limits = max_steps, limits
@@ -77,6 +92,10 @@ class GameProcess:
         self.level = self._loaded = level
         self.engine.restart()
 
+    @locked
+    def save(self) -> Numbers:
+        return self.engine.save()
+
     def restore(self, numbers: Numbers) -> None:
         size = int(numbers[HEADER["width"]]), int(numbers[HEADER["height"]])
         if min(size) < 1 or math.prod(size) > MAX_CELLS:
@@ -86,13 +105,15 @@ class GameProcess:
 
     def load_state(self, state: State) -> "GameProcess":
         """A new game in that state."""
-        numbers = numbers_from(state, self.engine.save(), self.symbols)
+        numbers = numbers_from(state, self.save(), self.symbols)
         other = self.clone()
         other.restore(numbers)
         return other
 
+    @locked
     def clone(self) -> "GameProcess":
         other = copy.copy(self)
+        other._lock = threading.RLock()
         other._adopt(self.engine.copy())
         return other
 
@@ -100,15 +121,17 @@ class GameProcess:
         """Let a game that has ended be stepped further."""
         self.engine.world(0).ending = self.engine.terminated[0] = self.engine.truncated[0] = 0
 
+    @locked
     def seed(self, seed: int) -> None:
         self.engine.seed([whole_number("seed", seed, 0)])
 
+    @locked
     def observe(self) -> Any:
         """The global view."""
         return self.observers[0].observe()
 
     def get_state(self) -> State:
-        return full_state(self.engine.save(), self.symbols)
+        return full_state(self.save(), self.symbols)
 
     def get_width(self) -> int:
         return self.engine.plan.width
@@ -128,6 +151,7 @@ class GameProcess:
     def get_global_variable_names(self) -> list[str]:
         return sorted({*self.rules.globals, "_steps"})
 
+    @locked
     def get_global_variable(self, names: Iterable[str]) -> dict[str, dict[int, int]]:
         world = self.engine.world(0)
         values = {**global_variables(list(world.globals), self.symbols), "_steps": [world.tick]}
@@ -136,10 +160,14 @@ class GameProcess:
                 raise unknown_name("global variable", name, values)
         return {name: dict(enumerate(values[name])) for name in names}
 
+    def has_avatar(self, player: int) -> bool:
+        return self.engine.world(0).players[player].avatar != NOBODY
+
     def choices_of(self, channel: int) -> set[str]:
         """The external actions that have this type as a source."""
         return self._choices[FIRST_TYPE + channel]
 
+    @locked
     def get_available_actions(self, player: int) -> dict[tuple[int, int], set[str]]:
         """What the player's objects could do, by cell. Conditions are not tested."""
         available: dict[tuple[int, int], set[str]] = {}
@@ -147,6 +175,7 @@ class GameProcess:
             available[x, y] = self._choices[kind].union(available.get((x, y), ()))
         return available
 
+    @locked
     def get_available_action_ids(
         self, location: Sequence[int], action_names: Iterable[str]
     ) -> dict[str, list[int]]:
@@ -160,6 +189,7 @@ class GameProcess:
             ids[name] = self.engine.valid_ids(x, y, name)
         return ids
 
+    @locked
     def build_valid_action_trees(self) -> list[Tree]:
         trees: list[Tree] = [{} for _ in range(self.rules.players)]
         masks = self.engine.joint_masks

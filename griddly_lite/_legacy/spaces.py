@@ -1,5 +1,6 @@
 """The spaces of the old API."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from gymnasium import Space, spaces
@@ -15,8 +16,14 @@ def _for_both_gyms(space: type) -> Any:
     return type(space.__name__, bases, {"__module__": __name__})
 
 
-Box, Discrete = _for_both_gyms(spaces.Box), _for_both_gyms(spaces.Discrete)
-MultiDiscrete = _for_both_gyms(spaces.MultiDiscrete)
+Box, MultiDiscrete = _for_both_gyms(spaces.Box), _for_both_gyms(spaces.MultiDiscrete)
+
+
+class Discrete(_for_both_gyms(spaces.Discrete)):  # type: ignore[misc]
+    """Its samples are plain `int`s, as in old Gym."""
+
+    def sample(self, *args: Any, **kwargs: Any) -> int:
+        return int(super().sample(*args, **kwargs))
 
 
 class SpaceList(list[Any]):
@@ -35,6 +42,17 @@ class SpaceList(list[Any]):
         )
 
 
+class MultiAgentActionSpace(SpaceList):
+    def __init__(self, agents_action_space: Iterable[Any]) -> None:
+        super().__init__(agents_action_space)
+        self.agents_action_space = list(self)
+
+
+class MultiAgentObservationSpace(SpaceList):
+    def __init__(self, agents_observation_space: Iterable[Any]) -> None:
+        super().__init__(agents_observation_space)
+
+
 class EntitySpace(Space[Any]):
     def __init__(self, features: dict[str, list[str]]) -> None:
         super().__init__()
@@ -44,8 +62,8 @@ class EntitySpace(Space[Any]):
         return isinstance(x, dict) and set(x.get("Entities", [None])) <= set(self.features)
 
 
-def for_players(each: list[Any]) -> Any:
-    return each[0] if len(each) == 1 else SpaceList(each)
+def for_players(each: list[Any], several: type[SpaceList]) -> Any:
+    return each[0] if len(each) == 1 else several(each)
 
 
 def action_space(parts: list[int]) -> Any:

@@ -1,6 +1,7 @@
 """`GymWrapper`."""
 
 import os
+import threading
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from gridarena._base.errors import Error, InputError, brief, whole_number
+from gridarena._base.errors import Error, InputError, brief, unknown_name, whole_number
 from griddly_lite._compiler.limits import checked_limits
 from griddly_lite._compiler.views import ObserverOptions
 from griddly_lite._language.game import report
@@ -17,8 +18,13 @@ from griddly_lite._legacy.actions import action_numbers
 from griddly_lite._legacy.history import history_of
 from griddly_lite._legacy.loader import GriddlyLoader, LoadedGame
 from griddly_lite._legacy.observers import Observer
-from griddly_lite._legacy.process import GameProcess
-from griddly_lite._legacy.spaces import action_space, for_players
+from griddly_lite._legacy.process import GameProcess, locked
+from griddly_lite._legacy.spaces import (
+    MultiAgentActionSpace,
+    MultiAgentObservationSpace,
+    action_space,
+    for_players,
+)
 from griddly_lite._legacy.state import State
 from griddly_lite._sim.options import choose_level
 from griddly_lite.gd import ObserverType
@@ -33,6 +39,8 @@ _OBSERVER_NAMES = dict(
         strict=True,
     )
 )
+_RESET_OPTIONS = ("level", "level_id", "level_string", "global_observations")
+_TYPE_OF_KIND = {name: kind for kind, name in _OBSERVER_NAMES.items()}
 
 
 class NotRunningError(Error, RuntimeError):
@@ -69,6 +77,11 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         self._observers = self._observer_options(global_observer_type, player_observer_type)
         self._history: list[dict[str, Any]] | None = None
         self._windows: dict[object, Window] = {}
+        # Programs written for Griddly read these, although they are private there too.
+        kinds = [_TYPE_OF_KIND[one.kind] for one in self._observers]
+        self._global_observer_type, *self._player_observer_type = kinds
+        self._is_clone = game is not None
+        self._player_last_observation: list[Any] | None = None
 
         self.player_count, self.level_count = rules.players, self.gdy.get_level_count()
         self.avatar_object, self.has_avatar = rules.avatar or "", rules.avatar is not None
@@ -85,7 +98,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
             if not isinstance(game, GameProcess):
                 raise InputError(f"game must be another environment's game, not {brief(game)}.")
             self.game = self._new_process(game.level)
-            self.game.restore(game.engine.save())
+            self.game.restore(game.save())
         else:
             # A game without levels of its own gets one at `reset`.
             first = self._level(level or 0 if self.level_count or level else ".", warn=True)
@@ -96,11 +109,15 @@ class GymWrapper(gymnasium.Env[Any, Any]):
     @cached_property
     def action_space(self) -> Any:  # type: ignore[override]
         # The players share one space, or a seed would make them all sample alike.
-        return for_players([action_space(self.action_space_parts)] * self.player_count)
+        return for_players(
+            [action_space(self.action_space_parts)] * self.player_count, MultiAgentActionSpace
+        )
 
     @cached_property
     def player_observation_space(self) -> Any:
-        return for_players([one.space() for one in self.game.observers[1:]])
+        return for_players(
+            [one.space() for one in self.game.observers[1:]], MultiAgentObservationSpace
+        )
 
     @cached_property
     def observation_space(self) -> Any:  # type: ignore[override]
@@ -110,6 +127,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
     def global_observation_space(self) -> Any:
         return self.game.observers[0].space()
 
+    @locked
     def reset(
         self,
         level_id: int | None = None,
@@ -117,9 +135,14 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         global_observations: bool = False,
         *,
         seed: int | None = None,
-        options: object = None,
+        options: Mapping[str, Any] | None = None,
     ) -> Any:
         """A new level is kept for later resets, and the spaces follow its size."""
+        if options is not None:
+            given = _reset_options(options)
+            level_id = given.get("level", given.get("level_id", level_id))
+            level_string = given.get("level_string", level_string)
+            global_observations = given.get("global_observations", global_observations)
         level = self.game.level
         if level_string is not None:
             level, self.level_id = self._level(level_string), "custom"
@@ -139,10 +162,14 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         return self._observe()
 
     def step(self, action: Any) -> tuple[Any, Any, bool, dict[str, Any]]:  # type: ignore[override]
+        with self.game._lock:  # cheaper than `locked`
+            return self._step(action)
+
+    def _step(self, action: Any) -> tuple[Any, Any, bool, dict[str, Any]]:
         engine = self.game.engine
         if not self._running or engine.terminated[0] or engine.truncated[0]:
             raise NotRunningError("The game is not running. Call reset() before step().")
-        numbers = action_numbers(action, self._rules)
+        numbers = action_numbers(action, self._rules, self.game.has_avatar)
         self._running = False
         engine.step_single(numbers)
         self._running = True
@@ -155,7 +182,8 @@ class GymWrapper(gymnasium.Env[Any, Any]):
             info["History"] = self._history + history_of(engine.events(), self.game.symbols)
             self._history = []
         if self.player_count == 1:
-            return self.game.observers[1].observe(), int(engine.rewards[0]), done, info
+            self._player_last_observation = views = [self.game.observers[1].observe()]
+            return views[0], int(engine.rewards[0]), done, info
         return self._observe(), list(map(int, engine.rewards.tolist())), done, info
 
     def seed(self, seed: int | None = None) -> None:
@@ -165,7 +193,8 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         self.observation_space.seed(seed)
 
     def render(self, mode: str = "human", observer: int | str = 0) -> Any:
-        picture = self._observer(observer).render()
+        with self._lock:
+            picture = self._observer(observer).render()
         if mode == "human" and isinstance(picture, str):
             print(picture)
         elif mode == "human":
@@ -187,6 +216,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         """A new environment that continues exactly as this one would."""
         return self._copy_with(self.game.clone())
 
+    @locked
     def enable_history(self, enable: bool = True) -> None:
         self.game.engine.program.keeps_history = int(enable)
         self._history = (self._history or []) if enable else None
@@ -198,12 +228,13 @@ class GymWrapper(gymnasium.Env[Any, Any]):
     def get_keys_to_action(self) -> dict[tuple[int], int]:
         return {(ord(key),): number for number, key in enumerate("awdse", start=1)}
 
+    @locked
     def close(self) -> None:
         while self._windows:
             self._windows.popitem()[1].close()
 
     def __getstate__(self) -> dict[str, Any]:
-        game = self.game.level, self.game.engine.save()
+        game = self.game.level, self.game.save()
         return {**vars(self), "game": game, "_windows": {}, "_observers": self._observer_names()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -215,9 +246,14 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         self.game.restore(numbers)
         self.enable_history(self._history is not None)
 
+    @property
+    def _lock(self) -> "threading.RLock":
+        return self.game._lock
+
     def _copy_with(self, game: GameProcess) -> "GymWrapper":
         other = object.__new__(type(self))
         vars(other).update(vars(self), game=game, _windows={}, _history=None, _running=True)
+        other._is_clone = True
         game.resume()  # a copy is ready to step, as in Griddly
         other._fit_spaces()
         return other
@@ -254,6 +290,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
 
     def _observe(self) -> Any:
         views = [observer.observe() for observer in self.game.observers[1:]]
+        self._player_last_observation = views
         return views if self.player_count > 1 else views[0]
 
     def _fit_spaces(self) -> None:
@@ -261,6 +298,15 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         self.action_space_parts = [*self.game.engine.plan.action_parts[:-1], self.max_action_ids]
         for name in ("action", "observation", "player_observation", "global_observation"):
             vars(self).pop(f"{name}_space", None)
+
+
+def _reset_options(options: object) -> Mapping[str, Any]:
+    if not isinstance(options, Mapping):
+        raise InputError(f"The options of reset must be a dict, not {brief(options)}.")
+    for name in options:
+        if name not in _RESET_OPTIONS:
+            raise unknown_name("option of reset", name, _RESET_OPTIONS)
+    return options
 
 
 def _loaded(

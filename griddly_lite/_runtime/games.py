@@ -213,6 +213,8 @@ class Games:
                 encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
                 shown = shown.encode(encoding, "backslashreplace").decode(encoding)
                 print(shown, end="\n" if part.ends_line else " ")
+        if self.program.event_count == self.plan.limits.history:
+            print(f'(the rest is cut; pass limits={{"history": {4 * self.plan.limits.history}}})')
 
     def sample(self, actions: NDArray[np.int64]) -> None:
         if actions is not self._samples:

@@ -30,16 +30,17 @@ class Snapshots:
         self._options, self._games = options, games
 
     def pack_batch(self, numbers: Numbers, levels: Numbers) -> bytes:
-        return self._batch_formats[0].pack(_as_bytes(levels) + _as_bytes(numbers))
+        return self.batch_format.pack(_as_bytes(levels) + _as_bytes(numbers))
 
     def unpack_batch(self, state: bytes) -> tuple[Numbers, Numbers]:
         """The numbers, and the index of each game's level."""
-        present, first = self._batch_formats
         listed = len(self._options.levels)
         if isinstance(state, bytes) and b'"format": 1,' in state[:100]:
             levels = np.full(self._games, 0 if listed == 1 else _UNLISTED, np.int32)
-            return _as_numbers(first.unpack(state), 0), levels
-        levels, numbers = np.split(_as_numbers(present.unpack(state), self._games), [self._games])
+            return _as_numbers(self._format_of_batches(1).unpack(state), 0), levels
+        levels, numbers = np.split(
+            _as_numbers(self.batch_format.unpack(state), self._games), [self._games]
+        )
         if not ((levels >= _UNLISTED) & (levels < listed)).all():
             raise InputError("This state is damaged: it names a level that is not there.")
         return numbers, levels
@@ -86,7 +87,10 @@ class Snapshots:
         return SnapshotFormat({**self._rules, "format": _GAME_FORMAT, "scope": "game"})
 
     @cached_property
-    def _batch_formats(self) -> list[SnapshotFormat]:
+    def batch_format(self) -> SnapshotFormat:
+        return self._format_of_batches(_BATCH_FORMAT)
+
+    def _format_of_batches(self, version: int) -> SnapshotFormat:
         """A state fits any batch whose games go the same way, whatever it observes."""
         options = self._options
         described = {
@@ -95,7 +99,7 @@ class Snapshots:
             "level": digest_of([_contents(level) for level in options.levels]),
             "max_steps": options.max_steps,
         }
-        return [SnapshotFormat({**described, "format": version}) for version in (_BATCH_FORMAT, 1)]
+        return SnapshotFormat({**described, "format": version})
 
 
 def _as_bytes(numbers: Numbers) -> bytes:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._base.errors import one_of, whole_number
+from gridarena._base.errors import one_of
 from gridarena._core.batch import Array
+from griddly_lite.util.action_space import ValidatedActionSpace
 
 __all__ = ["ValidActionSpaceWrapper"]
 
@@ -16,7 +17,7 @@ class ValidActionSpaceWrapper:
 
     def __init__(self, env: Any) -> None:
         self.env = env
-        self.action_space = _ValidActionSpace(env)
+        self.action_space = ValidatedActionSpace(env.action_space, env)
 
     def __getattr__(self, name: str) -> Any:
         if name == "env" or name.startswith("__"):
@@ -46,43 +47,3 @@ class ValidActionSpaceWrapper:
             length = self.env.max_action_ids if padded else self.env.num_action_ids[name]
             masks[name] = np.isin(np.arange(length), [0, *ids]).astype(float)
         return masks
-
-
-class _ValidActionSpace:
-    def __init__(self, env: Any) -> None:
-        self._env = env
-        self._random = np.random.default_rng()
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(self._env.action_space, name)
-
-    def __getitem__(self, player: int) -> Any:
-        return self._env.action_space[player]
-
-    def seed(self, seed: int | None = None) -> None:
-        self._random = np.random.default_rng(seed)
-
-    def sample(self, player_id: int | None = None) -> Any:
-        """Uniformly a cell, then an action type, then an id. Without a player, for everybody."""
-        trees = self._env.game.build_valid_action_trees()
-        if player_id is None and len(trees) > 1:
-            return [self._draw(tree) for tree in trees]
-        return self._draw(trees[whole_number("player_id", player_id or 1, 1, len(trees)) - 1])
-
-    def _draw(self, tree: dict[int, Any]) -> list[int]:
-        parts = len(self._env.action_space_parts)
-        if not tree:
-            return [0] * parts
-        action = []
-        if not self._env.has_avatar:
-            action = self._one_of([[x, y] for x in tree for y in tree[x]])
-            tree = tree[action[0]][action[1]]
-        if self._env.action_count > 1:
-            action.append(self._one_of(list(tree)))
-            tree = tree[action[-1]]
-        return [*action, self._one_of([number for number in tree if number])]
-
-    def _one_of(self, choices: list[Any]) -> Any:
-        return choices[self._random.integers(len(choices))]

@@ -70,7 +70,10 @@ def compare(seeds, peers):
                     break
                 if mine != other:
                     keys = [key for key in mine if mine[key] != other.get(key)]
-                    differences[seed] = number, other.get("error", keys), mine, other
+                    what = other.get("error", keys)
+                    if "Could not allocate" in what:  # it has corrupted its heap, but lives on
+                        what = "crashed"
+                    differences[seed] = number, what, mine, other
                     break
                 agreed += 1
     return agreed, differences

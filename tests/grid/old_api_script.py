@@ -42,6 +42,9 @@ def is_comparable(record):
 def describe(env, observation):
     state = env.get_state()
     del state["GlobalVariables"]["_steps"]
+    for one in state["Objects"]:  # Griddly's dict has 0 for a variable that hides a global
+        for name in state["GlobalVariables"]:
+            one["Variables"].pop(name, None)
     owned = [tuple(one["Location"]) for one in state["Objects"] if one["PlayerId"]]
     owned = [cell for cell in owned if cell != (-1, -1)]
     crowded = len(set(owned)) < len(owned)  # then Griddly's choice depends on memory addresses

@@ -36,6 +36,8 @@ class _Author:
         self.mappings = [self.mapping(n >= self.external) for n in range(len(self.names))]
         self.tracks = self.has_avatar and self.chance(0.5)
         self.shows_variables = self.chance(0.5)
+        # "load" may also be a global, which the types that lack a variable of that name use.
+        self.shares_name = self.chance(0.4) and (self.tracks or not self.shows_variables)
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -218,7 +220,9 @@ class _Author:
             "MapCharacter": self.characters[name],
             "Z": self.z[name],
             "Variables": [
-                {"Name": n, "InitialValue": v} for n, v in zip(VARIABLES, values, strict=True)
+                {"Name": n, "InitialValue": v}
+                for n, v in zip(VARIABLES, values, strict=True)
+                if not (n == "load" and self.shares_name and self.chance(0.5))
             ],
             **self.maybe(0.5, InitialActions=calls),
         }
@@ -268,11 +272,12 @@ class _Author:
         window |= {"TrackAvatar": self.tracks, "RotateWithAvatar": self.chance(0.6)}
         shown = self.maybe(0.5, GlobalVariableMapping=self.some(["total", "purse"], 2))
         vector = self.maybe(0.5, IncludePlayerId=True, IncludeRotation=True) | shown
+        mappable = VARIABLES[:2] if self.shares_name else VARIABLES  # or Griddly may crash
         entity = self.maybe(
             0.7,
             IncludePlayerId=self.some(self.types, 3),
             IncludeRotation=self.some(self.types, 3),
-            VariableMapping={name: self.some(VARIABLES, 2) for name in self.some(self.types, 3)},
+            VariableMapping={name: self.some(mappable, 2) for name in self.some(self.types, 3)},
             IncludeMasks=True,
         )
         fallback = {key: window.pop(key) for key in list(window) if self.chance(0.3)}
@@ -305,6 +310,8 @@ class _Author:
                 {"Name": "way"},
                 {"Name": "pause", "InitialValue": 2},
                 {"Name": "purse", "InitialValue": 2, "PerPlayer": True},
+                *[{"Name": "load", "InitialValue": 7, "PerPlayer": self.chance(0.5)}]
+                * self.shares_name,
             ],
             "Termination": {key: self.end_rules() for key in self.some(["Win", "Lose", "End"], 3)},
             "Levels": [self.level(), self.level()],
@@ -332,7 +339,11 @@ class _Author:
             "max_steps": self.pick([None, None, self.number(3, 30)]),
             "seed": self.seed,
             "size": [self.width, self.height],
-            "observers": [self.pick(observers) for _ in range(1 + self.players)],
+            "observers": [
+                # Griddly's fixed views go on showing a global's old value.
+                "ASCII" if self.shares_name else self.pick(observers),
+                *(self.pick(observers) for _ in range(self.players)),
+            ],
             "actions": [
                 turn() if self.players == 1 else [turn() for _ in range(self.players)]
                 for _ in range(steps)

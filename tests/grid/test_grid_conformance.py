@@ -78,4 +78,4 @@ def test_random_games_play_as_in_the_live_wheel(peers_python):
 @pytest.mark.slow
 def test_those_random_games_play_as_they_did_when_last_compared():
     frames = json.dumps([our_frames(random_case(seed)) for seed in SEEDS], sort_keys=True)
-    assert hashlib.sha256(frames.encode()).hexdigest()[:16] == "4ea15d5ae00c103e"
+    assert hashlib.sha256(frames.encode()).hexdigest()[:16] == "d6cdeb8af734c232"

@@ -132,3 +132,27 @@ def test_an_unknown_global_shows_as_zero():
             Variables="[{Name: gold, InitialValue: 3}]",
         )
     assert not game.observation[-1].any()
+
+
+def test_an_object_without_a_variable_shows_the_global_of_that_name():
+    text = game_text(
+        hero_does("decr: n"),
+        "A . b c",
+        objects=dict.fromkeys(["hero", "coin"], "{Variables: []}"),
+        Variables="[{Name: n, InitialValue: 7}]",
+        Observers="{Vector: {IncludeVariables: true}}",
+    )
+    envs = make_vec(1, game=text)
+    assert envs.reset()[0][0, -1, :, 0].tolist() == [7, 0, 0, 7]
+    assert envs.step([RIGHT])[0][0, -1, :, 0].tolist() == [6, 0, 0, 6]
+
+
+def test_a_tracking_view_shows_mapped_globals_but_not_in_the_old_api():
+    window = "{Vector: {TrackAvatar: true, Width: 3, Height: 3, GlobalVariableMapping: [g]}}"
+    rules = hero_does("add: [g, 9]")
+    envs = make_vec(1, game=game_text(rules, Observers=window))
+    envs.reset()
+    assert (envs.step([RIGHT])[0][0, -1] == 9).all()
+    old = Tiny(rules, Observers=window)
+    old.play(RIGHT)
+    assert (old.value("g"), old.observation[-1].any()) == (9, False)

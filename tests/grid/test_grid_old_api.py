@@ -2,6 +2,7 @@ import copy
 import json
 import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium as gym
 import numpy as np
@@ -11,6 +12,9 @@ from tiny_games import LEFT, RIGHT, WALK, Tiny, game_text, hero_does, internal
 from griddly_lite import GriddlyLoader, GymWrapper, GymWrapperFactory, gd
 from griddly_lite._language.originals import GAME_PATHS, RELEASE
 from griddly_lite.RenderTools import RenderToFile
+from griddly_lite.util.action_space import MultiAgentActionSpace
+from griddly_lite.util.environment_generator_generator import EnvironmentGeneratorGenerator
+from griddly_lite.util.rllib.environment.level_generator import LevelGenerator
 from griddly_lite.util.wrappers import ValidActionSpaceWrapper
 from processes import run_python
 
@@ -198,3 +202,68 @@ def test_seeded_players_sample_different_actions_and_a_game_can_be_cloned():
     assert any(len(set(env.action_space.sample())) > 1 for _ in range(9))
     twin = GymWrapper(gdy=env.gdy, game=env.game.clone())
     np.testing.assert_equal(twin.step([RIGHT, RIGHT]), env.step([RIGHT, RIGHT]))
+
+
+def test_names_that_programs_for_griddly_use():
+    env = GymWrapper("crates")
+    assert (env._player_observer_type, env._is_clone) == ([gd.ObserverType.VECTOR], False)
+    env.reset()
+    observation, *_ = env.step(RIGHT)
+    assert np.array_equal(env._player_last_observation, [observation])
+    assert env.clone()._is_clone
+    assert type(env.action_space.sample()) is int
+    assert type(pickle.loads(pickle.dumps(env.action_space)).sample()) is int
+    assert len(ValidActionSpaceWrapper(env).action_space) == 1
+    duel = GymWrapper("skirmish")
+    assert isinstance(duel.action_space, MultiAgentActionSpace)
+    assert list(ValidActionSpaceWrapper(duel).action_space) == duel.action_space
+    assert len(ValidActionSpaceWrapper(duel).action_space) == 2
+    assert LevelGenerator({"width": 3})._config == {"width": 3}
+
+
+def test_a_game_for_drawing_levels_places_each_type():
+    env = EnvironmentGeneratorGenerator(yaml_file="crates").generate_env((2, 3))
+    assert not env.reset().any()
+    observation, *_ = env.step([2, 1, env.action_names.index("place_crate"), 1])
+    assert observation.shape[1:] == (3, 2)
+    assert np.argwhere(observation).tolist() == [[env.object_names.index("crate"), 2, 1]]
+
+
+@pytest.mark.filterwarnings("ignore::griddly_lite.GameFileWarning")
+@pytest.mark.parametrize("avatar", ["nobody", "coin"])
+def test_a_player_with_no_avatar_selects_units_by_cell(avatar):
+    game = Tiny(level="A1 . A1 .", Player=f"{{AvatarObject: {avatar}}}")
+    game.play(RIGHT)
+    assert game.board == "A1 . A1 ."
+    game.play([2, 0, RIGHT])
+    assert game.board == "A1 . . A1"
+
+
+def test_an_avatar_takes_the_x_of_an_action_with_a_cell_for_its_id():
+    game = Tiny(level=". A .")
+    game.play([RIGHT, 0, LEFT])
+    assert game.board == ". . A"
+
+
+def test_the_options_of_reset_are_obeyed_or_refused():
+    env = GymWrapper(yaml_string=game_text())
+    assert env.reset(options={"level_string": "A ."}).shape[1] == 2
+    assert env.reset(options={"level": 0}).shape[1] == 3
+    with pytest.raises(ValueError, match="Did you mean 'level'"):
+        env.reset(options={"levl": 0})
+
+
+def test_threads_that_share_a_game_take_turns():
+    env = GymWrapper(yaml_string=game_text(hero_does("incr: g, incr: n"), "A" + " ." * 300))
+    env.reset()
+
+    def play(_):
+        for _ in range(150):
+            env.step(RIGHT)
+            state = env.get_state()
+            (total,), hero = state["GlobalVariables"]["g"], state["Objects"][0]
+            assert total == hero["Variables"]["n"] == state["GameTicks"]
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(play, range(3)))
+    assert env.get_state()["GameTicks"] == 450

@@ -1,0 +1,1 @@
+"""Of Griddly's helpers for RLlib, only the one that needs no Ray."""

@@ -1,0 +1,1 @@
+"""See `level_generator`."""
