@@ -25,6 +25,7 @@ from gym_microrts._game.position import (
     target_of,
 )
 from gym_microrts._game.unit_types import UnitTable, UnitType
+from gym_microrts.actions import encode_grid
 
 Cell = tuple[int, int]
 _NEARBY, _FAILURES_TO_GIVE_UP = 4, 3
@@ -100,18 +101,8 @@ class Commander:
         else:
             self.give(unit, Job(JobKind.GO, cell), queued)
 
-    def __call__(self, observations: Array, info: dict[str, Array]) -> Array:
-        position, caption = self.look()
-        window = caption.table.attack_window
-        actions = np.zeros((1, position.height * position.width, 7), np.int32)
-        for x, y, kind, first, second in self.orders():
-            row = actions[0, y * position.width + x]
-            row[0] = kind
-            if kind == ATTACK:
-                row[6] = (second - y + window // 2) * window + first - x + window // 2
-            else:
-                row[kind], row[5] = first, second
-        return actions
+    def __call__(self, observations: Array, info: dict[str, Any]) -> Array:
+        return encode_grid(self.orders(), info["game_states"][0])[np.newaxis]
 
     def orders(self) -> list[Order]:
         position, caption = self.look()
