@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -25,6 +25,12 @@ class Tables:
     symbols: Symbols
     printed: list[Printed]
     conditions: list[Comparison | Broken]
+
+    @cached_property
+    def choices(self) -> list[set[str]]:
+        """By type: the external actions that have it as a source."""
+        names = self.symbols.rules.external_actions
+        return [{names[n] for n in kind.get("choices", ())} for kind in self.fields["types"]]
 
 
 class _Candidate(NamedTuple):

@@ -10,12 +10,13 @@ from gridarena._core.batch import Array
 from griddly_lite._compiler.views import IMAGE_KINDS, View, entity_features
 from griddly_lite._drawing.colours import distinct_colour
 from griddly_lite._drawing.observers import picture_shape, projection_of
-from griddly_lite._kernel.codes import ENTITY_COLUMNS
+from griddly_lite._kernel.codes import ENTITY_COLUMNS, FIRST_TYPE
 from griddly_lite._legacy.spaces import Box, EntitySpace
+from griddly_lite._legacy.state import global_values
+from griddly_lite._runtime.games import Games
 
 if TYPE_CHECKING:
     from griddly_lite._drawing.canvas import Canvas
-    from griddly_lite._legacy.process import GameProcess
 
 _FEATURE_NAMES = {"_dx": "ox", "_dy": "oy", "_playerId": "playerId"}
 _GLOBAL = "__global__"
@@ -25,11 +26,11 @@ _VECTOR_TILE = 10
 class Observer:
     """Of one player, or of everything if that is 0."""
 
-    def __init__(self, process: "GameProcess", view: View, player: int) -> None:
-        self._process, self._view, self._player = process, view, player
-        self._kind, self._rules = view.options.kind, process.rules
+    def __init__(self, engine: Games, view: View, player: int) -> None:
+        self._engine, self._view, self._player = engine, view, player
+        self._kind, self._rules = view.options.kind, engine.plan.game.rules
         self._features = entity_features(view.options) if view.is_table else {}
-        self._is_kept_by_engine = view.options == process.engine.plan.view.options
+        self._is_kept_by_engine = view.options == engine.plan.view.options
 
     @property
     def tile_size(self) -> tuple[int, int]:
@@ -79,7 +80,7 @@ class Observer:
         from griddly_lite._drawing.canvas import Canvas
         from griddly_lite._drawing.looks import Style
 
-        engine = self._process.engine
+        engine = self._engine
         style = Style.read(engine.plan.game, self._view.options, strict=False)
         return Canvas(engine, style, style.projection, self._view, [(0, self._player)])
 
@@ -87,10 +88,10 @@ class Observer:
         from griddly_lite._drawing.sight import with_sight_marked
 
         self._canvas.update()
-        return with_sight_marked(self._canvas, self._process.engine)
+        return with_sight_marked(self._canvas, self._engine)
 
     def _raw(self) -> Array:
-        engine = self._process.engine
+        engine = self._engine
         if self._is_kept_by_engine:
             return engine.observations[self._player - 1].copy()  # type: ignore[no-any-return]
         return engine.observe(self._view, self._player)
@@ -113,19 +114,17 @@ class Observer:
         return {**observation, "ActorIds": actors, "ActorMasks": masks}
 
     def _global_value(self, name: str) -> float:
-        if not self._process.symbols.is_global(name):
-            return 0.0
-        slots = self._process.get_global_variable([name])[name]
-        return float(slots.get(self._player, slots[0]))
+        slots = global_values(self._engine).get(name, [0])
+        return float(slots[self._player if len(slots) > 1 else 0])
 
     def _actors(self, visible: dict[int, list[int]]) -> tuple[dict[str, Any], dict[str, Any]]:
-        engine = self._process.engine
+        engine = self._engine
         actors: dict[str, list[int]] = {}
         masks: dict[str, list[list[int]]] = {}
         for thing in engine.position().on_grid:
             if thing.owner != self._player or thing.serial not in visible:
                 continue
-            for name in sorted(self._process.choices_of(thing.type)):
+            for name in sorted(engine.plan.tables.choices[FIRST_TYPE + thing.type]):
                 valid = {0, *engine.valid_ids(thing.x, thing.y, name)}
                 ids = range(len(self._rules.actions[name].inputs) + 1)
                 actors.setdefault(name, []).append(thing.serial)

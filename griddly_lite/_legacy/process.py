@@ -13,12 +13,12 @@ from gridarena._base.errors import InputError, brief, unknown_name, whole_number
 from griddly_lite._compiler.plan import make_plan
 from griddly_lite._compiler.tables import compile_rules
 from griddly_lite._compiler.views import ObserverOptions, compile_view
-from griddly_lite._kernel.codes import FIRST_TYPE, NOBODY
+from griddly_lite._kernel.codes import NOBODY
 from griddly_lite._language.game import Game
 from griddly_lite._language.levels import MAX_CELLS, Level
 from griddly_lite._language.shapes import INT32
 from griddly_lite._legacy.observers import Observer
-from griddly_lite._legacy.state import State, full_state, global_variables, numbers_from
+from griddly_lite._legacy.state import State, full_state, global_values, numbers_from
 from griddly_lite._runtime.games import Games
 from griddly_lite._runtime.position import HEADER, Numbers
 
@@ -53,10 +53,7 @@ class GameProcess:
         self._game, self._observer_options = game, observers
         self._max_steps, self._limits = max_steps, limits
         self.level = level
-        self._choices = [
-            {self.rules.external_actions[choice] for choice in kind.get("choices", ())}
-            for kind in compile_rules(game).fields["types"]
-        ]
+        self._choices = compile_rules(game).choices
         self._build((level.width, level.height))
         self.engine.seed([_DEFAULT_SEED])
         self.restart(level)
@@ -72,7 +69,7 @@ class GameProcess:
 
     def _adopt(self, engine: Games) -> None:
         self.engine = engine
-        self.observers = [Observer(self, view, player) for player, view in enumerate(self._views)]
+        self.observers = [Observer(engine, view, player) for player, view in enumerate(self._views)]
 
     def _resize(self, size: tuple[int, int]) -> None:
         """The random stream goes on in a new engine."""
@@ -153,8 +150,7 @@ class GameProcess:
 
     @locked
     def get_global_variable(self, names: Iterable[str]) -> dict[str, dict[int, int]]:
-        world = self.engine.world(0)
-        values = {**global_variables(list(world.globals), self.symbols), "_steps": [world.tick]}
+        values = global_values(self.engine)
         for name in (names := list(names)):
             if name not in values:
                 raise unknown_name("global variable", name, values)
@@ -162,10 +158,6 @@ class GameProcess:
 
     def has_avatar(self, player: int) -> bool:
         return self.engine.world(0).players[player].avatar != NOBODY
-
-    def choices_of(self, channel: int) -> set[str]:
-        """The external actions that have this type as a source."""
-        return self._choices[FIRST_TYPE + channel]
 
     @locked
     def get_available_actions(self, player: int) -> dict[tuple[int, int], set[str]]:

@@ -15,6 +15,7 @@ from griddly_lite._compiler.symbols import Symbols
 from griddly_lite._language.levels import FACINGS
 from griddly_lite._language.shapes import INT32
 from griddly_lite._language.spec import PSEUDO_TYPES
+from griddly_lite._runtime.games import Games
 from griddly_lite._runtime.position import (
     HEADER,
     THING,
@@ -118,6 +119,12 @@ def global_variables(values: list[int], symbols: Symbols) -> dict[str, list[int]
         name: values[first : first + (rules.players + 1 if rules.globals[name].per_player else 1)]
         for name, first in symbols.global_slots.items()
     }
+
+
+def global_values(engine: Games) -> dict[str, list[int]]:
+    """Those of game 0, with `_steps`."""
+    world, symbols = engine.world(0), engine.plan.tables.symbols
+    return {**global_variables(list(world.globals), symbols), "_steps": [world.tick]}
 
 
 def numbers_from(state: State, present: Numbers, symbols: Symbols) -> Numbers:

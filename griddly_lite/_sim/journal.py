@@ -3,21 +3,37 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from gridarena._core.batch import AGENT, Journal
 from gridarena._core.replay_file import digest
 from griddly_lite._drawing.looks import portable_text
-from griddly_lite._sim.batch import GridBatch
+from griddly_lite._sim.options import Options
+
+if TYPE_CHECKING:
+    from griddly_lite._runtime.position import Position
+
+
+class Source(Protocol):
+    """What a journal reads of its batch."""
+
+    options: Options
+
+    @property
+    def num_games(self) -> int: ...
+
+    def state_of(self, game: int) -> NDArray[np.int32]: ...
+
+    def position(self, game: int) -> "Position": ...
 
 
 class GridJournal(Journal):
     engine = "grid"
 
-    def __init__(self, batch: GridBatch) -> None:
+    def __init__(self, batch: Source) -> None:
         self._batch = batch
         self._text = portable_text(batch.options.game)
         self._episodes: dict[int, tuple[list[int], list[list[int]]]] = {}
@@ -49,7 +65,7 @@ class GridJournal(Journal):
         }
 
 
-def digest_of_game(batch: GridBatch, game: int) -> str:
+def digest_of_game(batch: Source, game: int) -> str:
     """Without the count of sampled actions, which is no part of the game."""
     position = batch.position(game)
     return digest(replace(position, header=replace(position.header, samples=0)).encode())
