@@ -8,8 +8,10 @@ import binascii
 import hashlib
 from collections.abc import Mapping
 
+from gridarena._base.errors import InputError
+
 _MARK = "# gridarena image "
-_MOST_CHARACTERS = 8 << 20
+_MOST_BYTES = 24 << 20
 
 
 def key_of(folder: str | None, name: str) -> str:
@@ -29,11 +31,10 @@ def embedded_images(text: str) -> dict[str, bytes]:
 
 
 def with_images(text: str, images: Mapping[str, bytes]) -> str:
-    """Those that would take it far past the size of a game file are left out."""
-    lines, room = [], _MOST_CHARACTERS
-    for key, content in images.items():
-        line = f"{_MARK}{key} {base64.b64encode(content).decode()}\n"
-        if len(line) <= room:
-            lines.append(line)
-            room -= len(line)
+    if (total := sum(map(len, images.values()))) > _MOST_BYTES:
+        raise InputError(
+            f"The game's own images take {total >> 20} MiB, and a run or a replay can keep "
+            f"{_MOST_BYTES >> 20} MiB. Shrink them: they are only drawn at the size of a tile."
+        )
+    lines = [f"{_MARK}{key} {base64.b64encode(one).decode()}\n" for key, one in images.items()]
     return text.removesuffix("\n") + "\n" + "".join(lines) if lines else text

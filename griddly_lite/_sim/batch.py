@@ -292,8 +292,8 @@ class GridBatch(Batch):
         """A level depends only on its game's seed and on how many episodes went before."""
         for game in np.flatnonzero(games).tolist():
             world = engine.world(game)
-            random = np.random.default_rng([world.key % 2**32, world.episodes % 2**32])
-            engine.set_level(game, given or self.options.generate_level(random))
+            level = given or self.options.generate_level(world.key % 2**32, world.episodes % 2**32)
+            engine.set_level(game, level)
 
     def _running_engine(self) -> "Games":
         assert self._engine is not None, "the adapters check that the batch is running"

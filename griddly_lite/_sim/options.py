@@ -92,11 +92,10 @@ class Options:
             observer = ObserverOptions.named(self.game.rules, "None")
         return make_plan(self.game, observer, self.size, self.limits, max_steps=self.max_steps)
 
-    def generate_level(self, random: np.random.Generator) -> Level:
+    def generate_level(self, seed: int, episode: int) -> Level:
+        """For the game with this seed, after that many episodes."""
         assert self.generator is not None
-        checked = _generated(self.game, self.generator, random)
-        report(self.game.problems_with([checked]), self.strict, warn=False)
-        _check_fits(checked.level, self.size)
+        checked = _generated(self.game, self.generator, [seed, episode], self.strict, self.size)
         return checked.level
 
     def one_level(self, level: object) -> Level:
@@ -135,7 +134,7 @@ def resolve_options(given: Mapping[str, Any]) -> Options:
     )
     generator = level if callable(level) else None
     if generator:
-        levels = [_generated(game, generator, np.random.default_rng(0))]
+        levels = [_generated(game, generator, 0, strict)]
     else:
         is_list = isinstance(level, list | tuple | range) or np.ndim(level) == 1
         levels = [choose_level(game, one) for one in (level if is_list else [level])]
@@ -188,11 +187,25 @@ def choose_level(game: Game, level: object) -> CheckedLevel:
     ]
 
 
-def _generated(game: Game, generator: LevelGenerator, random: np.random.Generator) -> CheckedLevel:
-    text = generator(random)
-    if not isinstance(text, str):
-        raise InputError(f"A level generator must return a level string, not {brief(text)}.")
-    return game.read_level(text, "<generated level>")
+def _generated(
+    game: Game,
+    generator: LevelGenerator,
+    seed: int | list[int],
+    strict: bool,
+    size: tuple[int, int] | None = None,
+) -> CheckedLevel:
+    text = generator(np.random.default_rng(seed))
+    try:
+        if not isinstance(text, str):
+            raise InputError(f"A level generator must return a level string, not {brief(text)}.")
+        checked = game.read_level(text, "<generated level>")
+        report(game.problems_with([checked]), strict, warn=False)
+        if size is not None:
+            _check_fits(checked.level, size)
+    except InputError as error:
+        error.args = (f"{error}\nThe generator made this from numpy.random.default_rng({seed}).",)
+        raise
+    return checked
 
 
 def _number(name: str, value: object) -> int:

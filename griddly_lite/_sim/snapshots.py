@@ -30,7 +30,7 @@ class Snapshots:
         self._options, self._games = options, games
 
     def pack_batch(self, numbers: Numbers, levels: Numbers) -> bytes:
-        return self.batch_format.pack(_as_bytes(levels) + _as_bytes(numbers))
+        return self._batch_format.pack(_as_bytes(levels) + _as_bytes(numbers))
 
     def unpack_batch(self, state: bytes) -> tuple[Numbers, Numbers]:
         """The numbers, and the index of each game's level."""
@@ -39,7 +39,7 @@ class Snapshots:
             levels = np.full(self._games, 0 if listed == 1 else _UNLISTED, np.int32)
             return _as_numbers(self._format_of_batches(1).unpack(state), 0), levels
         levels, numbers = np.split(
-            _as_numbers(self.batch_format.unpack(state), self._games), [self._games]
+            _as_numbers(self._batch_format.unpack(state), self._games), [self._games]
         )
         if not ((levels >= _UNLISTED) & (levels < listed)).all():
             raise InputError("This state is damaged: it names a level that is not there.")
@@ -87,7 +87,7 @@ class Snapshots:
         return SnapshotFormat({**self._rules, "format": _GAME_FORMAT, "scope": "game"})
 
     @cached_property
-    def batch_format(self) -> SnapshotFormat:
+    def _batch_format(self) -> SnapshotFormat:
         return self._format_of_batches(_BATCH_FORMAT)
 
     def _format_of_batches(self, version: int) -> SnapshotFormat:

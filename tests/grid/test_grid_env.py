@@ -2,16 +2,20 @@
 
 import copy
 import gc
+import json
 import pickle
+import re
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
 import pytest
-from tiny_games import RIGHT, game_text, make_vec
+from tiny_games import RIGHT, game_text, hero_does, make_vec
 
 import gridarena
 from gridarena._core.snapshot import _HEAD
 from griddly_lite import GameFileError
+from griddly_lite._sim.options import OPTIONS
 
 
 def trace(envs, steps=40):
@@ -154,6 +158,35 @@ def test_levels_of_different_sizes_share_a_batch_and_leave_nothing_behind():
     envs = started(8, game="crates", level=["A c o", "w w w w\nA . c o"], max_steps=1)
     seen = {int(total) for step in trace(envs) for total in step[0].sum(axis=(1, 2, 3))}
     assert (envs.single_observation_space.shape, seen) == ((5, 4, 2), {3, 7})
+
+
+def test_a_generators_bad_level_is_shown_with_its_seed():
+    def corridor(random):
+        return "A c o" if random.random() < 0.9 else "A c ?"
+
+    envs = make_vec(64, game="crates", level=corridor)
+    with pytest.raises(ValueError, match=r"A c \?") as caught:
+        envs.reset(seed=0)
+    seed = json.loads(re.search(r"default_rng\((.*)\)", str(caught.value))[1])
+    assert corridor(np.random.default_rng(seed)) == "A c ?"
+
+
+def test_the_page_lists_every_option_as_it_is_declared():
+    page = (Path(__file__).parents[2] / "docs/grid-env.md").read_text()
+    for name, (default, text, bounds) in OPTIONS.items():
+        shown = "none" if default is None else f"`{default!r}`".replace("'", '"')
+        limits = " From {:,} to {:,}.".format(*bounds) if bounds else ""
+        assert f"| `{name}` | {shown} | {text}{limits} |" in page
+
+
+def test_printing_says_when_it_is_cut(capsys):
+    envs = make_vec(4, game=game_text(hero_does("print: hello")), limits={"history": 3})
+    envs.reset()
+    envs.step([RIGHT] * 4)
+    assert capsys.readouterr().out.splitlines()[2:] == [
+        "hello",
+        '(the rest is cut; pass limits={"history": 12})',
+    ]
 
 
 def test_a_generator_makes_each_episodes_level_from_the_seed():

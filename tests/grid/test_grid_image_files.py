@@ -12,6 +12,7 @@ from tiny_games import game_text, make_vec
 
 import gridarena_agents
 from griddly_lite import GameFileError, GameFileWarning
+from griddly_lite._drawing.embedding import embedded_images, with_images
 from griddly_lite._drawing.looks import portable_text
 from griddly_lite._language.catalogue import find_game
 
@@ -124,3 +125,10 @@ def test_runs_and_replays_keep_the_authors_images_and_no_other_file(tmp_path, cl
     assert make_vec(1, **options).reset()[0][0, :, 4, 4].tolist() == [*BLUE]
     assert cli("replay", next((tmp_path / "replays").iterdir()), "--out", "end.png")[0] == 0
     assert (np.array(Image.open("end.png").convert("RGB")) == BLUE).all(axis=2).sum() > 100
+
+
+def test_large_images_are_kept_whole_or_refused():
+    large = bytes(7 << 20)
+    assert embedded_images(with_images("game\n", {"key": large})) == {"key": large}
+    with pytest.raises(ValueError, match="28 MiB"):
+        with_images("game\n", dict.fromkeys("abcd", large))
