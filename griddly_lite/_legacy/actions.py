@@ -52,7 +52,7 @@ def _plain_numbers(action: Any, rules: Rules) -> list[int] | None:
     each = [action] if rules.players == 1 else _plain(action)
     if type(each) is not list or len(each) != rules.players:
         return None
-    numbers = []
+    numbers: list[int] = []
     for one in each:
         row = [one] if type(one := _plain(one)) is int else one
         if type(row) is not list or len(row) != parts:
