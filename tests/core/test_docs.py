@@ -46,5 +46,5 @@ def test_the_feature_tables_are_current():
 )
 def test_an_example_runs(name, arguments, expected, capsys, monkeypatch):
     monkeypatch.setattr(sys, "argv", [name, *arguments])
-    runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
+    runpy.run_path(str(ROOT / "examples" / f"{name}.py"), run_name="__main__")
     assert re.search(expected, capsys.readouterr().out)
