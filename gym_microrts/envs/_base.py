@@ -4,7 +4,8 @@ import os
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from gymnasium.spaces import Space
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 AI: TypeAlias = BotLike | Callable[[Any], BotLike]
 MapPath: TypeAlias = str | os.PathLike[str]
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 DEFAULT_MAPS = ("maps/10x10/basesTwoWorkers10x10.xml",)
 DEFAULT_WEIGHT = (0.0, 1.0, 0.0, 0.0, 0.0, 5.0)
 _REWARD_NAMES = (
@@ -84,6 +86,17 @@ def load_maps(paths: Sequence[MapPath]) -> dict[MapPath, Map]:
     return maps
 
 
+def in_turn(method: _Method) -> _Method:
+    """Threads take turns, so that none sees the games half stepped or half closed."""
+
+    @wraps(method)
+    def locked(self: "OldVecEnv", *args: Any, **kwargs: Any) -> Any:
+        with self._batch.lock:
+            return method(self, *args, **kwargs)
+
+    return cast(_Method, locked)
+
+
 class OldVecEnv(ABC):
     """A game that ends restarts within the step. The games begin when they are first needed."""
 
@@ -121,6 +134,7 @@ class OldVecEnv(ABC):
         self._seed = seed if seed is None else whole_number("seed", seed, 0)
         return [self._seed]
 
+    @in_turn
     def reset(self) -> Array:
         games = range(self._batch.num_games)
         seeds = None if self._seed is None else [self._seed + game for game in games]
@@ -128,6 +142,7 @@ class OldVecEnv(ABC):
         self._seed = None
         return self._observe()
 
+    @in_turn
     def step(self, ac: ArrayLike) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
         self.step_async(ac)
         return self.step_wait()
@@ -135,6 +150,7 @@ class OldVecEnv(ABC):
     @abstractmethod
     def step_async(self, actions: ArrayLike) -> None: ...
 
+    @in_turn
     def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
         batch = self._running_batch()
         batch.step(self._pending_actions())
@@ -156,6 +172,7 @@ class OldVecEnv(ABC):
             batch.reset(games, None, maps=self._map_of_game)
         return self._observe(), raw_rewards @ self.reward_weight, dones, infos
 
+    @in_turn
     def get_stocks(self) -> Array:
         """The resources that each env's player holds, then its opponent's: int32 [num_envs, 2]."""
         batch = self._running_batch()
@@ -165,6 +182,7 @@ class OldVecEnv(ABC):
         stocks = by_game[batch.game_of_slot]
         return np.where(batch.infos["seat"][:, np.newaxis], stocks[:, ::-1], stocks)
 
+    @in_turn
     def render(self, mode: str | None = "") -> Array | None:
         """Of the first game. With no mode it opens a window, unless Stable-Baselines3 wraps it."""
         chosen = self.render_mode if mode is None else mode or self._usual_mode
@@ -178,6 +196,7 @@ class OldVecEnv(ABC):
         self._window.show(frame)
         return None
 
+    @in_turn
     def close(self) -> None:
         if self._window is not None:
             self._window.close()

@@ -97,6 +97,7 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
         self.action_space = spaces.MultiDiscrete(self.action_space_dims * self.height * self.width)
         self.actions: Array = np.zeros((slots, self.height * self.width, 7), np.int32)
 
+    @_base.in_turn
     def get_action_mask(self) -> Array:
         masks = self._to_int32(self._running_batch().infos["action_mask"], "action_mask")
         self.source_unit_mask = masks[:, :, 0].copy()
@@ -110,6 +111,7 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
         """Stands in for the Java object, of which scripts use `getMasks(0)`."""
         return SimpleNamespace(getMasks=self._java_masks)
 
+    @_base.in_turn
     def _java_masks(self, player: int) -> Array:
         masks = self._running_batch().infos["action_mask"].astype(np.int32)
         flagged = np.concatenate([masks[:, :, :1], masks], axis=2)

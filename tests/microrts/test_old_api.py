@@ -1,4 +1,5 @@
 import subprocess
+import threading
 from pathlib import Path
 
 import gymnasium as gym
@@ -207,6 +208,19 @@ def test_a_subclass_with_other_observations_gets_no_terminal_observation_of_the_
     _, _, dones, infos = envs.step(no_orders(envs))
     assert dones.all()
     assert list(infos[0]) == ["raw_rewards"]
+
+
+def test_a_close_from_another_thread_waits_for_the_step_under_way():
+    class Interrupted(MicroRTSGridModeVecEnv):
+        def _pending_actions(self):
+            closer.start()
+            closer.join(0.1)
+            return self.actions
+
+    envs = Interrupted(2, 0, map_paths=TINY)
+    closer = threading.Thread(target=envs.close)
+    assert envs.step(no_orders(envs))[0].any()
+    closer.join()
 
 
 def test_the_stocks_are_each_envs_own_and_then_its_opponents(tmp_path):
