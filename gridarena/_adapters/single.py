@@ -98,9 +98,10 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
     def _observe(self) -> tuple[Array, dict[str, Any]]:
         if self.render_mode == "human":
             self._update_window()
-        # Gymnasium's vector environments would gather NumPy's bools in an array of objects.
-        info = {
-            key: values[0].copy() if values.dtype != bool or values.ndim > 1 else bool(values[0])
-            for key, values in self._batch.infos.items()
-        }
+        info = {}
+        for key, values in self._batch.infos.items():
+            # A scalar needs no copy, which would be slow. Gymnasium's vector environments would
+            # gather NumPy's bools in an array of objects.
+            value = values[0].copy() if values.ndim > 1 else values[0]
+            info[key] = bool(value) if type(value) is np.bool_ else value
         return self._batch.observations[0].copy(), info
