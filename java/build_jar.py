@@ -18,7 +18,8 @@ gridarena needs a JDK, version {RELEASE} or newer, to compile its µRTS engine. 
   macOS            brew install --cask temurin
   Windows          winget install EclipseAdoptium.Temurin.21.JDK
   conda            conda install -c conda-forge openjdk
-If you have one already, put its javac on the PATH or set JAVA_HOME."""
+If you have one already, put its javac on the PATH or set JAVA_HOME.
+The `jre` extra cannot stand in: it brings Java to run a built wheel, and has no compiler."""
 
 
 def find_javac() -> str:

@@ -5,7 +5,9 @@ import os
 import ssl
 import subprocess
 import sys
+from http import HTTPStatus
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
@@ -69,26 +71,49 @@ def _client(settings: dict[str, str]) -> PyPIClient:
 
 def _find(release: Release, settings: dict[str, str], client: PyPIClient) -> Link | None:
     indexes = []
-    if settings.get("no-index", "no").lower() not in ("1", "true", "yes", "on"):
+    if not _is_on(settings, "no-index"):
         usual = PackageFinder().sources[0]["url"]
         indexes = [settings.get("index-url", usual), *settings.get("extra-index-url", "").split()]
     folders = settings.get("find-links", "").split()
-    client.auth = MultiDomainBasicAuth(index_urls=indexes)
-    failure = None
+    # Without a terminal, a prompt for a password would wait for ever or end in an EOFError.
+    may_ask = sys.stdin is not None and sys.stdin.isatty() and not _is_on(settings, "no-input")
+    client.auth = MultiDomainBasicAuth(prompting=may_ask, index_urls=indexes)
+    failure: Exception | None = None
+    # unearth only logs a refusal, and then reports that the index has no such file.
+    answers: list[Any] = []
+    client.event_hooks["response"].append(answers.append)
     # One at a time, local ones first, so that a source which is down does not hide the others.
     for source in [{"find_links": [one]} for one in folders] + [
         {"index_urls": [u]} for u in indexes
     ]:
         finder = PackageFinder(client, ignore_compatibility=True, **source)  # type: ignore[arg-type]
+        answers.clear()
         try:
             for package in finder.find_all_packages(release.project, allow_yanked=True):
                 if package.link.filename == release.filename:
                     return package.link
+            if answers and answers[-1].status_code != HTTPStatus.NOT_FOUND:
+                _check_status(answers[-1])
         except Exception as error:
             failure = error
     if failure is not None:
         raise failure
     return None
+
+
+def _is_on(settings: dict[str, str], name: str) -> bool:
+    return settings.get(name, "no").lower() in ("1", "true", "yes", "on")
+
+
+def _check_status(response: Any) -> None:
+    status = response.status_code
+    if status >= HTTPStatus.BAD_REQUEST:
+        denied = status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+        # Only the host is named, since a URL can hold a password or a token.
+        raise ValueError(
+            f"{response.url.host} answered {status} {response.reason_phrase}"
+            + (", so it wants a valid user name and password" if denied else "")
+        )
 
 
 def _fetch(link: Link, client: PyPIClient) -> bytes:
@@ -98,7 +123,7 @@ def _fetch(link: Link, client: PyPIClient) -> bytes:
         client.get_stream(link.normalized) as response,
         Progress(*columns, console=Console(stderr=True)) as progress,
     ):
-        response.raise_for_status()
+        _check_status(response)
         task = progress.add_task("", total=int(response.headers.get("Content-Length", 0)) or None)
         for chunk in response.iter_bytes(1 << 16):
             content += chunk

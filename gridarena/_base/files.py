@@ -8,6 +8,7 @@ import json
 import lzma
 import os
 import re
+import secrets
 import shlex
 import stat
 import subprocess
@@ -93,7 +94,8 @@ def parse_json(text: str, place: object) -> object:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Afterwards the file has its old content or the new one, whatever happens meanwhile."""
-    partial = path.with_name(f".{path.name[:40]}.{os.getpid()}.partial")
+    # Other threads, and other machines on a shared disk, may be writing beside it.
+    partial = path.with_name(f".{path.name[:40]}.{secrets.token_hex(6)}.partial")
     try:
         with partial.open("wb") as file:
             file.write(content)

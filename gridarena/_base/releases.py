@@ -2,8 +2,10 @@
 
 import contextlib
 import errno
+import filecmp
 import hashlib
 import io
+import itertools
 import os
 import re
 import shutil
@@ -61,8 +63,11 @@ class Release:
             f"Run: gridarena install {self.name}"
         )
 
-    def install(self, archive: bytes, source: str) -> None:
-        """The folder appears whole or not at all, and replaces any that was there."""
+    def install(self, archive: bytes, source: str) -> Path | None:
+        """The folder appears whole or not at all, and replaces any that was there.
+
+        If that one held other or edited files, it is kept beside it, and its path is returned.
+        """
         digest = hashlib.sha256(archive).hexdigest()
         if digest != self.sha256:
             raise InputError(
@@ -74,7 +79,12 @@ class Release:
             _remove_abandoned(self.folder.parent)
             with tempfile.TemporaryDirectory(prefix=_STAGING, dir=self.folder.parent) as staging:
                 self._unpack(archive, Path(staging, "new"))
-                self._swap_in(Path(staging, "new"), Path(staging, "old"))
+                kept = None
+                if _has_other_files(self.folder, Path(staging, "new")):
+                    names = (f"{self.folder}-old-{number}" for number in itertools.count(1))
+                    kept = Path(next(name for name in names if not os.path.lexists(name)))
+                self._swap_in(Path(staging, "new"), kept or Path(staging, "old"))
+                return kept
         except OSError as error:
             raise Error(
                 f"{self.folder}: cannot be written: {error.strerror}. Free some space, or set "
@@ -97,6 +107,17 @@ class Release:
             # Another process may have installed the same files meanwhile.
             if error.errno not in (errno.EEXIST, errno.ENOTEMPTY):
                 raise
+
+
+def _has_other_files(folder: Path, release: Path) -> bool:
+    try:
+        for file in filter(Path.is_file, folder.rglob("*")):
+            own = release / file.relative_to(folder)
+            if not own.is_file() or not filecmp.cmp(file, own, shallow=False):
+                return True
+    except FileNotFoundError:  # Another installation has just taken the folder away.
+        pass
+    return False
 
 
 def _remove_abandoned(cache: Path) -> None:

@@ -28,11 +28,14 @@ def main(arguments: list[str]) -> int:
     releases = {engine.release.name: engine.release for engine in engines()}
     release = releases[one_of("release", chosen.name, releases)]
     print(release.notice)
+    kept = None
     if chosen.file is not None:
-        release.install(read_bytes(chosen.file, MAX_ARCHIVE_BYTES), str(chosen.file))
+        kept = release.install(read_bytes(chosen.file, MAX_ARCHIVE_BYTES), str(chosen.file))
     elif chosen.force or not release.is_installed:
         from gridarena._base.download import download
 
-        release.install(download(release), "The download")
+        kept = release.install(download(release), "The download")
+    if kept is not None:
+        print(f"The folder that was there held other or edited files. It is now {kept}")
     print(f"{release.project} {release.version} is installed in {release.folder}")
     return 0

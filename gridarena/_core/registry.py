@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gridarena._base.errors import InputError, unknown_name
+from gridarena._base.installation import overwritten
 from gridarena._core.engine import Engine
 
 if TYPE_CHECKING:
@@ -24,7 +25,10 @@ ENGINE_NAMES = tuple(_HOMES)
 
 
 def engine_named(name: str) -> Engine:
-    engine: Engine = importlib.import_module(f"{_HOMES[name].package}._engine").ENGINE
+    package = _HOMES[name].package
+    if not hasattr(importlib.import_module(package), "__all__"):
+        raise overwritten(package)
+    engine: Engine = importlib.import_module(f"{package}._engine").ENGINE
     return engine
 
 

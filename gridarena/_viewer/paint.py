@@ -8,8 +8,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from gridarena._base.installation import overwritten
+
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 import pygame as pygame
+
+if not getattr(pygame, "IS_CE", False):
+    raise overwritten("pygame")
 
 Colour: TypeAlias = tuple[int, ...]
 Point: TypeAlias = tuple[float, float]

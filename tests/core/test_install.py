@@ -130,3 +130,34 @@ def test_installations_at_the_same_time_leave_one_whole_copy(release, archive):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(release.install, [archive.read_bytes()] * 40, "it" * 20))
     assert unpacked(release) == ["LICENSE", "lib/bots/Coac.jar"]
+
+
+@pytest.mark.parametrize(
+    ("status", "message"),
+    [(401, "401 Unauthorized, so it wants"), (500, "500 Internal Server"), (404, "was not found")],
+)
+def test_an_indexs_refusal_is_named(status, message, cli, release, monkeypatch):
+    class Refusing(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(status)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://me:secret@127.0.0.1:{server.server_port}/")
+        monkeypatch.delenv("PIP_NO_INDEX")
+        exit_status, _, errors = cli("install", "microrts")
+        server.shutdown()
+    assert (exit_status, release.is_installed) == (1, False)
+    assert message in errors
+    assert "secret" not in errors
+
+
+@pytest.mark.parametrize("name", ["my map.xml", "LICENSE"])
+def test_installing_again_keeps_what_the_user_added_or_edited(name, cli, release, archive):
+    cli("install", "microrts", "--file", archive)
+    (release.folder / name).write_text("mine")
+    output = cli("install", "microrts", "--file", archive)[1]
+    (kept,) = set(release.folder.parent.iterdir()) - {release.folder}
+    assert (kept / name).read_text() == "mine"
+    assert str(kept) in output
+    assert (release.folder / "LICENSE").read_text() == "a licence"

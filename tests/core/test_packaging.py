@@ -2,8 +2,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
+
+import gymnasium as gym
+import pytest
 
 from processes import run_python
 
@@ -39,4 +43,38 @@ def test_without_a_jdk_the_build_says_how_to_install_one(tmp_path):
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 1
     assert "apt install default-jdk" in done.stderr
+    assert "`jre` extra" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("package", "cure"),
+    [
+        ("pygame", "pip uninstall pygame pygame-ce"),
+        ("gym_microrts", "pip uninstall gym-microrts gridarena"),
+    ],
+)
+def test_a_package_that_another_project_overwrote_is_named_with_the_cure(package, cure, tmp_path):
+    (tmp_path / package).mkdir()
+    (tmp_path / package / "__init__.py").touch()
+    output = run_python(f"""
+        import sys, gridarena
+        sys.path.insert(0, {str(tmp_path)!r})
+        try:
+            env = gridarena.parallel_env("MicroRTS-v0", render_mode="rgb_array")
+            env.reset()
+            env.render()
+        except gridarena.Error as error:
+            print(error)
+    """)
+    assert cure in output
+
+
+def test_the_video_extra_has_what_gymnasiums_recordvideo_needs(tmp_path):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert any(name.startswith("moviepy") for name in project["optional-dependencies"]["video"])
+    game = gym.make("griddly_lite:GridGame-v0", render_mode="rgb_array")
+    with gym.wrappers.RecordVideo(game, str(tmp_path / "videos")) as env:
+        env.reset()
+        env.step(0)
+    assert [path.suffix for path in (tmp_path / "videos").iterdir()] == [".mp4"]
