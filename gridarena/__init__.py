@@ -1,13 +1,18 @@
 """What gridarena's engines share. Import an engine, such as `gym_microrts`, to register its ids."""
 
 # The functions import what they need when called, so that `gridarena --help` starts at once.
+import os
+from collections.abc import Iterator
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from gridarena._base.errors import Error, InputError, needs_extra
+from gridarena._base.errors import Error, InputError, brief, needs_extra
 
 if TYPE_CHECKING:
     from gridarena._viewer.page import ReplayPage
+
+if TYPE_CHECKING:
+    from gridarena._core.transitions import Transition
 
 __all__ = [
     "Error",
@@ -17,6 +22,7 @@ __all__ = [
     "parallel_env",
     "sb3_env",
     "show_replay",
+    "transitions",
 ]
 
 
@@ -73,3 +79,19 @@ def show_replay(
 
     options = {"start": start, "stop": stop, "speed": speed, "size": size}
     return page_of(path, paused, **options, view=view, observer=observer)
+
+
+def transitions(
+    replay: str | os.PathLike[str], player: int = 0, **env_options: Any
+) -> Iterator["Transition"]:
+    """The steps of a replay, or of a trace of µRTS, as an environment would give them to a player.
+
+    `env_options` say what is observed and rewarded. Each step has `observation`, `action_mask`,
+    `action`, `reward`, `next_observation`, `terminated`, `truncated` and `info`.
+    """
+    from gridarena._base.files import user_path
+    from gridarena._core.transitions import read_transitions
+
+    if not isinstance(replay, str | os.PathLike):
+        raise InputError(f"transitions needs the path of a replay, not {brief(replay)}.")
+    return read_transitions(user_path(replay), player, env_options)

@@ -48,7 +48,7 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
     ) -> tuple[Array, dict[str, Any]]:
         if seed is not None:
             seed = whole_number("seed", seed, 0)
-        self._driver.reset(None, [seed], *[o for o in [self._reset_options(options)] if o])
+        self._driver.reset(None, [seed], self._reset_options(options))
         super().reset(seed=seed)
         return self._observe()
 

@@ -27,6 +27,24 @@ from gridarena._core.recorder import Record
 
 Info = dict[str, Any]
 
+# Looking a member up on its enum is slow enough to show in a step.
+_SAME_STEP, _DISABLED = AutoresetMode.SAME_STEP, AutoresetMode.DISABLED
+
+
+class _InfoTemplate:
+    """A batch's infos with Gymnasium's `_key` masks. Building them on each step is slow."""
+
+    def __init__(self, infos: dict[str, Array], slots: NDArray[np.bool_]) -> None:
+        self.infos = infos
+        self._mask_keys = ["_" + key for key in infos]
+        self._masks = read_only(np.tile(slots, (len(infos), 1)))
+        self.views: Info = infos | dict(zip(self._mask_keys, self._masks, strict=True))
+
+    def copies(self) -> Info:
+        info = {key: values.copy() for key, values in self.infos.items()}
+        info.update(zip(self._mask_keys, self._masks.copy(), strict=True))
+        return info
+
 
 class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
     def __init__(
@@ -69,7 +87,7 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         self.single_observation_space = batch.observation_space
         self.single_action_space = batch.action_space
         self._copy = flag("copy", copy)
-        self._all_slots = read_only(np.ones(self.num_envs, bool))
+        self._template: _InfoTemplate | None = None
         self._limit: StepLimit | None = None
         if max_episode_steps is not None:
             self._limit = StepLimit(batch, self._driver, max_episode_steps)
@@ -99,7 +117,7 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
             games = self._games_of(self._checked_reset_mask(given.pop("reset_mask")))
             if not games.all():
                 self._running_batch("a partial reset")
-        self._driver.reset(games, seeds, *[given] * bool(given))
+        self._driver.reset(games, seeds, given)
         super().reset(seed=seeds[0] if seeds else None)
         self._count_from_zero(games)
         return self._observe(None if games is None else games[self._batch.game_of_slot])
@@ -107,11 +125,11 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
     @changes_games
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
         batch = self._running_batch("step")
-        if self.autoreset_mode is AutoresetMode.DISABLED:
+        if self.autoreset_mode is _DISABLED:
             self._refuse_ended_games()
         (self._limit or self._driver).step(actions)
-        truncated = self._truncated()
-        if self.autoreset_mode is AutoresetMode.SAME_STEP:
+        truncated = batch.truncated if self._limit is None else self._limit.truncated
+        if self.autoreset_mode is _SAME_STEP:
             ended = batch.terminated | truncated
             if ended.any():
                 return self._restart_within_step(ended)
@@ -177,6 +195,10 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
     def close_extras(self, **kwargs: Any) -> None:
         if hasattr(self, "_changes"):
             self._release()
+            self._template = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_template": None}
 
     def _truncated(self) -> NDArray[np.bool_]:
         return self._batch.truncated if self._limit is None else self._limit.truncated
@@ -189,15 +211,14 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         """`slots` are those that the info's `_key` masks mark. By default that is all."""
         if self.render_mode == "human":
             self._update_window()
-        batch, marked = self._batch, self._all_slots if slots is None else read_only(slots)
-        info = {}
+        batch, template = self._batch, self._template
+        if slots is not None:
+            template = _InfoTemplate(batch.infos, slots)
+        elif template is None or template.infos is not batch.infos:
+            template = self._template = _InfoTemplate(batch.infos, np.ones(self.num_envs, bool))
         if self._copy:
-            for key, values in batch.infos.items():
-                info[key], info["_" + key] = values.copy(), marked.copy()
-            return batch.observations.copy(), info
-        for key, values in batch.infos.items():
-            info[key], info["_" + key] = values, marked
-        return batch.observations, info
+            return batch.observations.copy(), template.copies()
+        return batch.observations, template.views.copy()
 
     def _restart_within_step(
         self, ended: NDArray[np.bool_]

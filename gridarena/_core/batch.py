@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Self, SupportsIndex, TypeAlias
@@ -61,7 +61,10 @@ class Batch(ABC):
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
     infos: dict[str, Array]
-    """Holds at least `action_mask` and `result`."""
+    """Holds at least `action_mask`, `result` and `episode_start`.
+
+    The adapters keep what they build from it, so other arrays must come in another dict.
+    """
     reset_options: tuple[str, ...] = ()
     """The keys that `reset` takes in its `options`."""
     lock: "threading.RLock"
@@ -96,11 +99,15 @@ class Batch(ABC):
 
     @abstractmethod
     def reset(
-        self, games: NDArray[np.bool_] | None = None, seeds: Sequence[int | None] | None = None
+        self,
+        games: NDArray[np.bool_] | None = None,
+        seeds: Sequence[int | None] | None = None,
+        options: Mapping[str, Any] | None = None,
     ) -> None:
         """Start the next episode of the chosen games (default: all).
 
         A game without a seed continues its random streams, or gets fresh ones the first time.
+        `options` hold for this reset of these games. A bad one is refused before anything changes.
         """
 
     @abstractmethod
@@ -120,6 +127,33 @@ class Batch(ABC):
 
     @abstractmethod
     def set_state(self, state: bytes) -> None: ...
+
+    @abstractmethod
+    def get_game(self, game: int) -> bytes:
+        """A snapshot of one game. Unlike a whole batch's, its options have no `num_envs`."""
+
+    @abstractmethod
+    def load_game(self, state: bytes, games: NDArray[np.intp]) -> None:
+        """A refusal changes nothing."""
+
+    @abstractmethod
+    def copy_game(self, source: int, games: NDArray[np.intp]) -> None: ...
+
+    @abstractmethod
+    def reseed(self, games: NDArray[np.intp], seeds: Sequence[int]) -> None:
+        """Give each of the games fresh random streams, from where it stands."""
+
+    @abstractmethod
+    def game_state(self, slot: int) -> Any:
+        """The engine's public `GameState`, as the slot's player may see it."""
+
+    @abstractmethod
+    def global_state(self, game: int) -> Array:
+        """The game with nothing hidden, as a new array."""
+
+    @property
+    @abstractmethod
+    def global_state_space(self) -> Space[Any]: ...
 
     @abstractmethod
     def journal(self) -> Journal: ...

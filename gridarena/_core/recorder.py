@@ -77,7 +77,7 @@ class Recorder:
         options: Mapping[str, Any] | None = None,
     ) -> None:
         with self.replacing(np.ones_like(self._open) if games is None else games):
-            self._batch.reset(games, seeds, *[options] * bool(options))
+            self._batch.reset(games, seeds, options)
 
     def step(self, actions: ArrayLike) -> None:
         restarting = self._ended()
