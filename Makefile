@@ -1,17 +1,27 @@
 # `make train` and `make test` set everything up first. They need Python 3.11+ and a JDK 17+.
 PYTHON ?= python3
 VENV ?= .venv
-BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := $(VENV)/$(SCRIPTS)
 JAR := gym_microrts/engine.jar
+KERNEL_TESTS := $(patsubst %,tests/grid/test_grid_%.py,rules forks trace drawing conformance env)
 RECIPE ?= quickstart
 
-.PHONY: train test lint bench schema setup
+.PHONY: train test test-trainers test-oldest-numba lint bench schema setup
 
 train: $(VENV)/has-train
 	$(BIN)/gridarena train $(RECIPE) $(ARGS)
 
 test: setup
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# TorchRL, RLlib, Tianshou and Minari are no dependencies of ours, so they get their own environment.
+test-trainers: .tools/trainers/ready
+	.tools/trainers/$(SCRIPTS)/python -m pytest tests/trainers $(ARGS)
+
+# The kernel extends Numba's internals, so both ends of the range are tested. `make test` has the newest.
+test-oldest-numba: .tools/oldest-numba/ready
+	NUMBA_CACHE_DIR=.tools/oldest-numba/cache .tools/oldest-numba/$(SCRIPTS)/python -m pytest $(KERNEL_TESTS) -k "not live" $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
@@ -37,6 +47,14 @@ $(VENV)/has-train $(VENV)/has-dev: pyproject.toml constraints.txt | $(JAR)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -c constraints.txt -e '.[$(EXTRAS)]'
 	touch $(VENV)/has-train $@
+
+.tools/trainers/ready: tests/trainers/requirements.txt
+.tools/trainers/ready: PACKAGES := -r tests/trainers/requirements.txt -e .
+.tools/oldest-numba/ready: PACKAGES := numba==0.61.2 pytest hypothesis -e .
+.tools/trainers/ready .tools/oldest-numba/ready: pyproject.toml | $(JAR)
+	$(PYTHON) -m venv $(@D)
+	$(@D)/$(SCRIPTS)/python -m pip install $(PACKAGES)
+	touch $@
 
 $(JAR): $(shell find java/src -name '*.java')
 	$(PYTHON) java/build_jar.py
