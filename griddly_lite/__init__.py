@@ -12,16 +12,20 @@ from griddly_lite._language.problems import GameFileError, GameFileWarning, Game
 from griddly_lite._legacy.registry import register_originals as _register_originals
 
 if TYPE_CHECKING:
-    from griddly_lite import gd
+    from griddly_lite import gd, generators
     from griddly_lite._catalogue import GridGame, load_game
     from griddly_lite._language.catalogue import game_names
     from griddly_lite._legacy.loader import GriddlyLoader
     from griddly_lite._legacy.registry import GymWrapperFactory
     from griddly_lite._legacy.wrapper import GymWrapper
+    from griddly_lite._search.archive import Archive
+    from griddly_lite._search.solve import Solution, solve
     from griddly_lite._sim.state import GameObject, GameState
     from griddly_lite._sim.trace import Trace
+    from griddly_lite._tools.level_specs import NamedLevel, read_levels
 
 __all__ = [
+    "Archive",
     "GameFileError",
     "GameFileWarning",
     "GameObject",
@@ -31,22 +35,32 @@ __all__ = [
     "GriddlyLoader",
     "GymWrapper",
     "GymWrapperFactory",
+    "NamedLevel",
+    "Solution",
     "Trace",
     "game_names",
     "gd",
+    "generators",
     "load_game",
+    "read_levels",
+    "solve",
 ]
 
 _MODULE_OF = {
+    "Archive": "_search.archive",
     "GameObject": "_sim.state",
     "GameState": "_sim.state",
     "GridGame": "_catalogue",
     "GriddlyLoader": "_legacy.loader",
     "GymWrapper": "_legacy.wrapper",
     "GymWrapperFactory": "_legacy.registry",
+    "NamedLevel": "_tools.level_specs",
+    "Solution": "_search.solve",
     "Trace": "_sim.trace",
     "game_names": "_language.catalogue",
     "load_game": "_catalogue",
+    "read_levels": "_tools.level_specs",
+    "solve": "_search.solve",
 }
 
 gymnasium.register(
@@ -59,8 +73,8 @@ _register_originals()
 
 def __getattr__(name: str) -> Any:
     """Some names load Numba or Pillow, so they are imported only when asked for."""
-    if name == "gd":
-        return importlib.import_module("griddly_lite.gd")
+    if name in ("gd", "generators"):
+        return importlib.import_module(f"griddly_lite.{name}")
     if name in _MODULE_OF:
         return getattr(importlib.import_module(f"griddly_lite.{_MODULE_OF[name]}"), name)
     raise AttributeError(f"module 'griddly_lite' has no attribute {name!r}")

@@ -39,7 +39,7 @@ class MicroRTSEngine:
     def claims_file(self, path: Path) -> bool:
         return True
 
-    def check(self, name: str, *, steps: int, unit_types: int | Path) -> str:
+    def check(self, name: str, *, steps: int, seconds: float, unit_types: int | Path) -> str:
         from gym_microrts._recordings.check import check_file
 
         return check_file(Path(name), unit_types)

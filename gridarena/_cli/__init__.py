@@ -18,6 +18,7 @@ _COMMANDS = {
     "study": ("gridarena_agents._cli.study", "Rerun a paper's study, with tables and plots."),
     "bench": ("gridarena._cli.bench", "Measure this machine, and suggest a batch size."),
     "check": ("gridarena._cli.check", "Check games and maps; replay recordings."),
+    "solve": ("griddly_lite._tools.solve", "Search for a win in each level of a grid game."),
     "new": ("gridarena._cli.new", "Write a starter grid game or µRTS bot."),
     "install": ("gridarena._cli.install", "Bring the originals' bots, maps and games."),
     "list": ("gridarena._cli.listing", "List the bundled games, maps, bots and recipes."),

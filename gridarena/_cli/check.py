@@ -7,7 +7,7 @@ from pathlib import Path
 
 import tyro
 
-from gridarena._base.errors import Error, InputError, whole_number
+from gridarena._base.errors import Error, InputError, real_number, whole_number
 from gridarena._base.report import print_json
 from gridarena._core.registry import engine_named, engines
 from gridarena._core.replay_file import SUFFIX
@@ -27,7 +27,9 @@ class Arguments:
     paths: tyro.conf.Positional[list[str]]
     """Games by name, files, or folders to search. For a file with a game's name, write ./name."""
     steps: int = 200
-    """Random steps to play on each level of a game."""
+    """Random steps to play on each level of a game. With 0, a game is only read."""
+    seconds: float = 2.0
+    """The longest search of each level for a win, and then for behaviours that have not run."""
     unit_types: int | Path = 1
     """The unit table that maps are checked against: 1, 2, 3 or a file."""
     json: tyro.conf.FlagCreatePairsOff[bool] = False
@@ -37,6 +39,7 @@ class Arguments:
 def main(arguments: list[str]) -> int:
     chosen = tyro.cli(Arguments, args=arguments, prog="gridarena check")
     whole_number("steps", chosen.steps, 0)
+    real_number("seconds", chosen.seconds, 0, 1e7)
     files = [file for path in chosen.paths for file in _files_at(path)]
     if not files:
         raise InputError("There is nothing to check. Name a game, a map or a recording.")
@@ -65,7 +68,9 @@ def _check(name: str, chosen: Arguments) -> str:
         return check_replay(file)
     claiming = (one for one in engines() if one.claims_file(file))
     engine = engine_named("grid") if _is_game(name) else next(claiming)
-    return engine.check(name, steps=chosen.steps, unit_types=chosen.unit_types)
+    return engine.check(
+        name, steps=chosen.steps, seconds=chosen.seconds, unit_types=chosen.unit_types
+    )
 
 
 def _is_game(name: str) -> bool:

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
-from solver import COMPETITIVE, SEED, SOLUTIONS
 from tiny_games import DOWN, LEFT, RIGHT, UP, make_vec
 
 import gridarena
+from griddly_lite import solve
 from griddly_lite._language.catalogue import catalogue
 
+COMPETITIVE = ("coin_rush", "skirmish")
 GAMES = {row["game"]: row for row in catalogue()}
 LEVELS = [(name, n) for name, row in GAMES.items() for n in range(row["levels"])]
 
@@ -20,20 +21,23 @@ LEVELS = [(name, n) for name, row in GAMES.items() for n in range(row["levels"])
 def test_there_are_ten_games_of_five_levels_and_all_are_sound(cli):
     assert len(GAMES) >= 10
     assert all(row["levels"] >= 5 for row in GAMES.values())
-    assert cli("check", *GAMES)[0] == 0
+    status, output, _ = cli("check", *GAMES, "--seconds", 60)
+    assert status == 0
+    assert output.count("every level can be won") == len(GAMES) - len(COMPETITIVE)
+    assert "note" not in output
     assert json.loads(cli("list", "games", "--json")[1])["games"] == list(GAMES.values())
 
 
 def results_of(game, level, line):
     envs = make_vec(GAMES[game]["players"], game=game, level=level)
-    envs.reset(seed=SEED)
+    envs.reset(seed=0)
     return [envs.step(actions)[4]["result"].tolist() for actions in line][-1]
 
 
 @pytest.mark.parametrize(("game", "level"), [one for one in LEVELS if one[0] not in COMPETITIVE])
 def test_every_level_can_be_won(game, level):
-    line = json.loads(SOLUTIONS.read_text())[f"{game} {level}"]
-    assert set(results_of(game, level, line)) == {1}
+    line = solve(game, level, seconds=60, shorten=False, threads=1).actions
+    assert set(results_of(game, level, line.reshape(len(line), GAMES[game]["players"], -1))) == {1}
 
 
 def test_three_coins_win_the_rush():

@@ -215,3 +215,32 @@ def test_a_built_in_name_wins_over_a_file_and_a_path_means_the_file(
     assert ("Crates" if name == "crates" else "install griddly") in "".join(cli("check", name)[1:])
     if name == "crates":
         assert "porter" in make_vec(game=name).feature_names
+
+
+def test_a_level_with_no_win_fails_and_one_that_is_only_hard_gets_a_note(check):
+    take = hero_does("mov: _dest", "coin", "remove: true")
+    game = {"Termination": "Win: [eq: [coin:count, 0]]", "level": "A . b c"}
+    status, report = check(game_text(f"{WALK}, {take}", **game))
+    assert (status, "level 0 has no win" in report) == (1, True)
+    status, report = check(game_text(hero_does("mov: _dest, incr: g"), **game), "--seconds", 0.05)
+    assert (status, "note: no win of level 0 was found" in report) == (0, True)
+
+
+def test_behaviours_that_never_ran_are_noted_with_how_far_they_got(check):
+    behaviours = [
+        WALK,
+        hero_does("reward: 1", "mat"),
+        guarded("lt: [g, 0]", "box"),
+        "{Probability: 0, Src: {Object: hero}, Dst: {Object: coin}}",
+    ]
+    status, report = check(game_text(", ".join(behaviours), level="b A . c"))
+    assert (status, report.count("note:")) == (0, 3)
+    assert re.search(r'no hero performed "move" on mat\n.*\n.*\nNo level starts with a mat', report)
+    assert "its Preconditions failed all" in report
+    assert "lost every draw" in report
+
+
+def test_search_reaches_a_behaviour_that_random_play_does_not(check):
+    text = game_text(f"{WALK}, {hero_does('reward: 1', 'coin')}", level="A" + " ." * 150 + " c")
+    assert "never ran" in check(text, "--seconds", 0)[1]
+    assert "never ran" not in check(text, "--seconds", 60)[1]

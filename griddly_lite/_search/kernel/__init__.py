@@ -1,0 +1,1 @@
+"""The compiled part of the search. Like the interpreter, it also runs as plain Python."""
