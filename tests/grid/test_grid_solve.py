@@ -75,7 +75,7 @@ def test_a_line_wins_after_a_reset_with_its_seed(game, level, seed):
 
 
 def test_a_line_is_shortened():
-    first, best = (solve("workshop", 2, seconds=60, shorten=on, threads=1) for on in (False, True))
+    first, best = (solve("workshop", 4, seconds=60, shorten=on, threads=1) for on in (False, True))
     assert len(best.actions) < len(first.actions)
 
 
