@@ -12,7 +12,7 @@ from gym_microrts._game.position import Position
 from gym_microrts._java.jvm import java_calls
 from gym_microrts._sim.java_batch import JavaBatch
 from gym_microrts._sim.options import Options, is_self
-from gym_microrts._sim.replay_fields import ORDER_NUMBERS, fields_of, read_start
+from gym_microrts._sim.replay_fields import KNOWN_LISTS, ORDER_NUMBERS, fields_of, read_start
 
 
 class _Games(Protocol):
@@ -53,6 +53,10 @@ class MicroRTSJournal(Journal):
             tape = np.asarray(self._batch._running_engine().java.readJournal(game)).tolist()
         setting = self._batch.setting(game, callers)
         start, at = read_start(tape, setting.table)
+        known = []
+        for _ in range(KNOWN_LISTS):
+            known.append(tape[at + 1 : at + 1 + tape[at]])
+            at += 1 + tape[at]
         orders: list[list[int]] = []
         dropped: list[list[int]] = []
         while at < len(tape):
@@ -63,6 +67,7 @@ class MicroRTSJournal(Journal):
             "partial_obs": self._batch.options.rules.fog,
             "agents": self._agents(game),
             "dropped": dropped,
+            "known": known if start["start"] and any(known) else None,
         }
 
     def _agents(self, game: int) -> list[int]:

@@ -18,6 +18,8 @@ from gym_microrts._game.unit_types import UnitTable, table_to_json
 
 ORDER_NUMBERS = len(Order._fields)
 _RANDOM_NUMBERS = 2
+KNOWN_LISTS = 4
+"""In the field `known`: each player's wait timers and sightings, in the engine's numbers."""
 
 
 def fields_of(

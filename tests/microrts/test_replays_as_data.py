@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import gridarena
 from gym_microrts import actions, play_match
-from scenarios import drawn
+from scenarios import drawn, make_vec
 
 BRAWL = drawn("$WB.R.\nK.LH#w\n.#hl.k\nW.r.b$", "stock 12 9", "piles 3")
 INFOS = ("raw_rewards", "result", "elapsed_ticks", "seat", "rejected_orders", "action_mask")
@@ -42,14 +42,25 @@ def effective(action, mask):
     return rows.ravel()
 
 
-@given(games, views, st.integers(0, 1000), st.booleans())
+@given(games, views, st.integers(0, 1000), st.booleans(), st.booleans())
 @settings(max_examples=30)
-def test_transitions_equal_what_the_environment_gave(tmp_path_factory, game, view, seed, masked):
+def test_transitions_equal_what_the_environment_gave(
+    tmp_path_factory, game, view, seed, masked, whole
+):
+    """Unless it is whole, the replay begins at a snapshot, and may stop before the end."""
     folder, rng = tmp_path_factory.mktemp("replays"), np.random.default_rng(seed)
     slots = 2 if game["opponent"] == "self" else 1
     seat = {"seat": "random"} if slots == 1 else {}
-    envs = gym.make_vec("MicroRTS-v0", slots, record=folder, max_steps=90, **game, **view, **seat)
+    options = {"max_steps": 150, **game, **view, **seat}
+    envs = gym.make_vec("MicroRTS-v0", slots, record=folder, **options)
     observations, info = envs.reset(seed=seed)
+    if not whole:
+        earlier = make_vec(slots, seed, **options)
+        for _ in range(25):
+            state = earlier.get_state(game=0)
+            if np.any(earlier.step(earlier.sample_actions())[2:4]):
+                break
+        observations, info = envs.set_state(state)
     steps, ended = [], False
     while not ended:
         chosen = envs.sample_actions()
@@ -59,7 +70,7 @@ def test_transitions_equal_what_the_environment_gave(tmp_path_factory, game, vie
         outcome = envs.step(chosen)
         steps.append((observations, info["action_mask"], chosen, *outcome))
         observations, _, terminated, truncated, info = outcome
-        ended = terminated[0] or truncated[0]
+        ended = terminated[0] or truncated[0] or (not whole and len(steps) == 40)
     envs.close()
     (replay,) = folder.iterdir()
     for slot, player in enumerate(info["seat"].tolist()):
@@ -109,7 +120,11 @@ def test_a_replay_of_the_first_release_becomes_transitions(samples):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"map": "pillars8x8"}, "settles the option map"), ({"player": 2}, "1")],
+    [
+        ({"map": "pillars8x8"}, "settles the option map"),
+        ({"player": 2}, "player must be"),
+        ({"frame_skip": 6}, "would pass over the orders"),
+    ],
 )
 def test_what_the_replay_settles_is_refused(samples, options, message):
     with pytest.raises(gridarena.Error, match=message):

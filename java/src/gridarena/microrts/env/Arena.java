@@ -131,9 +131,6 @@ class Arena {
         do {
             playTick(game.board.time == start, scratch);
             for (int skipped = 0; skipped < settings.frameSkip() && !hasEnded(); skipped++) {
-                if (script != null) {
-                    issueScript();
-                }
                 game.tick();
             }
             finished = hasEnded();
@@ -288,11 +285,6 @@ class Arena {
                 readOrders(slotOf(player), game.board, scratch.orders[player]);
             }
         }
-        issueScript();
-        game.tick();
-    }
-
-    private void issueScript() {
         for (Script.Entry entry = script.next(game.board); entry != null; entry = script.next(game.board)) {
             if (!entry.dropped()) {
                 issue(entry.player(), entry.orders());
@@ -300,6 +292,7 @@ class Arena {
                 slotOf(entry.player()).rejected += entry.orders().count;
             }
         }
+        game.tick();
     }
 
     private static int drawMap(MapSource[] maps, long seed, int episode, Rng rng) {
@@ -362,7 +355,7 @@ class Arena {
     }
 
     private boolean hasEnded() {
-        return game.isOver() || clock() >= settings.maxTicks();
+        return game.isOver() || clock() >= settings.maxTicks() || script != null && clock() >= script.stop;
     }
 
     private boolean hasFailedBot() {

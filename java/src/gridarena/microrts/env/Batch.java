@@ -202,16 +202,21 @@ public final class Batch {
      * Puts the batch's one game at the start of a {@link Journal}, whose orders it then plays in place
      * of the players'. Tells whether the start is a possible game.
      */
-    public synchronized boolean reenact(int[] start, int[] orders) {
+    public synchronized boolean reenact(int[] start, int[] orders, int stop) {
         requireIdle();
         Game game = new Game(setup);
+        SavedGame.Seat[] seats = new SavedGame.Seat[2];
         try {
-            GameCodec.load(game, new Tape(start));
+            Tape in = new Tape(start);
+            GameCodec.load(game, in);
+            for (int player = 0; player < 2; player++) {
+                seats[player] = new SavedGame.Seat(0, SavedGame.NOTHING, in.nextBlock(), in.nextBlock(), SavedGame.NOTHING);
+            }
         } catch (Tape.Impossible impossible) {
             return false;
         }
-        arenas[0].become(SavedGame.bare(0, 0, new Rng(), game, SavedGame.BOTH), 0, scratches[0]);
-        arenas[0].script = new Script(orders);
+        arenas[0].become(new SavedGame(0, 0, new Rng(), game, SavedGame.BOTH, seats, SavedGame.NOTHING), 0, scratches[0]);
+        arenas[0].script = new Script(orders, stop);
         run(Task.LIST);
         return true;
     }
@@ -259,7 +264,7 @@ public final class Batch {
 
     /** Starts a {@link Journal} of a game, from where it stands. */
     public synchronized void beginJournal(int game) {
-        arenas[game].journal = new Journal(arenas[game].game);
+        arenas[game].journal = new Journal(arenas[game].toSaved());
     }
 
     public synchronized int[] readJournal(int game) {

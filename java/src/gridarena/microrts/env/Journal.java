@@ -2,21 +2,25 @@ package gridarena.microrts.env;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
-import gridarena.microrts.rules.Game;
 import gridarena.microrts.rules.GameCodec;
 import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Tape;
 
 /**
- * What a replay needs: a game as {@link GameCodec#save} writes it, and every list of orders since.
+ * What a replay needs: a game as {@link GameCodec#save} writes it, each player's wait timers and
+ * sightings as blocks, and every list of orders since.
  * A list is its tick, its length and its orders, in the form that {@link Match#issue} reads. A
  * negative length marks an agent's orders that were dropped, and so never issued.
  */
 final class Journal {
     private final Tape tape = new Tape();
 
-    Journal(Game game) {
-        GameCodec.save(game, tape);
+    Journal(SavedGame start) {
+        GameCodec.save(start.game(), tape);
+        for (SavedGame.Seat seat : start.seats()) {
+            tape.putBlock(seat.waitTimers());
+            tape.putBlock(seat.sightings());
+        }
     }
 
     /** Before they are issued, which may turn some into waits. */

@@ -31,12 +31,8 @@ record SavedGame(long seed, int episode, Rng sampler, Game game, int homePlayer,
     }
 
     /** The position alone: everyone meets it afresh. */
-    static SavedGame bare(long seed, int episode, Rng sampler, Game game, int homePlayer) {
-        return new SavedGame(seed, episode, sampler, game, homePlayer, new Seat[] {Seat.EMPTY, Seat.EMPTY}, NOTHING);
-    }
-
     SavedGame positionAlone() {
-        return bare(seed, episode, sampler, game, homePlayer);
+        return new SavedGame(seed, episode, sampler, game, homePlayer, new Seat[] {Seat.EMPTY, Seat.EMPTY}, NOTHING);
     }
 
     static SavedGame read(Setup setup, Tape in) {

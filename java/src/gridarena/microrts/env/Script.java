@@ -11,10 +11,13 @@ final class Script {
     /** One player's orders. */
     record Entry(int player, Orders orders, boolean dropped) {}
 
+    /** The tick on which the recording stopped. */
+    final int stop;
     private final Tape tape;
     private int nextTick;
 
-    Script(int[] lists) {
+    Script(int[] lists, int stop) {
+        this.stop = stop;
         tape = new Tape(lists);
         advance();
     }
