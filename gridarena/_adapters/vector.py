@@ -37,7 +37,7 @@ class _InfoTemplate:
     def __init__(self, infos: dict[str, Array], slots: NDArray[np.bool_]) -> None:
         self.infos = infos
         self._mask_keys = ["_" + key for key in infos]
-        self._masks = read_only(np.tile(slots, (len(infos), 1)))
+        self._masks = read_only(slots[np.newaxis].repeat(len(infos), 0))
         self.views: Info = infos | dict(zip(self._mask_keys, self._masks, strict=True))
 
     def copies(self) -> Info:

@@ -62,6 +62,24 @@ def test_a_fork_ends_only_the_replays_of_the_games_that_it_changes(game, tmp_pat
     }
 
 
+@pytest.mark.parametrize("way", ["reset", "set_state"])
+def test_a_richer_map_in_one_game_leaves_the_others_replay_whole(way, tmp_path):
+    small = MICRORTS[0], {"map": "baseTwoWorkers4x4"}
+    rich = "baseTwoWorkersMaxResources4x4"
+    with closing(started(small, 2, record=tmp_path)) as envs:
+        play(envs, 5)
+        if way == "reset":
+            envs.reset(options={"map": rich, "reset_mask": np.array([False, True])})
+        else:
+            envs.set_state(started(small, 1, map=rich).get_state(game=0), games=[1])
+        play(envs, 3)
+    assert spans(tmp_path) == {
+        "game0-episode0": (0, 8),
+        "game1-episode0": (0, 5),
+        "game1-episode1": (0, 3),
+    }
+
+
 @each_batch
 def test_a_replay_stops_at_max_episode_steps(game, tmp_path):
     with closing(started(game, 1, record=tmp_path, max_episode_steps=3)) as envs:
