@@ -28,6 +28,7 @@ ENV_ID = "GridGame-v0"
 LevelGenerator = Callable[[np.random.Generator], str]
 
 _SLOTS_PER_THREAD = 256
+_MOST_SHOWN = 4000
 
 
 class Option(NamedTuple):
@@ -203,7 +204,10 @@ def _generated(
         if size is not None:
             _check_fits(checked.level, size)
     except InputError as error:
-        error.args = (f"{error}\nThe generator made this from numpy.random.default_rng({seed}).",)
+        shown = f":\n{text[:_MOST_SHOWN]}" if isinstance(text, str) else "."
+        error.args = (
+            f"{error}\nThe generator made this from np.random.default_rng({seed}){shown}",
+        )
         raise
     return checked
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from tiny_games import RIGHT, game_text, hero_does, make_vec
 
+import gridarena
 import griddly_lite
 from gridarena import Error
 from griddly_lite._language.catalogue import bundled
@@ -194,3 +195,23 @@ def test_a_loaded_game_says_what_it_is():
     assert game.observer_kind("block2d") == "Block2D"
     assert griddly_lite.load_game(str(game)).name == game.name
     assert {"skirmish", "sokoban"} <= set(griddly_lite.game_names())
+
+
+@pytest.mark.parametrize("game", list(bundled()))
+def test_a_replays_transitions_are_what_the_environment_gave(game, tmp_path):
+    random = np.random.default_rng(list(game.encode()))
+    players = griddly_lite.load_game(game).players
+    sight = {"observer": str(random.choice(["Vector", "Entity", "ASCII"]))}
+    rules = {"level": [1, 3], "actions_per_step": int(random.integers(1, 3)), "max_steps": 25}
+    envs = make_vec(players, game=game, record=tmp_path, **sight, **rules)
+    seen, info = envs.reset(seed=int(random.integers(99)))
+    given, ended = [], False
+    while not ended:
+        actions, before, masks = envs.sample_actions(), seen, info["action_mask"]
+        seen, rewards, terminated, truncated, info = envs.step(actions)
+        given.append((before, masks, actions, rewards, seen, terminated, truncated))
+        ended = terminated[0] or truncated[0]
+    (replay,) = tmp_path.glob("*.replay")
+    for player in range(players):
+        for ours, step in zip(gridarena.transitions(replay, player, **sight), given, strict=True):
+            np.testing.assert_equal(list(ours[: len(step)]), [array[player] for array in step])
