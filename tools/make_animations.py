@@ -1,14 +1,12 @@
 """Writes the README's animations and the picture of the window. It needs the `video` extra."""
 
-import json
 import os
 import tempfile
 from pathlib import Path
 
 import gymnasium as gym
-import numpy as np
 
-import griddly_lite  # noqa: F401
+import griddly_lite
 from gridarena._cli import main as gridarena
 from gridarena._cli.play import make_viewer
 from gridarena._viewer.paint import BACKGROUND, pygame, surface_of
@@ -17,7 +15,6 @@ from gridarena._viewer.window import SIZE
 from gym_microrts import play_match
 
 DOCS = Path(__file__).parent.with_name("docs")
-SOLUTIONS = json.loads((DOCS.parent / "tests" / "grid" / "solutions.json").read_text())
 HEIGHT, TILE = 400, (276, 200)
 LEVELS = [("hounds", 2), ("vault", 4), ("archery", 3), ("crates", 2)]
 SECONDS = 8
@@ -36,9 +33,9 @@ def solved(game, level):
     env = gym.make("GridGame-v0", game=game, level=level).unwrapped
     env.reset(seed=0)
     pictures = []
-    for actions in [None, *SOLUTIONS[f"{game} {level}"]]:
+    for actions in [None, *griddly_lite.solve(game, level).actions]:
         if actions is not None:
-            env.step(np.squeeze(actions))
+            env.step(actions)
         large = surface_of(env._batch.frame(size=(1024, 1024)).pixels)
         fitted = large.get_rect().fit(pygame.Rect((0, 0), TILE).inflate(-8, -8))
         pictures.append(pygame.transform.smoothscale(large, fitted.size))

@@ -31,6 +31,14 @@ class _Job(NamedTuple):
     nodes: int
     strategy: dict[str, int]
     radius: int = LARGEST
+    ignores_roamers: bool = False
+
+
+def _orders() -> Iterator[tuple[dict[str, int], bool]]:
+    """Objects that move by themselves make every state novel, so every other run ignores them."""
+    for turn in itertools.count():
+        for number, strategy in enumerate(STRATEGIES):
+            yield strategy, (turn + number) % 2 == 0
 
 
 class Portfolio:
@@ -80,17 +88,20 @@ class Portfolio:
 
     def _finding(self) -> Iterator[_Job]:
         yield _Job(FEWEST_NODES, BREADTH_FIRST)
+        orders = _orders()
         for nodes in self._rounds():
-            yield from (_Job(nodes, strategy) for strategy in STRATEGIES)
+            for strategy, ignores_roamers in itertools.islice(orders, len(STRATEGIES)):
+                yield _Job(nodes, strategy, ignores_roamers=ignores_roamers)
 
     def _shortening(self) -> Iterator[_Job]:
         """Breadth first near the line (Nakhost and Müller), and the others for a shorter one."""
-        others = itertools.cycle(STRATEGIES)
+        orders = _orders()
         for nodes in self._rounds():
             for radius in _RADII:
                 while (job := self._untried(nodes, radius)) is not None:
                     yield job
-                yield _Job(max(FEWEST_NODES, nodes // _GROWTH), next(others))
+                strategy, ignores_roamers = next(orders)
+                yield _Job(max(FEWEST_NODES, nodes // _GROWTH), strategy, LARGEST, ignores_roamers)
 
     def _untried(self, nodes: int, radius: int) -> _Job | None:
         assert self.line is not None
@@ -113,6 +124,7 @@ class Portfolio:
                 "bound": LARGEST if line is None else len(line),
                 "line": [] if line is None or job.radius == LARGEST else line.ravel().tolist(),
             }
+        fields |= self._traits.without_roamers if job.ignores_roamers else {}
         run, outcome, steps = SearchRun(self._start, job.nodes, self._memory, fields), RUNNING, 0
         while outcome == RUNNING and self._goes_on and (line is None) == (self.line is None):
             outcome = run.advance()

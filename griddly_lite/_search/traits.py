@@ -1,5 +1,6 @@
 """What the search reads from a game's rules. It knows no game, only the language."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -22,6 +23,8 @@ _CONSUMING = {"remove", "change_to"}
 class Traits:
     tables: dict[str, object]
     """Fields of a `Run`."""
+    without_roamers: dict[str, object]
+    """Other values for some, with which novelty and distance ignore what moves by itself."""
     horizon: int
     """From this tick on, the time makes no difference."""
     needs_waiting: bool
@@ -39,30 +42,32 @@ def traits_of(game: Game) -> Traits:
     ordered = {str(one.search.target) for one in calls if one.search}
     for action in rules.actions.values():
         ordered |= {kind for one in action.behaviours for kind in one.src.types if action.trigger}
-    moving = {
-        kind for side in sides if names_of_commands(side) & {"mov", "rot"} for kind in side.types
-    }
-    meetings = sorted(
-        {(symbols.types[a], symbols.types[b]) for a, b in _meetings(rules, behaviours, moving)}
-    )
+    movers = [side for side in sides if names_of_commands(side) & {"mov", "rot"}]
+    moving = {kind for side in movers for kind in side.types} & rules.types.keys()
+    passive = {one for one in moving if one == rules.avatar or not rules.types[one].initial_actions}
+
+    def guidance(types: set[str]) -> dict[str, object]:
+        pairs = {
+            (symbols.types[a], symbols.types[b]) for a, b in _meetings(rules, behaviours, types)
+        }
+        return {
+            "moves": symbols.is_one_of(types),
+            "meetings": list(itertools.chain(*sorted(pairs))),
+        }
+
     ends = [one for _, rule in rules.end_rules for one in comparisons(rule.condition)]
-    wins = [
-        one
-        for result, rule in rules.end_rules
-        for one in comparisons(rule.condition)
-        if result == 1
-    ]
+    winning = [rule for result, rule in rules.end_rules if result == 1]
+    wins = [one for rule in winning for one in comparisons(rule.condition)]
     in_rules = _horizon(rules, list(_tests(rules, behaviours)), list(_operands(rules)))
     delays = [one.delay for kind in rules.types.values() for one in kind.initial_actions]
     tables = {
         "changing": sorted(symbols.types[one] for one in _changing(rules, sides)),
-        "moves": symbols.is_one_of(moving),
         "ordered": symbols.is_one_of(ordered),
-        "meetings": [kind for pair in meetings for kind in pair],
         "keeps_score": any("_score" in (one.left, one.right) for one in ends),
     }
     return Traits(
-        tables,
+        tables | guidance(moving),
+        guidance(passive),
         max(in_rules, _horizon(rules, ends, [])),
         bool(in_rules or _horizon(rules, wins, [])),
         bool(ordered or any(delays) or any(one.delay for one in calls)),
