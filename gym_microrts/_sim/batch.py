@@ -192,7 +192,7 @@ class MicroRTSBatch(Batch):
         return self._state_of(int(self.game_of_slot[slot]), int(self.infos["seat"][slot]))
 
     @cached_property
-    def global_state_space(self) -> Box:  # type: ignore[override]
+    def global_state_space(self) -> Box:
         return self._whole_view.observation_space()
 
     def global_state(self, game: int) -> Array:

@@ -197,7 +197,7 @@ class TaskBatch(Batch):
         return self._games.game_state(slot)
 
     @property
-    def global_state_space(self) -> Box:  # type: ignore[override]
+    def global_state_space(self) -> Box:
         return self._games.global_state_space
 
     def global_state(self, game: int) -> Array:

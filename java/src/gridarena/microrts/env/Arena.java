@@ -4,7 +4,6 @@ import gridarena.microrts.bots.Bot;
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Game;
-import gridarena.microrts.rules.GameCodec;
 import gridarena.microrts.rules.MapSource;
 import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Rng;
@@ -31,15 +30,15 @@ class Arena {
     long ordersHash;
 
     /** If not null, it plays in the home slot. */
-    private final Bot pilot;
+    final Bot pilot;
     /** Exactly one of these two is null. */
-    private final Slot away;
-    private final Bot bot;
-    private final int botName;
-    private final boolean selfPlay;
-    private final Rng sampler = new Rng();
-    private long seed;
-    private int episode;
+    final Slot away;
+    final Bot bot;
+    final int botName;
+    final boolean selfPlay;
+    final Rng sampler = new Rng();
+    long seed;
+    int episode;
 
     Arena(Settings settings, Slot home, Bot pilot, Slot away, Bot bot, Lineup lineup) {
         this.settings = settings;
@@ -162,68 +161,6 @@ class Arena {
         }
     }
 
-    void save(Tape out) {
-        out.putLong(seed);
-        out.put(episode).put(finished).put(map);
-        sampler.save(out);
-        GameCodec.save(game, out);
-        home.save(game.board, out);
-        if (pilot != null) {
-            pilot.save(game.board, out);
-        }
-        if (away != null) {
-            away.save(game.board, out);
-        } else {
-            bot.save(game.board, out);
-        }
-        saveTurn(out);
-    }
-
-    /** Reads what {@link #save} wrote. Version 1 had neither the map's index nor sightings. */
-    void load(Tape in, int version, Scratch scratch) {
-        seed = in.nextLong();
-        episode = in.next();
-        finished = in.nextFlag();
-        MapSource[] maps = settings.maps();
-        map = version == 1 ? drawMap(maps, seed, episode, scratch.rng) : in.next(ANY_MAP, maps.length - 1);
-        sampler.load(in);
-        GameCodec.load(game, in);
-        home.load(game, version, in);
-        if (pilot != null) {
-            pilot.load(game.board, in);
-        }
-        if (away != null) {
-            away.load(game, version, in);
-        } else {
-            bot.load(game.board, in);
-        }
-        meetPosition(scratch);
-        loadTurn(in, scratch);
-        report(0, 0, false);
-        announce(false);
-    }
-
-    /** It shares this arena's game, so it holds only until that changes. */
-    SavedGame toSaved() {
-        SavedGame.Seat[] seats = new SavedGame.Seat[2];
-        seats[home.player] = home.toSeat(game.board);
-        seats[1 - home.player] = away != null
-                ? away.toSeat(game.board)
-                : SavedGame.Seat.ofBot(botName, Tape.of(out -> bot.save(game.board, out)));
-        int homePlayer = selfPlay ? SavedGame.BOTH : home.player;
-        return new SavedGame(seed, episode, sampler, game, homePlayer, seats, Tape.of(this::saveTurn));
-    }
-
-    /** Goes on from a saved game. If the players' memories do not fit here, all meet it afresh. */
-    void become(SavedGame saved, int mapIndex, Scratch scratch) {
-        map = mapIndex;
-        try {
-            takeOver(saved, scratch);
-        } catch (Tape.Impossible misfit) {
-            takeOver(saved.positionAlone(), scratch);
-        }
-    }
-
     /** Writes the orders so far of a tick that takes several steps. */
     void saveTurn(Tape out) {}
 
@@ -295,52 +232,19 @@ class Arena {
         game.tick();
     }
 
-    private static int drawMap(MapSource[] maps, long seed, int episode, Rng rng) {
+    static int drawMap(MapSource[] maps, long seed, int episode, Rng rng) {
         rng.seed(seed, episode, Rng.Stream.MAP);
         return rng.below(maps.length);
     }
 
-    private void takeOver(SavedGame saved, Scratch scratch) {
-        seed = saved.seed();
-        episode = saved.episode();
-        ordersHash = 0;
-        sampler.copyFrom(saved.sampler());
-        game.copyFrom(saved.game());
-        int ownSeat = settings.seat() == Settings.RANDOM_SEAT ? 0 : settings.seat();
-        int seat = selfPlay ? 0 : saved.homePlayer() == SavedGame.BOTH ? ownSeat : saved.homePlayer();
-        SavedGame.Seat other = saved.seats()[1 - seat];
-        home.takeOver(seat, saved.seats()[seat], game);
-        if (pilot != null) {
-            pilot.start(seat, seed, episode);
-        }
-        if (away != null) {
-            away.takeOver(1 - seat, other, game);
-        } else if (other.bot() == botName && other.memory().length > 0) {
-            // A memory begins with its player, and a bot in the wrong seat would order our units.
-            Tape.require(other.memory()[0] == 1 - seat);
-            bot.load(game.board, new Tape(other.memory()));
-        } else {
-            bot.start(1 - seat, seed, episode);
-        }
-        meetPosition(scratch);
-        loadTurn(new Tape(saved.turn()), scratch);
-        finished = clock() > 0 && hasEnded();
-        report(0, 0, finished);
-        home.loadOutcome(saved.seats()[seat]);
-        if (away != null) {
-            away.loadOutcome(other);
-        }
-        announce(!selfPlay);
-    }
-
-    private void meetPosition(Scratch scratch) {
+    final void meetPosition(Scratch scratch) {
         startTeachers();
         findActors(scratch);
         show(scratch);
     }
 
     /** An opponent policy that has not seen the game so far must clear its memory, as at a start. */
-    private void announce(boolean opponentIsNew) {
+    final void announce(boolean opponentIsNew) {
         home.announce(map, clock() == 0);
         if (away != null) {
             away.announce(map, clock() == 0 || opponentIsNew);
@@ -354,7 +258,7 @@ class Arena {
         }
     }
 
-    private boolean hasEnded() {
+    final boolean hasEnded() {
         return game.isOver() || clock() >= settings.maxTicks() || script != null && clock() >= script.stop;
     }
 
@@ -404,7 +308,7 @@ class Arena {
         game.changes.clear();
     }
 
-    private void report(int elapsed, double shaping, boolean canEnd) {
+    final void report(int elapsed, double shaping, boolean canEnd) {
         boolean terminated = canEnd && game.isOver();
         boolean timedOut = canEnd && clock() >= settings.maxTicks();
         home.report(game, elapsed, terminated, timedOut, settings.weights(), shaping);

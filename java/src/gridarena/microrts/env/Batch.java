@@ -137,7 +137,7 @@ public final class Batch {
         requireIdle();
         Tape out = new Tape();
         for (Arena arena : arenas) {
-            arena.save(out);
+            ArenaCodec.save(arena, out);
         }
         return out.toArray();
     }
@@ -148,7 +148,7 @@ public final class Batch {
         try {
             Tape in = new Tape(saved);
             for (Arena arena : arenas) {
-                arena.load(in, version, scratches[0]);
+                ArenaCodec.load(arena, in, version, scratches[0]);
             }
             Tape.require(!in.hasNext());
         } catch (Tape.Impossible impossible) {
@@ -163,7 +163,7 @@ public final class Batch {
 
     public synchronized int[] saveGame(int game) {
         requireIdle();
-        return Tape.of(arenas[game].toSaved()::write);
+        return Tape.of(ArenaCodec.toSaved(arenas[game])::write);
     }
 
     /**
@@ -184,7 +184,7 @@ public final class Batch {
     /** The source's own mode must be KEEP, since the others read it meanwhile. */
     public synchronized void copyGame(int source, ByteBuffer modes) {
         requireIdle();
-        forked = arenas[source].toSaved();
+        forked = ArenaCodec.toSaved(arenas[source]);
         fork(arenas[source].map, modes);
     }
 
@@ -215,7 +215,8 @@ public final class Batch {
         } catch (Tape.Impossible impossible) {
             return false;
         }
-        arenas[0].become(new SavedGame(0, 0, new Rng(), game, SavedGame.BOTH, seats, SavedGame.NOTHING), 0, scratches[0]);
+        SavedGame first = new SavedGame(0, 0, new Rng(), game, SavedGame.BOTH, seats, SavedGame.NOTHING);
+        ArenaCodec.become(arenas[0], first, 0, scratches[0]);
         arenas[0].script = new Script(orders, stop);
         run(Task.LIST);
         return true;
@@ -264,7 +265,7 @@ public final class Batch {
 
     /** Starts a {@link Journal} of a game, from where it stands. */
     public synchronized void beginJournal(int game) {
-        arenas[game].journal = new Journal(arenas[game].toSaved());
+        arenas[game].journal = new Journal(ArenaCodec.toSaved(arenas[game]));
     }
 
     public synchronized int[] readJournal(int game) {
@@ -390,7 +391,7 @@ public final class Batch {
                 }
                 arenas[game].restart(maps.getInt(game * Integer.BYTES), otherMap, scratch);
             } else if (task == Task.FORK && resetModes.get(game) != KEEP) {
-                arenas[game].become(forked, forkedMap, scratch);
+                ArenaCodec.become(arenas[game], forked, forkedMap, scratch);
             }
             arenas[game].listActors();
         }
