@@ -198,8 +198,7 @@ def encode_units(
 def _choice(order: Order, state: GameState) -> Choice:
     x, y, kind, first, second = order
     if kind == ATTACK:
-        nearest = sorted(state.enemy_units, key=lambda u: (u.x - x) ** 2 + (u.y - y) ** 2)
-        cells = [unit.cell for unit in nearest]
+        cells = [unit.cell for unit in state.nearest_enemies(x, y)]
         # An attack on no enemy is illegal, and so is the choice of an enemy past the last.
         return Choice(kind, enemy=[*cells, (first, second)].index((first, second)))
     if kind in (MOVE, PRODUCE):

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from gym_microrts._game.position import IDLE, KINDS, PRODUCE, Position, Unit
+from gym_microrts._game.rules import Rules
 from gym_microrts._game.unit_types import UnitTable
 
 
@@ -52,15 +55,28 @@ class GameState:
     unit_table: UnitTable = field(repr=False)
     board_size: tuple[int, int] = field(repr=False)
     """The width and height of observations and grid actions, to which a smaller map is padded."""
-    fog: bool = False
+    fog: bool
+    _ids_by_age: tuple[int, ...] = field(repr=False, compare=False)
 
     @classmethod
-    def from_position(
-        cls, seen: Position, player: int, table: UnitTable, board_size: tuple[int, int], fog: bool
-    ) -> "GameState":
-        units = tuple(_unit_state(unit, seen.time, table) for unit in seen.units)
-        size = seen.width, seen.height
-        return cls(player, seen.time, *size, seen.stock, units, seen.walls, table, board_size, fog)
+    def from_java(cls, description: Any, player: int, rules: Rules) -> "GameState":
+        """From what the engine's `Slot.describe` writes."""
+        numbers, table = np.asarray(description), rules.table
+        ids, position = np.split(numbers[1:], numbers[:1])
+        seen = Position.from_java(position, table.names)
+        return cls(
+            player=player,
+            tick=seen.time,
+            width=seen.width,
+            height=seen.height,
+            stock=seen.stock,
+            units=tuple(_unit_state(unit, seen.time, table) for unit in seen.units),
+            walls=seen.walls,
+            unit_table=table,
+            board_size=(rules.width, rules.height),
+            fog=rules.fog,
+            _ids_by_age=tuple(ids.tolist()),
+        )
 
     @cached_property
     def own_units(self) -> tuple[UnitState, ...]:
@@ -72,6 +88,11 @@ class GameState:
 
     def unit_at(self, x: int, y: int) -> UnitState | None:
         return self._on_cell.get((x, y))
+
+    def nearest_enemies(self, x: int, y: int) -> list[UnitState]:
+        """By straight-line distance from a cell, in the order of the per-unit attack choices."""
+        age = {unit_id: rank for rank, unit_id in enumerate(self._ids_by_age)}
+        return sorted(self.enemy_units, key=lambda u: ((u.x - x) ** 2 + (u.y - y) ** 2, age[u.id]))
 
     def sees(self, x: int, y: int) -> bool:
         """Whether the player would see a unit on this cell."""

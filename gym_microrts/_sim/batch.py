@@ -252,11 +252,9 @@ class MicroRTSBatch(Batch):
         )
 
     def _state_of(self, game: int, player: int) -> GameState:
-        rules = self.options.rules
         with java_calls:
             view = self._running_engine().java.describeView(game, player)
-        seen, size = Position.from_java(view, rules.table.names), (rules.width, rules.height)
-        return GameState.from_position(seen, player, rules.table, size, rules.fog)
+        return GameState.from_java(view, player, self.options.rules)
 
     def _check_sizes(self, capacity: int) -> None:
         for encoding, slots, _ in self._side_plans:

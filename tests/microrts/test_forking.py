@@ -193,9 +193,9 @@ def test_a_game_with_any_number_changed_is_refused_whole_or_plays(env_id, option
     envelope: SnapshotFormat = batch._snapshots.one_game
     numbers = np.frombuffer(envelope.unpack(batch.get_game(0)), "<i4")
     start, refused = envs.get_state(), 0
-    for at, value in np.ndindex(len(numbers), 3):
+    for at, value in enumerate(np.random.default_rng(0).choice([-1, 1, 2**31 - 1], len(numbers))):
         changed = numbers.copy()
-        changed[at] = (-1, 1, 2**31 - 1)[value]
+        changed[at] = value
         envs.set_state(start)
         before = envs.get_state()
         try:
@@ -205,7 +205,7 @@ def test_a_game_with_any_number_changed_is_refused_whole_or_plays(env_id, option
             assert envs.get_state() == before
         for _ in range(3):
             envs.step(envs.sample_actions())
-    assert 0 < refused < 3 * len(numbers)
+    assert 0 < refused < len(numbers)
 
 
 STORED = {

@@ -161,6 +161,28 @@ def test_under_fog_nothing_tells_what_the_enemy_made_unseen():
     assert seen == [[(0, 0, "Base"), (3, 0, "Worker"), (4, 1, "Worker")]] * 3
 
 
+@pytest.mark.parametrize("target", [4, 6])
+def test_under_fog_an_encoded_attack_hits_its_target_among_equally_near_enemies(target):
+    """The older enemy comes from the left, and is seen after the younger."""
+    options = {"map": drawn("b....W...b"), "opponent": "self", "partial_obs": True}
+    source, envs = make_vec(2, **options), make_vec(2, actions="units", **options)
+    plan = {
+        0: [produce(0, 0, RIGHT, "Worker")],
+        1: [produce(9, 0, LEFT, "Worker")],
+        60: [move(1, 0, RIGHT), move(8, 0, LEFT)],
+        70: [move(2, 0, RIGHT), move(7, 0, LEFT)],
+        80: [move(3, 0, RIGHT)],
+    }
+    for tick in range(90):
+        source.step(grid_actions(source, [], plan.get(tick, [])))
+    _, info = envs.set_state(source.get_state(game=0))
+    state = envs.game_states[0]
+    assert [unit.x for unit in state.enemy_units] == [6, 4]
+    action = actions.encode_units([attack(5, 0, target, 0)], state, info["unit_cells"][0])
+    envs.step([action, 0 * action])
+    assert envs.game_states[0].unit_at(5, 0).target == (target, 0)
+
+
 def test_a_policy_gets_the_states_of_its_own_slots_and_cannot_read_stale_ones():
     infos = []
 

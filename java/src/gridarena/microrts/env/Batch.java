@@ -229,7 +229,7 @@ public final class Batch {
         }
     }
 
-    /** Like {@link #describe}, as the slot of one of the players sees it. */
+    /** See {@link Slot#describe}. */
     public synchronized int[] describeView(int game, int player) {
         requireIdle();
         return Tape.of(out -> arenas[game].slotOf(player).describe(arenas[game].game, scratches[0], out));

@@ -12,6 +12,7 @@ import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 import gridarena.microrts.rules.UnitType;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** One player's seat in one game, played from Python. It owns one entry of each of a side's buffers. */
 final class Slot {
@@ -148,13 +149,15 @@ final class Slot {
         show(view, view, game.changes, scratch);
     }
 
-    /** What the player was last shown, as {@link GameCodec#describe} writes it. */
+    /** What the player was last shown, as {@link GameCodec#describe} writes it, after a block of its IDs by age. */
     void describe(Game game, Scratch scratch, Tape out) {
         Board view = scratch.fog.view(game.board, player);
+        int[] ids = sightings == null ? view.units.id : sightings.ids;
+        out.putBlock(Arrays.stream(view.list, 0, view.count).map(unit -> ids[unit]).toArray());
         if (sightings != null) {
             sightings.sort(view);
         }
-        GameCodec.describe(view, sightings == null ? view.units.id : sightings.ids, out);
+        GameCodec.describe(view, ids, out);
     }
 
     void show(Board forMask, Board forObservation, Changes changes, Scratch scratch) {
