@@ -1,5 +1,7 @@
 """One game's snapshot, in other batches."""
 
+import hashlib
+
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -229,3 +231,24 @@ def test_the_stored_snapshots_open_whole(name, samples):
     assert units == (samples / f"{name}.state.txt").read_text()
     assert envs.get_state(game=game) == state
     assert data_equivalence(first, stored_envs(env_id).set_state(state), exact=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "digest"),
+    [
+        ("microrts-task-v1", {"id": "MicroRTS-Mining4x4-v0"}, "c6ec36dd4cd4"),
+        (
+            "microrts-marshal-v1",
+            {"id": "MicroRTS-v0", "opponent": "marshal", "partial_obs": True, **SMALL},
+            "ca6f07cf53ba",
+        ),
+    ],
+)
+def test_a_snapshot_of_the_first_release_goes_on_as_it_did_there(name, options, digest, samples):
+    """The digests are from running this on gridarena 0.1.0."""
+    envs, seen = gym.make_vec(**options), hashlib.sha256()
+    envs.set_state((samples / f"{name}.state").read_bytes())
+    for _ in range(300):
+        *arrays, info = envs.step(envs.sample_actions())
+        seen.update(b"".join(array.tobytes() for array in (*arrays, info["action_mask"])))
+    assert seen.hexdigest()[:12] == digest
