@@ -53,6 +53,8 @@ class Arguments:
     """For a grid game, the image observer to draw with."""
     paused: tyro.conf.FlagCreatePairsOff[bool] = False
     """Begin paused."""
+    solve: tyro.conf.FlagCreatePairsOff[bool] = False
+    """For a grid game, search for a win on each level, and show it."""
 
 
 def main(arguments: list[str]) -> int:
@@ -82,6 +84,7 @@ def make_viewer(arguments: list[str]) -> "PlayViewer":
         return engine.open_game(request, level)
 
     viewer = PlayViewer(opener, watched, (chosen.view, chosen.observer), speed, chosen.paused)
+    viewer.solves = chosen.solve
     if watched:
         viewer.reload()
     else:

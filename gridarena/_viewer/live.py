@@ -46,6 +46,7 @@ class LiveGame(Watchable):
     level: int | None = None
     levels = 0
     """How many there are to choose from."""
+    can_be_solved = False
 
     def __init__(self, batch: Batch, request: GameRequest, callers: Sequence[str]) -> None:
         self._driven, self._driver = batch, driver_of(batch, request.record, callers)
@@ -73,6 +74,10 @@ class LiveGame(Watchable):
     def files(self) -> Sequence[Path]:
         """Those that the game's own file names, such as images, whether they exist or not."""
         return ()
+
+    def find_win(self) -> Callable[[], "LiveGame"]:
+        """Searches, on any thread. The result opens a game in which the winning line is played."""
+        raise NotImplementedError
 
     @abstractmethod
     def make_controls(self, scene: Any) -> "Controls | None":

@@ -1,8 +1,9 @@
 """A grid game whose seats are taken by people, policies and chance."""
 
 import numbers
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,11 @@ from gridarena._viewer.live import HUMAN, GameRequest, LiveGame, blaming, instan
 from griddly_lite._drawing.looks import image_files
 from griddly_lite._language.catalogue import find_game
 from griddly_lite._sim.batch import GridBatch
-from griddly_lite._sim.options import ENV_ID, resolve_options
+from griddly_lite._sim.options import ENV_ID, LevelGenerator, resolve_options
 from griddly_lite._viewing.controls import GridControls
 from griddly_lite._viewing.playback import STEPS_A_SECOND, trace_text
 from griddly_lite._viewing.scene import GridScene
+from griddly_lite._viewing.winning_line import find_winning_line
 
 _RANDOM, _IDLE = "random", "idle"
 _TRAINED_RULES = ("game", "level", "actions_per_step", "max_steps", "limits")
@@ -84,11 +86,12 @@ class SeatedPolicy:
 
 
 class LiveGrid(LiveGame):
-    unit, has_trace = "step", True
+    unit, has_trace, can_be_solved = "step", True, True
 
     def __init__(self, request: GameRequest, level: int | None) -> None:
         given = _trained_rules(request)
         self._choose_level(given, level)
+        self._request, self._given = request, given
         options = resolve_options(given)
         sizes = [options.size, *(resolve_options(one.env_kwargs).size for one in request.trained)]
         given["max_level_size"] = tuple(np.max(sizes, axis=0).tolist())
@@ -131,6 +134,17 @@ class LiveGrid(LiveGame):
 
     def files(self) -> Sequence[Path]:
         return image_files(self._batch.options.game)
+
+    def find_win(self) -> Callable[[], LiveGame]:
+        seed, rules = self.seed, self._given | {"level": self._played_level}
+        line = find_winning_line(rules, seed)
+
+        def open_line() -> LiveGame:
+            game = LiveGrid(GameRequest(None, [line], seed=seed, record=self._request.record), None)
+            game.title, game.level, game.levels = self.title, self.level, self.levels
+            return game
+
+        return open_line
 
     def trace(self) -> str:
         self._trace = self._trace or trace_text(self._batch)
@@ -176,6 +190,13 @@ class LiveGrid(LiveGame):
         self.level = first if isinstance(choices, range) or len(choices) > 1 else None
         if len(choices):
             given["level"] = first if isinstance(choices, range) else choices[first]
+        self._played_level = given.get("level")
+        if callable(self._played_level):
+            given["level"] = partial(self._generate, self._played_level)
+
+    def _generate(self, generator: LevelGenerator, random: np.random.Generator) -> str:
+        self._played_level = text = generator(random)
+        return text
 
     def _seats_of(self, policy: Any) -> list[int]:
         return [seat for seat, player in enumerate(self._players) if player is policy]
