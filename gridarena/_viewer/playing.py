@@ -118,8 +118,11 @@ class PlayViewer(Viewer):
 
     def _toggle_solving(self, game: LiveGame) -> None:
         self.solves = not self.solves
-        self.attempt(self.load, game.level)
-        self.paused = self.controls is not None and self.controls.takes_turns
+        if self.solves:
+            self._unsolved, self.message = game, None
+        else:
+            self.attempt(self.load, game.level)
+            self.paused = self.controls is not None and self.controls.takes_turns
 
     def _poll_search(self) -> bool:
         """One search runs at a time. Its answer counts only if its game is still the one shown."""
@@ -129,7 +132,7 @@ class PlayViewer(Viewer):
                 self._unsolved, self.message, title = None, None, "No winning line to show"
                 if self.attempt(lambda: self._show(search.result()()), title=title):
                     self.paused = self._begins_paused
-            return True
+                return True
         if self._unsolved is None:
             return False
         if self._search is None:

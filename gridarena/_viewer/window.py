@@ -79,6 +79,7 @@ class Viewer:
         window.minimum_size = _LEAST_SIZE
         pygame.key.set_repeat(350, 70)
         clock, titled_at = pygame.time.Clock(), 0.0
+        held: set[int] = set()
         try:
             while self._open:
                 events = pygame.event.get()
@@ -87,7 +88,7 @@ class Viewer:
                     events = self._wait()
                     clock.tick()
                 seconds = min(clock.tick(_FPS) / 1000, _LONGEST_FRAME)
-                self.frame(window.get_surface(), events, seconds)
+                self.frame(window.get_surface(), _without_stale_repeats(events, held), seconds)
                 window.flip()
                 self._is_painted = True
                 if time.monotonic() > titled_at + _TITLE_SECONDS and window.title != self.title:
@@ -329,6 +330,21 @@ class Viewer:
             panel.note("Point at a cell to see what is there.")
         else:
             panel.report(report)
+
+
+def _without_stale_repeats(events: Sequence[pygame.Event], held: set[int]) -> list[pygame.Event]:
+    """pygame repeats a key all through a slow frame, even if it was let go. Updates `held`."""
+    stale, kept = held & {event.key for event in events if event.type == pygame.KEYUP}, []
+    for event in events:
+        if event.type == pygame.KEYUP:
+            held.discard(event.key)
+            stale.discard(event.key)
+        elif event.type == pygame.KEYDOWN:
+            if event.key in stale:
+                continue
+            held.add(event.key)
+        kept.append(event)
+    return kept
 
 
 def _following(current: str, choices: Sequence[str]) -> str:

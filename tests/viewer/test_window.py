@@ -203,6 +203,31 @@ def test_a_paused_window_paints_only_when_something_happens(desktop, samples, tm
     desktop.quit()
 
 
+def test_a_key_that_is_let_go_during_a_slow_step_counts_once(desktop, samples, tmp_path):
+    began, released = tmp_path / "began", tmp_path / "released"
+    script = f"""if True:
+        import os, sys, time
+        from gridarena._cli import main
+        from gridarena._viewer.playback import Playback
+        def slow_step(playback, step=Playback.step):
+            open({str(began)!r}, "w").close()
+            while not os.path.exists({str(released)!r}):
+                time.sleep(0.5)  # Long enough for a key to repeat.
+            step(playback)
+        Playback.step = slow_step
+        sys.exit(main(["replay", {str(samples / "microrts-v1.replay")!r}, "--paused"]))
+    """
+    desktop.start(script, command=[sys.executable, "-c"])
+    desktop.expect("tick 37 ")
+    desktop.xdotool("keydown", "period")
+    desktop.wait(began.exists)
+    desktop.xdotool("keyup", "period")
+    released.touch()
+    desktop.keys("Right")
+    assert desktop.expect(r"tick (9\d|1\d\d) ")[1] == "98"
+    desktop.quit()
+
+
 def test_the_human_render_mode_fills_a_resizable_window(desktop):
     script = """if True:
         import gymnasium as gym
