@@ -1,27 +1,23 @@
-"""What every Gymnasium view of a batch has in common: rendering, snapshots and closing."""
+"""What every Gymnasium view of a batch has in common: its lock, rendering and snapshots."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, overload
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from gridarena._adapters.forking import Games, chosen_games, load
 from gridarena._base.errors import Error, InputError, brief, one_of, unknown_name, whole_number
 from gridarena._core.batch import Array, Batch
-from gridarena._core.recorder import Record, Recorder, driver_of
-from gridarena._core.snapshot import is_of_one_game
+from gridarena._core.recorder import Record, driver_of
 
 if TYPE_CHECKING:
     from gridarena._viewer.display import Window
 
 RENDER_MODES = ("human", "rgb_array", "ansi")
 VECTOR_OPTIONS = ("autoreset_mode", "threads", "copy")
-
-Games: TypeAlias = int | Sequence[int] | Array | None
-"""The numbers of some games, or a flag for each game. None means all."""
 
 
 class ResetNeededError(Error, ResetNeeded):
@@ -94,72 +90,10 @@ class BatchAdapter:
 
     def _load(self, state: bytes, games: Games, seed: int | None) -> NDArray[np.bool_]:
         """Returns which games it loaded."""
-        batch, chosen, seed = self._batch, self._chosen(games), _checked_seed(seed)
+        chosen = chosen_games(games, self._batch.num_games)
         if not chosen.all():
             self._running_batch("set_state on some games")
-        with self._replacing(chosen):
-            if is_of_one_game(state):
-                self._load_game(state, chosen)
-            elif chosen.all():
-                batch.set_state(state)
-            else:
-                raise InputError(
-                    f"With games, set_state needs the bytes from get_state(game=...), not those of "
-                    f"a whole batch or anything else: {brief(state)}."
-                )
-            self._reseed(chosen, seed)
-        return chosen
-
-    def _load_game(self, state: bytes, chosen: NDArray[np.bool_]) -> None:
-        was_running = self._batch.running
-        if not was_running:
-            self._batch.reset()
-        try:
-            self._batch.load_game(state, np.flatnonzero(chosen))
-        except InputError:
-            if not was_running:
-                self._batch.close()
-            raise
-
-    def _copy_game(self, source: int, games: Games, seed: int | None) -> NDArray[np.bool_]:
-        """Returns which games it changed."""
-        batch = self._running_batch("copy_game")
-        source = whole_number("source", source, 0, batch.num_games - 1)
-        chosen, seed = self._chosen(games), _checked_seed(seed)
-        others = chosen & (np.arange(batch.num_games) != source)
-        changed = others if seed is None else chosen
-        with self._replacing(changed):
-            batch.copy_game(source, np.flatnonzero(others))
-            self._reseed(chosen, seed)
-        return changed
-
-    def _reseed(self, chosen: NDArray[np.bool_], seed: int | None) -> None:
-        if seed is not None:
-            games = np.flatnonzero(chosen)
-            self._batch.reseed(games, [seed + game for game in games.tolist()])
-
-    def _replacing(self, games: NDArray[np.bool_]) -> AbstractContextManager[None]:
-        driver = self._driver
-        return driver.replacing(games) if isinstance(driver, Recorder) else nullcontext()
-
-    def _chosen(self, games: Games) -> NDArray[np.bool_]:
-        count = self._batch.num_games
-        if games is None:
-            return np.ones(count, bool)
-        try:
-            given = np.atleast_1d(games)
-        except (TypeError, ValueError, RuntimeError):
-            given = np.array([None])
-        if given.dtype == bool and given.shape == (count,):
-            return given.copy()
-        are_numbers = given.ndim == 1 and (given.dtype.kind in "iu" or not given.size)
-        if not are_numbers or ((given < 0) | (given >= count)).any():
-            raise InputError(
-                f"games must be numbers from 0 to {count - 1}, or {count} flags; "
-                f"not {brief(games)}."
-            )
-        chosen = np.zeros(count, bool)
-        chosen[given.astype(np.intp)] = True
+        load(self._batch, self._driver, state, chosen, seed)
         return chosen
 
     def _reset_options(self, options: object, *also: str) -> dict[str, Any]:
@@ -235,7 +169,3 @@ class GameStates(Sequence[Any]):
             if isinstance(slots, range):
                 return [batch.game_state(slot) for slot in slots]
             return batch.game_state(slots)
-
-
-def _checked_seed(seed: object) -> int | None:
-    return None if seed is None else whole_number("seed", seed, 0)

@@ -11,7 +11,8 @@ from gymnasium import Space
 from gymnasium.vector.utils import batch_space
 from pettingzoo import ParallelEnv
 
-from gridarena._adapters.base import VECTOR_OPTIONS, Games, ResetNeededError
+from gridarena._adapters.base import VECTOR_OPTIONS, ResetNeededError
+from gridarena._adapters.forking import Games
 from gridarena._adapters.vector import BatchVectorEnv, Info
 from gridarena._base.errors import InputError, brief, one_of, whole_number
 from gridarena._core.batch import Array

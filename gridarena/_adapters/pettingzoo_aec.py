@@ -6,7 +6,8 @@ from typing import Any
 from gymnasium import Space
 from pettingzoo import AECEnv
 
-from gridarena._adapters.base import Games, ResetNeededError
+from gridarena._adapters.base import ResetNeededError
+from gridarena._adapters.forking import Games
 from gridarena._adapters.pettingzoo import ByAgent, make_parallel_env
 from gridarena._base.errors import InputError, one_of
 

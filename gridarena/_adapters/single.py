@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from gridarena._adapters.base import (
     VECTOR_OPTIONS,
     BatchAdapter,
-    Games,
     GameStates,
     ResetNeededError,
     changes_games,
 )
+from gridarena._adapters.forking import Games
 from gridarena._base.errors import InputError, whole_number
 from gridarena._core.batch import Array, Batch
 from gridarena._core.recorder import Record

@@ -15,11 +15,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridarena._adapters.base import (
     BatchAdapter,
-    Games,
     GameStates,
     ResetNeededError,
     changes_games,
 )
+from gridarena._adapters.forking import Games, chosen_games, copy_game
 from gridarena._adapters.step_limit import StepLimit
 from gridarena._base.errors import InputError, flag, one_of, whole_number
 from gridarena._core.batch import Array, Batch, read_only
@@ -172,7 +172,9 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         self, source: int, games: Games = None, seed: int | None = None
     ) -> tuple[Array, Info]:
         """As `set_state(get_state(game=source), games, seed)`, but faster."""
-        self._count_from_zero(self._copy_game(source, games, seed))
+        batch = self._running_batch("copy_game")
+        chosen = chosen_games(games, batch.num_games)
+        self._count_from_zero(copy_game(batch, self._driver, source, chosen, seed))
         return self._observe()
 
     def render(self) -> tuple[Any, ...] | None:
