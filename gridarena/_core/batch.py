@@ -1,6 +1,5 @@
 """The batch protocol: what an engine offers, and all that the adapters use."""
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -10,6 +9,8 @@ from typing import Any, Self, SupportsIndex, TypeAlias
 import numpy as np
 from gymnasium.spaces import Space, flatdim
 from numpy.typing import ArrayLike, NDArray
+
+from gridarena._base.fair_lock import FairLock
 
 Array: TypeAlias = NDArray[Any]
 Policy: TypeAlias = Callable[[Array, dict[str, Array]], ArrayLike]
@@ -67,12 +68,12 @@ class Batch(ABC):
     """
     reset_options: tuple[str, ...] = ()
     """The keys that `reset` takes in its `options`."""
-    lock: "threading.RLock"
+    lock: FairLock
     """A batch is not thread-safe. Whatever hands one to users holds this during each call."""
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         batch = super().__new__(cls)
-        batch.lock = threading.RLock()
+        batch.lock = FairLock()
         return batch
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:

@@ -2,6 +2,7 @@
 
 import copy
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium as gym
@@ -10,6 +11,7 @@ import pytest
 
 import gridarena
 from engines import MICRORTS, each_engine, play, started
+from gridarena._base.fair_lock import FairLock
 from gridarena._base.files import write_atomically
 from processes import run_python
 
@@ -62,6 +64,24 @@ def test_closing_while_another_thread_steps_asks_for_a_reset(game, adapter):
             assert stepping.wait(60)
             envs.close()
             assert isinstance(outcome.exception(60), gym.error.ResetNeeded)
+
+
+def test_a_thread_that_waits_goes_before_one_that_comes_back():
+    lock, order = FairLock(), []
+
+    def enter(name):
+        with lock:
+            order.append(name)
+
+    with ThreadPoolExecutor(1) as pool:
+        for _ in range(20):
+            with lock:
+                pool.submit(enter, "waited")
+                while not lock._has_waiter:
+                    time.sleep(0.001)
+                enter("nested")
+            enter("came back")
+    assert order == ["nested", "waited", "came back"] * 20
 
 
 def against(action):
