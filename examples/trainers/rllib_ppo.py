@@ -12,6 +12,7 @@ import ray
 import torch
 from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.core.columns import Columns
+from ray.rllib.core.distribution.torch.torch_distribution import TorchMultiCategorical
 from ray.rllib.core.rl_module.apis import ValueFunctionAPI
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 from ray.rllib.core.rl_module.torch import TorchRLModule
@@ -41,6 +42,10 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         size = gym.spaces.flatdim(self.observation_space["observation"])
         self.actor = layers(size // (rows[0] if rows else 1), choices)
         self.critic = layers(size, 1)
+        if rows:
+            self.action_dist_cls = TorchMultiCategorical.get_partial_dist_cls(
+                input_lens=[choices] * rows[0]
+            )
 
     def _forward(self, batch, **kwargs):
         seen, legal = batch[Columns.OBS]["observation"], batch[Columns.OBS]["action_mask"].bool()

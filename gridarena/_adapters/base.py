@@ -32,30 +32,13 @@ _Result = TypeVar("_Result")
 def changes_games(
     method: Callable[Concatenate[_Adapter, _Parameters], _Result],
 ) -> Callable[Concatenate[_Adapter, _Parameters], _Result]:
-    """Calls from other threads wait for the method, as they do for all that hold the batch's lock.
-
-    The same thread can call in too, from an opponent's policy or a signal handler. It may then
-    read; its `close` takes effect when the method ends; and any other change is refused.
-    """
+    """Runs the method through `BatchAdapter._alone`. `step` calls that itself, which is faster."""
 
     @wraps(method)
     def guarded(
         self: _Adapter, /, *args: _Parameters.args, **kwargs: _Parameters.kwargs
     ) -> _Result:
-        with self._batch.lock:
-            if self._changing:
-                raise Error(
-                    f"{self._batch.env_id}: {method.__name__}() was called from inside another "
-                    "call to this environment. To look ahead, use a second environment."
-                )
-            try:
-                self._changing = True
-                self._changes += 1
-                return method(self, *args, **kwargs)
-            finally:
-                self._changing = False
-                if self._close_pending:
-                    self._release()
+        return self._alone(lambda _: method(self, *args, **kwargs), None)
 
     return guarded
 
@@ -87,6 +70,33 @@ class BatchAdapter:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_window": None, "_changing": False, "_close_pending": False}
+
+    def _alone(self, change: Callable[[Any], _Result], argument: object) -> _Result:
+        """Makes a change while calls from other threads wait.
+
+        The same thread can call in too, from an opponent's policy or a signal handler. It may then
+        read; its `close` takes effect when the change ends; and any other change is refused.
+        """
+        lock = self._batch.lock
+        if lock.has_waiter or not lock.acquire(False):  # As `with` does, without its extra call.
+            lock.wait()
+        if self._changing:
+            lock.release()
+            raise Error(
+                f"{self._batch.env_id}: it cannot be stepped, reset or loaded from inside one of "
+                "its own calls. To look ahead, use a second environment."
+            )
+        try:
+            self._changing = True
+            self._changes += 1
+            return change(argument)
+        finally:
+            self._changing = False
+            try:
+                if self._close_pending:
+                    self._release()
+            finally:
+                lock.release()
 
     def _load(self, state: bytes, games: Games, seed: int | None) -> NDArray[np.bool_]:
         """Returns which games it loaded."""

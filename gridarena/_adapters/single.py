@@ -52,8 +52,10 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
         super().reset(seed=seed)
         return self._observe()
 
-    @changes_games
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        return self._alone(self._step, action)
+
+    def _step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         batch = self._running_batch("step")
         if batch.terminated[0] or batch.truncated[0]:
             raise ResetNeededError(f"{batch.env_id}: the episode has ended. Call reset().")

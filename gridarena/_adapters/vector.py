@@ -122,8 +122,10 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         self._count_from_zero(games)
         return self._observe(None if games is None else games[self._batch.game_of_slot])
 
-    @changes_games
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
+        return self._alone(self._step, actions)
+
+    def _step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
         batch = self._running_batch("step")
         if self.autoreset_mode is _DISABLED:
             self._refuse_ended_games()

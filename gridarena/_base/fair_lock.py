@@ -9,19 +9,20 @@ class FairLock(_thread.RLock):  # type: ignore[misc]
 
     def __init__(self) -> None:
         self._next_in_line = threading.Lock()
-        self._has_waiter = False
+        self.has_waiter = False
 
     def __enter__(self) -> None:  # type: ignore[override]
-        if self._has_waiter or not self.acquire(False):
-            self._wait()
+        if self.has_waiter or not self.acquire(False):
+            self.wait()
 
-    def _wait(self) -> None:
+    def wait(self) -> None:
+        """Acquire it after any thread that is waiting already."""
         if self._is_owned():  # type: ignore[attr-defined]
             self.acquire()
             return
         with self._next_in_line:
             try:
-                self._has_waiter = True
+                self.has_waiter = True
                 self.acquire()
             finally:
-                self._has_waiter = False
+                self.has_waiter = False

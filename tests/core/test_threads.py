@@ -77,7 +77,7 @@ def test_a_thread_that_waits_goes_before_one_that_comes_back():
         for _ in range(20):
             with lock:
                 pool.submit(enter, "waited")
-                while not lock._has_waiter:
+                while not lock.has_waiter:
                     time.sleep(0.001)
                 enter("nested")
             enter("came back")
@@ -106,7 +106,7 @@ def test_from_inside_a_step_one_may_read_and_copy_but_not_change():
     ticks = []
     play(against(lambda envs: ticks.append(copy.deepcopy(envs).game_states[0].tick)), 2)
     assert ticks == [0, 1]
-    with pytest.raises(gridarena.Error, match=r"reset\(\) was called from inside"):
+    with pytest.raises(gridarena.Error, match="from inside one of its own calls"):
         play(against(lambda envs: envs.reset()), 1)
 
 
