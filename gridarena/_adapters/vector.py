@@ -36,13 +36,13 @@ class _InfoTemplate:
 
     def __init__(self, infos: dict[str, Array], slots: NDArray[np.bool_]) -> None:
         self.infos = infos
-        self._mask_keys = ["_" + key for key in infos]
-        self._masks = read_only(slots[np.newaxis].repeat(len(infos), 0))
-        self.views: Info = infos | dict(zip(self._mask_keys, self._masks, strict=True))
+        self.views: Info = infos | dict.fromkeys(["_" + key for key in infos], read_only(slots))
 
     def copies(self) -> Info:
-        info = {key: values.copy() for key, values in self.infos.items()}
-        info.update(zip(self._mask_keys, self._masks.copy(), strict=True))
+        # Filling a dict that has its keys already is the fastest way.
+        info = self.views.copy()
+        for key, values in self.views.items():
+            info[key] = values.copy()
         return info
 
 
