@@ -195,7 +195,7 @@ def _check_inheritances(reach: Reach, problems: Problems) -> None:
         ):
             message = (
                 f"{quoted(call)} keeps the direction of {quoted(parent)}, so the {source} meets "
-                "the next cell instead of itself, and no behaviour runs"
+                "the next cell instead of itself"
             )
             problems.warn(call.place, message, _how_to_stand_still(reach.rules.actions[call]))
 

@@ -26,6 +26,7 @@ from griddly_lite._sim.options import Options
 _KEYS, _COUNTERS = 1.5, 12
 """Room for each node."""
 _SNAPSHOT_SHARE = 0.25
+_DEEPEST_ARCHIVED = 2000
 _MOST_ATOMS, _MOST_OPTIONS = 256, 4096
 _BY_OBJECT, _BY_ENTRY = ("objects", "variables"), ("queue", "entries", "entry_metadata")
 _ONLY_FOR_OBSERVERS = ("dirty", "mask_rows")
@@ -125,10 +126,13 @@ class SearchRun:
 
     def line(self) -> NDArray[np.int32]:
         """The choices that lead to the win, by step and player."""
+        return self._table(self.state.choices, self._start.players)[self._path()]
+
+    def _path(self) -> list[int]:
         nodes, path = self.state.nodes, [self.state.winner]
         while (parent := nodes[path[-1]].parent) > 1:
             path.append(parent)
-        return self._table(self.state.choices, self._start.players)[path[::-1]]
+        return path[::-1]
 
     def tallies(self) -> NDArray[np.int64]:
         return np.array([[one.met, one.stopped, one.ran] for one in self._program.tallies])
@@ -139,12 +143,12 @@ class SearchRun:
         parents, depths, novelty = (
             nodes[:, State.FIELDS[name][0]] for name in ("parent", "depth", "novelty")
         )
-        is_novel = novelty <= 1
+        is_novel = (novelty <= 1) & (depths <= _DEEPEST_ARCHIVED)
         is_novel[[0, self.state.winner]] = False
         found = np.flatnonzero(is_novel)
         kept, found = np.zeros(len(nodes), bool), found[:: 1 + len(found) // most]
         kept[:2] = True
-        found = np.append(found, int(parents[self.state.winner]))
+        kept[self._path()[:-1]] = True
         while len(found := np.unique(found[~kept[found]])):
             kept[found] = True
             found = parents[found].astype(np.intp)

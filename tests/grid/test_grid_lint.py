@@ -1,15 +1,21 @@
 """What `gridarena check` finds in games that load: dead rules, early ends, hidden channels."""
 
+import contextlib
 import re
+import warnings
 from pathlib import Path
 
 import pytest
+from random_games import random_case
 from tiny_games import RIGHT, WALK, Tiny, game_text, hero_does, internal, make_vec
 
 from gridarena import InputError
 from gridarena._core.registry import engine_of_game
-from griddly_lite import GameFileError, load_game
-from griddly_lite._language.catalogue import bundled
+from griddly_lite import GameFileError, GameRuleError, load_game
+from griddly_lite._language.catalogue import bundled, find_game
+from griddly_lite._language.dead_rules import check_dead_rules
+from griddly_lite._language.problems import Problems
+from griddly_lite._language.reach import Reach
 
 STILL = "Inputs: {1: {VectorToDest: [0, 0]}}"
 PUSH_TIMER = {
@@ -158,6 +164,26 @@ def test_check_names_the_cause_and_shows_the_line(check, changes, line, cause):
 )
 def test_a_sound_game_that_is_like_a_flawed_one_passes(check, changes):
     assert check(game_text(**changes))[0] == 0
+
+
+def test_no_behaviour_that_is_said_to_be_dead_ever_runs():
+    dead = 0
+    for seed in range(30):
+        text = random_case(seed)["yaml"]
+        problems, game = Problems(), find_game(text)
+        check_dead_rules(Reach(game), problems)
+        places = {one.place for one in problems.in_order() if "never run," in one.message}
+        with warnings.catch_warnings(action="ignore"), contextlib.suppress(GameRuleError):
+            envs = make_vec(6, game=text, trace=True)
+            envs.reset(seed=0)
+            for _ in range(30):
+                envs.step(envs.sample_actions())
+            for one in envs.behaviour_counts():
+                action = game.rules.actions[one.action]
+                if places & {action.name.place, action.behaviours[one.number].place}:
+                    dead += 1
+                    assert one.ran == 0
+    assert dead > 20
 
 
 def test_the_advice_on_a_timer_makes_it_ring(check):

@@ -146,6 +146,16 @@ def test_many_players_cooperate_although_their_joint_actions_are_sampled():
     assert (found.status, found.actions.shape[1:]) == ("won", (5,))
 
 
+def test_a_win_that_lies_deep_and_shows_no_progress():
+    text = tiny(
+        hero_does("mov: _dest, add: [n, _x]"),
+        level="A1 . . . | . A2 . . | . . A3 .",
+        Player="{Count: 3, AvatarObject: hero}",
+        Termination="Win: [eq: [g, 1], gt: [_steps, 40]]",
+    )
+    assert len(solve(text, seconds=60, shorten=False, threads=1).actions) == 41
+
+
 def test_what_cannot_be_searched():
     assert solve(game_text()).status == "no win exists"
     for game in ("coin_rush", "skirmish"):

@@ -100,11 +100,12 @@ def _expand(
     old_gap = goal_gap(program, world) if strategy.goal else 0
     list_options(program, run, world)
     joint = _count_joint_options(program, run)
-    run.skipped |= int(joint > MOST_CHILDREN)
+    most = strategy.children or MOST_CHILDREN
+    run.skipped |= int(joint > most)
     shift = draw(run, joint)
-    for number in range(min(joint, MOST_CHILDREN)):
+    for number in range(min(joint, most)):
         # Doing nothing comes first, so that no action without an effect stands in for it.
-        _choose(program, run, number and 1 + (number + shift) % (joint - 1), joint)
+        _choose(program, run, number and 1 + (number + shift) % (joint - 1), joint > most)
         child, node = play_child(program, run, worlds, run.count), run.nodes[run.count]
         node.parent, node.depth = index, parent.depth + 1
         if program.fault or (child.ending and _all_have_won(program, child)):
@@ -138,9 +139,9 @@ def _count_joint_options(program: Program, run: Run) -> int:
 
 
 @inline
-def _choose(program: Program, run: Run, number: int, joint: int) -> None:
+def _choose(program: Program, run: Run, number: int, samples: bool) -> None:
     """Give the next node the joint action of this number or, of too many, a random one."""
-    choices, is_sampled = choices_of(program, run, run.count), number and joint > MOST_CHILDREN
+    choices, is_sampled = choices_of(program, run, run.count), samples and number > 0
     for player in range(1, program.players + 1):
         own = options_of(program, run, player)
         choices[player - 1] = own[1 + (draw(run, own[0]) if is_sampled else number % own[0])]

@@ -51,6 +51,7 @@ class Strategy(Struct):
     distance: int
     noise: int
     partition: int
+    children: int  # if there are more joint actions, sample this many; 0 for MOST_CHILDREN
     greed: int  # of 16 expansions, so many take the best tier and the others any
 
 
