@@ -88,7 +88,7 @@ Actions:
       - Src: {Object: hare, Commands: [mov: _dest, reward: 1]}
         Dst: {Object: berry, Commands: [remove: true]}
 
-  # The hound's clock. It has no vector, so it always meets the hound itself and never fails:
+  # The hound's clock. It starts with the level, so it has no direction and meets the hound itself:
   # a clock inside `run` would stop the first time that the hound was blocked.
   - Name: sniff
     InputMapping: {Internal: true} # players cannot choose it
