@@ -204,11 +204,15 @@ def checkpoint(chance, folder):
             trainer.train_once()
 
 
+def envelope_of(state):
+    return SnapshotFormat(json.JSONDecoder().raw_decode(state[28:].decode("latin-1"))[0])
+
+
 def snapshot(chance, envs):
     """Mostly with the checksum made good, which would otherwise catch everything."""
     play(envs, chance, chance.choice([0, 10, 60]))
-    state = envs.get_state()
-    envelope = SnapshotFormat(json.JSONDecoder().raw_decode(state[28:].decode("latin-1"))[0])
+    state = envs.get_state(game=chance.choice([None, 0]))
+    envelope = envelope_of(state)
     if chance.random() < 0.1:
         envs.set_state(damage.octets(state, chance))
     else:
