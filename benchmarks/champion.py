@@ -8,16 +8,18 @@ import hashlib
 import json
 import statistics
 from collections import Counter, defaultdict
+from contextlib import closing
 from pathlib import Path
 
+import gymnasium as gym
 import torch
 import tyro
 
 from gridarena import Error
 from gridarena._base.report import print_table
-from gridarena_agents._policies.evaluation import _play
-from gridarena_agents._policies.policy import load_agent, load_policy
-from gridarena_agents._studies.full_game import PAPER_BOTS
+from gridarena_agents import load
+from gridarena_agents._policies.first_episodes import first_episodes
+from gridarena_agents._studies.papers.full_game import PAPER_BOTS
 from gym_microrts import load_map
 from gym_microrts._game.catalogue import _bundled_paths, _installed_paths
 from held_out import HELD_OUT
@@ -54,14 +56,16 @@ def batches(test):
 
 def play(agent, map, opponent, seat, games):
     """Wins, draws and losses; or nothing, if the bot throws or hangs."""
-    policy = load_policy(agent, "cpu", False, seat)
+    policy = load(agent, seed=seat)
     game = {"map": map, "opponent": opponent, "seat": seat, "max_steps": MAX_TICKS}
     # In a batch, a search bot would go on thinking in the slots whose games are over.
     at_once = 1 if opponent in SEARCH_BOTS else games
     results = Counter()
     try:
         for seed in range(seat * games, (seat + 1) * games, at_once):
-            results += _play(policy, policy.env_kwargs | game, at_once, seed, None).results
+            with closing(gym.make_vec(policy.env_id, at_once, **policy.env_kwargs | game)) as envs:
+                episodes = first_episodes(envs, policy.agent, seed)
+            results.update(episode.totals["outcome"] for episode, _ in episodes)
     except Error as error:
         if "install" in str(error) or opponent not in str(error):
             raise
@@ -70,7 +74,7 @@ def play(agent, map, opponent, seat, games):
 
 
 def outcomes(agent, test, file, play_missing):
-    weights = load_agent(Path(agent)).network.state_dict().values()
+    weights = load(agent).network.state_dict().values()
     digest = hashlib.sha256(b"".join(one.numpy().tobytes() for one in weights)).hexdigest()[:12]
     rows = [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
     stored = {tuple(row["batch"]): row["outcome"] for row in rows if row["agent"] == digest}

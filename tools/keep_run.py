@@ -12,8 +12,8 @@ import numpy as np
 import tyro
 from matplotlib.figure import Figure
 
+from gridarena_agents._config.players import CHAMPION_FILE
 from gridarena_agents._policies.checkpoint import load_checkpoint
-from gridarena_agents._policies.shipped import CHAMPION_FILE
 
 PAGE_FOLDER = Path(__file__).parent.with_name("docs") / "champion"
 CURVES = PAGE_FOLDER / "curves.json"

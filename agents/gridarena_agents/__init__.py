@@ -1,30 +1,95 @@
-"""Agents for gridarena's environments. `gridarena train` makes them, and `load` opens them."""
+"""Trains, evaluates and rates agents in gridarena's environments.
 
-import os
-from typing import TYPE_CHECKING
+`train`, `evaluate`, `league`, `study` and `compare` are what the commands of those names call, and
+`load` opens a trained agent. To try an idea of your own, `register` a `Network`, a `Method`, a
+`MaskTransform` or a Gymnasium vector wrapper, and name it in the settings.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gridarena_agents._policies.policy import TrainedPolicy
+    from gridarena_agents._config.parts import register
+    from gridarena_agents._config.players import allow_code
+    from gridarena_agents._league.league import league
+    from gridarena_agents._learning.masking import MaskTransform
+    from gridarena_agents._learning.ppo import Minibatch, advantages
+    from gridarena_agents._learning.rollout import Rollout
+    from gridarena_agents._methods.base import Method, MethodSetup
+    from gridarena_agents._networks.base import Network, NetworkSpec, head, initialised
+    from gridarena_agents._networks.distribution import MaskedCategoricals
+    from gridarena_agents._networks.inputs import Inputs
+    from gridarena_agents._parallel.pool import Interrupted
+    from gridarena_agents._policies.evaluation import evaluate
+    from gridarena_agents._policies.players import load_player
+    from gridarena_agents._policies.policy import TrainedPolicy, load
+    from gridarena_agents._policies.scores import print_scores
+    from gridarena_agents._studies.compare import compare
+    from gridarena_agents._studies.study import study
+    from gridarena_agents._training.run_folder import Run
+    from gridarena_agents._training.train import train
 
-__all__ = ["load"]
+__all__ = [
+    "Inputs",
+    "Interrupted",
+    "MaskTransform",
+    "MaskedCategoricals",
+    "Method",
+    "MethodSetup",
+    "Minibatch",
+    "Network",
+    "NetworkSpec",
+    "Rollout",
+    "Run",
+    "TrainedPolicy",
+    "advantages",
+    "allow_code",
+    "compare",
+    "evaluate",
+    "head",
+    "initialised",
+    "league",
+    "load",
+    "load_player",
+    "print_scores",
+    "register",
+    "study",
+    "train",
+]
+
+_NAMES_IN = {
+    "_config.parts": ["register"],
+    "_config.players": ["allow_code"],
+    "_league.league": ["league"],
+    "_learning.masking": ["MaskTransform"],
+    "_learning.ppo": ["Minibatch", "advantages"],
+    "_learning.rollout": ["Rollout"],
+    "_methods.base": ["Method", "MethodSetup"],
+    "_networks.base": ["Network", "NetworkSpec", "head", "initialised"],
+    "_networks.distribution": ["MaskedCategoricals"],
+    "_networks.inputs": ["Inputs"],
+    "_parallel.pool": ["Interrupted"],
+    "_policies.evaluation": ["evaluate"],
+    "_policies.players": ["load_player"],
+    "_policies.policy": ["TrainedPolicy", "load"],
+    "_policies.scores": ["print_scores"],
+    "_studies.compare": ["compare"],
+    "_studies.study": ["study"],
+    "_training.run_folder": ["Run"],
+    "_training.train": ["train"],
+}
 
 
-def load(
-    path: str | os.PathLike[str],
-    *,
-    device: str = "cpu",
-    deterministic: bool = False,
-    seed: int | None = None,
-    masked: bool = True,
-) -> "TrainedPolicy":
-    """Open a run's folder, or a checkpoint file, as a policy: `actions = policy(obs, info)`.
+def __getattr__(name: str) -> Any:
+    """Most names load torch, so they are imported only when asked for."""
+    from gridarena._base.errors import needs_extra
 
-    `policy.env_id` and `policy.env_kwargs` make the environment that it expects. It samples its
-    actions, from `seed` if there is one; `deterministic` takes the likeliest instead. It uses the
-    masks that it was trained with, unless `masked` is false. A `.pt` file is read as one of the
-    agents that Gym-µRTS has published, and "champion" is the agent that comes with gridarena.
-    """
-    # Imported here, so that commands which only list recipes need no torch.
-    from gridarena_agents._policies.policy import load_policy
+    for module, names in _NAMES_IN.items():
+        if name in names:
+            with needs_extra(f"{__name__}.{name}"):
+                return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
-    return load_policy(path, device, deterministic, seed, masked)
+
+def __dir__() -> list[str]:
+    return __all__

@@ -22,7 +22,7 @@ class UnknownOptionError(InputError, TypeError):
 
 _EXTRA_OF_MODULE = {
     **dict.fromkeys(["torch", "safetensors", "scipy", "tensorboard"], "train"),
-    **dict.fromkeys(["choix", "filelock", "matplotlib"], "train"),
+    **dict.fromkeys(["choix", "filelock", "loky", "matplotlib"], "train"),
     **dict.fromkeys(["stable_baselines3", "sb3_contrib"], "sb3"),
     "imageio_ffmpeg": "video",
     "wandb": "wandb",

@@ -4,7 +4,7 @@ import importlib
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated
 
 import tyro
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gridarena._viewer.playing import PlayViewer
 
 _POLICY_SUFFIXES = (".safetensors", ".pt", ".pth")
+_OWN_PLAYERS = ("human", "random", "idle")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ class Arguments:
     game: tyro.conf.Positional[str] = "basesWorkers8x8"
     """A µRTS map or a grid game, by name or path. Or a run, which then plays its own game."""
     players: tyro.conf.Positional[tuple[str, ...]] = ()
-    """For each seat: human, champion, a run, or a bot (in a grid game, random or idle)."""
+    """For each seat: human, a bot, champion, a run, a checkpoint, FILE.jar:CLASS or FILE.py:NAME;
+    in a grid game also random or idle."""
     level: int | None = None
     """For a grid game, the level to begin with."""
     watch: tyro.conf.FlagCreatePairsOff[bool] = False
@@ -55,6 +57,10 @@ class Arguments:
     """Begin paused."""
     solve: tyro.conf.FlagCreatePairsOff[bool] = False
     """For a grid game, search for a win on each level, and show it."""
+    imports: Annotated[
+        tyro.conf.UseAppendAction[tuple[str, ...]], tyro.conf.arg(name="import", metavar="FILE")
+    ] = ()
+    """A Python file to run first, for the parts that it registers. Repeat the flag for several."""
 
 
 def main(arguments: list[str]) -> int:
@@ -100,24 +106,25 @@ def _request(chosen: Arguments) -> "GameRequest":
         chosen.game, (), chosen.level, seed, chosen.max_steps, chosen.fog, chosen.record
     )
     names = chosen.players
-    if _is_run(chosen.game):
+    # The agents' package lies above this one, and loads torch only for a trained agent.
+    agents = importlib.import_module("gridarena_agents")
+    for file in chosen.imports:
+        agents.allow_code(file)
+    if chosen.game not in game_names() and _is_run(chosen.game):
         request, names = replace(request, game=None), (chosen.game, *names)
     players = [
-        _load_policy(name, None if seed is None else seed + seat) if _is_run(name, True) else name
+        name
+        if name in _OWN_PLAYERS
+        else agents.load_player(name, seed=None if seed is None else seed + seat)
         for seat, name in enumerate(names)
     ]
     return replace(request, players=players)
 
 
-def _is_run(name: str, is_player: bool = False) -> bool:
+def _is_run(name: str) -> bool:
     path = user_path(name)
     is_folder = os.path.isfile(path / "run.json")  # noqa: PTH113 (never raises)
-    is_file = path.suffix in _POLICY_SUFFIXES or (is_player and path.name != name)
-    return is_folder or is_file or name == CHAMPION
-
-
-def _load_policy(name: str, seed: int | None) -> Any:
-    return importlib.import_module("gridarena_agents").load(name, seed=seed)
+    return is_folder or path.suffix in _POLICY_SUFFIXES or name == CHAMPION
 
 
 def _engine_of(request: "GameRequest") -> Engine:

@@ -39,9 +39,9 @@ BUILT_IN = {
 BOT_NAMES = [*BUILT_IN, *COMPETITION]
 
 
-def bot_names() -> list[str]:
+def bot_names(competition: bool = True) -> list[str]:
     """The names of the built-in bots, then of the competition's, installed or not."""
-    return list(BOT_NAMES)
+    return list(BOT_NAMES if competition else BUILT_IN)
 
 
 def plain_player(player: Any) -> Any:

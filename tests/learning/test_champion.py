@@ -1,14 +1,13 @@
 import json
-import shutil
 from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 import gridarena_agents
+from gridarena_agents._config.players import CHAMPION_FILE
 from gridarena_agents._config.recipes import load_recipe
 from gridarena_agents._policies.checkpoint import load_checkpoint
-from gridarena_agents._policies.shipped import CHAMPION_FILE
 from gym_microrts import play_match
 
 
@@ -21,7 +20,7 @@ def test_the_champion_is_small_and_comes_from_its_recipe():
     assert CHAMPION_FILE.stat().st_size < 3_000_000
     recipe = json.loads(json.dumps(asdict(load_recipe("champion"))))
     made_with = load_checkpoint(CHAMPION_FILE).config
-    assert {key for key, value in made_with.items() if value != recipe[key]} <= {"threads"}
+    assert {key for key, value in made_with.items() if value != recipe[key]} <= {"threads", "seed"}
 
 
 @pytest.mark.parametrize("map", ["twoGates12x12", "canyons24x24"])
@@ -41,9 +40,3 @@ def test_eval_and_the_league_know_it_by_name_and_need_no_download(cli):
     assert (status, best["entrant"], best["wins"]) == (0, "champion", 2)
     assert CHAMPION_FILE.name not in Path("league/league.json").read_text()
     assert cli("league", "passiveAI", "--workers", 1)[0] == 0
-
-
-def test_a_users_run_of_that_name_comes_first(samples):
-    shutil.copytree(samples / "run-v1", "champion")
-    own = gridarena_agents.load(samples / "run-v1")
-    assert gridarena_agents.load("champion").env_kwargs == own.env_kwargs

@@ -16,13 +16,20 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import gridarena_agents
 from gridarena import Error
-from gridarena_agents._config import config_from
 from gridarena_agents._config.recipes import catalogue, load_recipe
+from gridarena_agents._config.settings import config_from
 from gridarena_agents._policies.checkpoint import load_checkpoint
 from gridarena_agents._training.trainer import Trainer
 from gym_microrts._game.release import RELEASE
 
-TINY = ["--num-envs=4", "--rollout-steps=8", "--width=8", "--threads=1", "--eval-games=0"]
+TINY = [
+    "--num-envs=4",
+    "--rollout-steps=8",
+    "--width=8",
+    "--threads=1",
+    "--eval-games=0",
+    "--seed=1",
+]
 
 
 @pytest.fixture(autouse=True)
@@ -182,7 +189,7 @@ def test_every_bundled_recipe_trains(name, installed):
         (["r.toml"], "", "no budget"),
         (["r.toml"], "epoch = 2", "r.toml: unknown setting 'epoch'. Did you mean 'epochs'"),
         (["r.toml"], "epochs = 'two'", "r.toml: epochs must be"),
-        (["r.toml"], "steps = 9\nmax_steps = 'long'", "max_steps must be"),
+        (["r.toml"], "steps = 9\nmax_steps = 'long'", 'max_steps, unless it is "auto", must be'),
         (["r.toml"], "steps = 9\nseat = 4", "seat"),
         (["r.toml"], "epochs =", "r.toml: this is not valid TOML"),
     ],
@@ -201,8 +208,10 @@ def test_eval_plays_both_seats_and_gives_wilson_intervals(cli, samples, tmp_path
     [score] = json.loads(cli("eval", samples / "run-v1", *arguments)[1])
     assert [score[key] for key in ("games", "wins", "draws", "losses")] == [10, 5, 0, 5]
     assert [seat["win_rate"] for seat in score["seats"]] == [1, 0]
-    assert score["win_interval"] == pytest.approx([0.2366, 0.7634], abs=1e-4)
-    assert score["draw_interval"] == pytest.approx([0, 0.2775], abs=1e-4)
+    # There are only two games, each played five times.
+    assert score["distinct"] == 2
+    assert score["win_interval"] == pytest.approx([0.0945, 0.9055], abs=1e-4)
+    assert score["draw_interval"] == pytest.approx([0, 0.6576], abs=1e-4)
 
 
 def test_a_stored_run_of_version_1_still_wins_and_resumes(cli, samples, tmp_path):

@@ -10,17 +10,14 @@ import torch
 
 import gridarena_agents
 from gridarena import Error
-from gridarena_agents._config import MicroRTSConfig
+from gridarena_agents._config.microrts import MicroRTSConfig
 from gridarena_agents._methods.cloning import cloning_loss
-from gridarena_agents._policies.checkpoint import FILE_NAME, load_checkpoint
+from gridarena_agents._policies.checkpoint import load_checkpoint
 from gridarena_agents._training.opponents import PastSelves, redealt
 from gridarena_agents._training.trainer import Trainer
+from learners import agent_of, weights
 
-TINY = MicroRTSConfig(steps=10_000, num_envs=8, rollout_steps=8, width=16, threads=1)
-
-
-def weights(module):
-    return torch.cat([parameter.detach().flatten() for parameter in module.parameters()])
+TINY = MicroRTSConfig(steps=10_000, num_envs=8, rollout_steps=8, width=16, threads=1, seed=1)
 
 
 def test_cloning_a_rush_bot_learns_to_win_before_ppo_begins():
@@ -34,6 +31,7 @@ def test_cloning_a_rush_bot_learns_to_win_before_ppo_begins():
         minibatch_steps=128,
         recent_episodes=50,
         threads=1,
+        seed=1,
     )
     trainer = Trainer(config)
     while not trainer.finished:
@@ -86,9 +84,9 @@ def test_a_run_redeals_its_games_by_their_results():
     trainer.train_once()
     del trainer.games._recent["randomAI"]
     trainer.games.prepare(99, 0.0)
-    assert Counter(trainer.games._opponents) == {"passiveAI": 5, "randomAI": 5}
+    assert Counter(trainer.games._games.opponents) == {"passiveAI": 5, "randomAI": 5}
     trainer.games.prepare(100, 0.0)
-    assert Counter(trainer.games._opponents) == {"passiveAI": 2, "randomAI": 8}
+    assert Counter(trainer.games._games.opponents) == {"passiveAI": 2, "randomAI": 8}
 
 
 def test_the_pool_keeps_earlier_selves_and_survives_a_resume(tmp_path):
@@ -101,7 +99,7 @@ def test_the_pool_keeps_earlier_selves_and_survives_a_resume(tmp_path):
     assert torch.equal(torch.stack(list(map(weights, trainer.games.past.networks))), expected)
     assert {"win_rate/past", "win_rate/self"} <= set(metrics)
 
-    trainer.checkpoint().save(tmp_path / FILE_NAME)
+    trainer.checkpoint().save(tmp_path / "checkpoint.safetensors")
     resumed = Trainer(config, load_checkpoint(tmp_path))
     assert torch.equal(torch.stack(list(map(weights, resumed.games.past.networks))), expected)
     policy = gridarena_agents.load(tmp_path)
@@ -109,14 +107,16 @@ def test_the_pool_keeps_earlier_selves_and_survives_a_resume(tmp_path):
 
 
 def test_a_past_self_plays_a_whole_episode_and_a_beaten_one_is_drawn_less():
-    config = replace(TINY, pool_size=2, num_envs=400)
-    past = PastSelves(Trainer(TINY).network, config, torch.Generator().manual_seed(0))
-    observations, info = gym.make_vec("MicroRTS-v0", 400, **config.env_kwargs()).reset(seed=0)
+    config, network = replace(TINY, pool_size=2, opponent=("past",)), Trainer(TINY).network
+    past = PastSelves(
+        network, agent_of(network).transform, config, torch.Generator().manual_seed(0)
+    )
+    observations, info = gym.make_vec("MicroRTS-v0", 400, **TINY.env_kwargs()).reset(seed=0)
     past(observations, info)
     first = past._playing.copy()
     assert 150 < first.sum() < 250
     results = np.where(first == 0, -1, 1 - 2 * (np.arange(400) % 2))
-    past(observations, {**info, "elapsed_ticks": np.ones(400), "result": results})
+    past(observations, {**info, "episode_start": np.zeros(400, bool), "result": results})
     assert (past._playing == first).all()
     past(observations, info)
     assert past._playing.sum() > 300
@@ -126,8 +126,8 @@ def test_the_reward_weights_move_to_their_final_values():
     final = {"final_reward_weight": (3.0, 1.0, 0, 0, 0, 0), "final_material_weight": 0.01}
     games = Trainer(replace(TINY, **final)).games
     games.prepare(0, 0.25)
-    assert games._envs.reward_weight.tolist() == [1.5, 0.25, 0, 0, 0, 0]
-    assert games._envs.material_weight == pytest.approx(0.04)
+    assert games._games.envs.reward_weight.tolist() == [1.5, 0.25, 0, 0, 0, 0]
+    assert games._games.envs.material_weight == pytest.approx(0.04)
 
 
 def test_the_warm_up_has_its_own_opponents():
@@ -174,7 +174,7 @@ def test_a_seed_repeats_a_run_that_uses_all_of_these():
         ({"teacher": "marshall"}, "Did you mean 'marshal'"),
         ({"teacher": "marshal", "guide_reward_weight": (1,) * 6}, "a teacher or a guide"),
         ({"final_reward_weight": (1.0,)}, "as many numbers"),
-        ({"final_material_weight": "none"}, "reward weight"),
+        ({"final_material_weight": "none"}, "final_material_weight must be"),
         ({"warmup_opponent": ("past",)}, "takes bots"),
         ({"warmup_without": ("light",)}, "Did you mean 'Light'"),
         ({"warmup_without": ("Light",), "observation": "planes"}, "needs the observation"),

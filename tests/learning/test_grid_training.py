@@ -9,7 +9,7 @@ QUICK = ["--threads=1", "--steps=512", "--num-envs=7", "--rollout-steps=8", "--e
 
 
 def test_ppo_learns_to_push_crates(tmp_path, cli):
-    flags = "--threads 1 --steps 150000 --num-envs 64 --max-steps 30 --eval-games 0"
+    flags = "--seed 1 --threads 1 --steps 150000 --num-envs 64 --max-steps 30 --eval-games 0"
     assert cli("train", "crates", "--out", tmp_path, *flags.split())[0] == 0
     (score,) = json.loads(cli("eval", tmp_path, "--json", "--games", 50)[1])
     assert score["win_rate"] > 0.9
@@ -64,5 +64,5 @@ def test_a_recipe_can_name_a_game_beside_it(tmp_path, cli):
 
 
 def test_training_refuses_what_it_cannot_read(tmp_path, cli):
-    assert "Vector" in cli("train", "maze", "--observer", "Entity", "--out", tmp_path)[2]
+    assert "Vector" in cli("train", "maze", "--observer", "ASCII", "--out", tmp_path)[2]
     assert "Did you mean 'maze'" in cli("train", "mazee", "--out", tmp_path)[2]

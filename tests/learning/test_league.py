@@ -7,16 +7,17 @@ from pathlib import Path
 
 import pytest
 
+import gridarena_agents as agents
+from gridarena_agents._config.players import allowed_code
 from gridarena_agents._league.standings import Standings
 from gridarena_agents._league.store import Fixture, Outcome, load_games
+from gym_microrts import load_unit_table
 from gym_microrts._game.release import RELEASE
+from learners import TINY
+
+pytestmark = pytest.mark.usefixtures("sandbox")
 
 QUICK = ["--map", "basesWorkers4x4", "--games", 2, "--max-steps", 500, "--workers", 1]
-
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def league(cli, *arguments):
@@ -27,7 +28,7 @@ def league(cli, *arguments):
 
 def series(first, second, wins, draws, losses):
     winners = [0] * wins + [-1] * draws + [1] * losses
-    return {Fixture(first, second, "m", n): Outcome(winner, 1) for n, winner in enumerate(winners)}
+    return {Fixture(first, second, "m", n): Outcome(winner, n) for n, winner in enumerate(winners)}
 
 
 def test_ratings_are_on_the_elo_scale_and_a_draw_is_half_a_point():
@@ -45,6 +46,84 @@ def test_the_uncertainty_shrinks_with_the_games_and_is_finite_for_the_unbeaten()
     )
     assert 7 < (few["high"] - few["low"]) / (many["high"] - many["low"]) < 14
     assert 1500 < unbeaten["low"] < unbeaten["rating"] < unbeaten["high"] < 3000
+
+
+def test_repeats_of_one_game_change_neither_ratings_nor_intervals(cli):
+    once, often = (
+        league(cli, "lightRushAI", "workerRushAI", *QUICK, "--games", games, "--out", games)[
+            "table"
+        ]
+        for games in (1, 6)
+    )
+    for key in ("rating", "low", "high", "distinct"):
+        assert [row[key] for row in once] == [row[key] for row in often]
+    assert sum(often[0][key] for key in ("wins", "draws", "losses")) == 12
+
+
+def test_repeats_lower_the_weight_of_a_series_without_biasing_its_score():
+    wins = {Fixture("a", "b", "m", n): Outcome(0, 9, "win", "same") for n in range(90)}
+    losses = {Fixture("a", "b", "m", 90 + n): Outcome(1, 9, "win", str(n)) for n in range(10)}
+    best = Standings(["a", "b"], wins | losses).rows()[0]
+    assert (best["entrant"], best["distinct"], best["score"]) == ("a", 11, 0.9)
+
+
+def test_a_python_bot_that_throws_loses_and_the_record_says_why(cli):
+    Path("bots.py").write_text("def broken(observations, info):\n    raise KeyError('oops')\n")
+    result = league(cli, "bots.py:broken", "passiveAI", *QUICK)
+    assert result["scores"]["passiveAI"] == {"bots.py:broken": 1}
+    assert "oops" in result["notes"][0]
+    assert all(one.ending == "crash" for one in load_games(Path("league")).values())
+    allowed_code.clear()  # As in a new process.
+    assert league(cli) == result
+    assert "--import" in cli("league", "randomAI")[2]
+    assert cli("league", "randomAI", "--import", "bots.py", "--workers", 1)[0] == 0
+
+
+def test_time_outs_are_shown_apart_and_the_limit_grows_with_the_map(cli):
+    flags = "passiveAI", "randomAI", "--games", 1, "--workers", 1
+    table = league(cli, *flags, "--map", "basesWorkers24x24")["table"]
+    assert [(row["draws"], row["timeouts"]) for row in table] == [(2, 2)] * 2
+    assert {one.ticks for one in load_games(Path("league")).values()} == {6000}
+
+
+def test_a_users_table_is_not_overwritten(cli):
+    Path("table.csv").write_text("mine")
+    status, _, errors = cli("league", "passiveAI", "randomAI", *QUICK, "--out", ".")
+    assert (status, "table.csv would be overwritten" in errors) == (2, True)
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("table.csv", "mine")]
+
+
+def test_a_league_keeps_its_unit_table_and_a_map_without_a_suffix(cli, samples):
+    Path("arena").write_text("microrts-map 1\nW..w\n")
+    Path("table").write_text(str(load_unit_table(2)))
+    league(cli, "passiveAI", "randomAI", "--map", "arena", "--unit-types", "table", "--workers", 1)
+    Path("arena").unlink()
+    Path("table").unlink()
+    assert "from a file" in league(cli, "workerRushAI", "--workers", 1)["rules"]
+
+
+def test_agents_are_rated_under_their_own_rules_unless_others_are_asked_for(cli, samples):
+    agents.train(out="fog", partial_obs=True, unit_types=2, **TINY)
+    assert league(cli, "fog", "passiveAI", *QUICK)["rules"] == "fog, unit table 2"
+    status, _, errors = cli("league", samples / "run-v1")
+    assert (status, "--partial-obs" in errors) == (2, True)
+    notes = league(cli, samples / "run-v1", "--partial-obs", "--unit-types", 2, "--workers", 1)[
+        "notes"
+    ]
+    assert "trained with no fog, and plays with fog" in notes[0]
+    assert league(cli)["notes"] == notes
+    flags = "fog", "champion", *QUICK, "--out", "other"
+    assert "champion was trained with no fog, and fog with fog" in cli("league", *flags)[2]
+    assert (
+        league(cli, *flags, "--no-partial-obs", "--unit-types", 1)["rules"]
+        == "no fog, unit table 1"
+    )
+
+
+def test_a_stored_league_of_version_2_is_shown_and_goes_on(cli, samples):
+    shutil.copytree(samples / "league-v2", "league")
+    result = league(cli, "randomAI", "--workers", 1)
+    assert (result["rules"], len(result["table"])) == ("no fog, unit table 2", 3)
 
 
 def test_a_new_entrant_plays_only_its_own_games_in_both_seats(cli, samples):
@@ -65,10 +144,11 @@ def test_a_new_entrant_plays_only_its_own_games_in_both_seats(cli, samples):
 
     with Path("=$run/checkpoint.safetensors").open("ab") as file:
         file.write(b" ")
-    assert "has changed" in cli("league", "randomAI")[2]
     assert "has another =$run" in cli("league", "=$run")[2]
     assert "max_steps = 500, not 9" in cli("league", "--max-steps", 9)[2]
     assert league(cli) == second
+    shutil.rmtree("=$run")  # The league has its own copy.
+    assert league(cli, "randomAI", "--workers", 1)["scores"]["=$run"]["randomAI"] == 1
 
 
 @pytest.mark.slow
@@ -81,16 +161,18 @@ def test_the_games_do_not_depend_on_the_number_of_workers(cli):
     assert len({outcome.ticks for outcome in games.values()}) > 5
 
 
-def test_a_bot_from_a_jar_enters_and_sits_out_if_it_throws(cli, installed):
+def test_a_bot_from_a_jar_enters_and_loses_if_it_throws(cli, installed):
     engine = installed(RELEASE) / "microrts.jar"
     source = Path(__file__).parents[1] / "microrts" / "jar_bots" / "TestBots.java"
     subprocess.run(["javac", "-cp", engine, "-d", "classes", source], check=True)
     with zipfile.ZipFile("mine.jar", "w") as jar:
         for path in Path("classes").rglob("*.class"):
             jar.write(path, path.relative_to("classes"))
-    with pytest.warns(UserWarning, match="sits out"):
-        result = league(cli, "mine.jar:testbots.TestBots$Thrower", "coacAI", *QUICK)
-    assert result["scores"]["coacAI"] == {"mine:TestBots$Thrower": 1}
+    result = league(cli, "mine.jar:testbots.TestBots$Thrower", "passiveAI", *QUICK)
+    assert result["scores"]["passiveAI"] == {"mine:TestBots$Thrower": 1}
+    assert "mine:TestBots$Thrower crashed in 4 games" in result["notes"][0]
+    assert all("Exception" in one.error for one in load_games(Path("league")).values())
+    assert cli("train", "--opponent", "mine.jar:testbots.TestBots$Thrower", "--steps", 1)[0] == 1
 
 
 def test_a_stored_league_of_version_1_is_shown_and_goes_on(cli, samples):
@@ -99,7 +181,7 @@ def test_a_stored_league_of_version_1_is_shown_and_goes_on(cli, samples):
     assert len(league(cli, "randomAI", "--workers", 1)["table"]) == 3
     description = Path("league/league.json")
     text = description.read_text()
-    for old, new, message in [('"version": 1', '"version": 2', "Upgrade"), ("terms", "t", "whole")]:
+    for old, new, message in [('"version": 2', '"version": 3', "Upgrade"), ("terms", "t", "whole")]:
         description.write_text(text.replace(old, new))
         assert message in cli("league")[2]
 

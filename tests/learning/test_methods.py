@@ -9,18 +9,18 @@ import pytest
 import torch
 
 from gridarena import Error
-from gridarena_agents._config import GridConfig, MicroRTSConfig, TaskConfig
+from gridarena_agents._config.grid import GridConfig
+from gridarena_agents._config.microrts import MicroRTSConfig, TaskConfig
 from gridarena_agents._config.recipes import load_recipe
-from gridarena_agents._learning.masking import decide
 from gridarena_agents._learning.ppo import Minibatch, ppo_loss
-from gridarena_agents._learning.rollout import Collector
 from gridarena_agents._methods.guidance import guide_share
 from gridarena_agents._networks.moments import RunningMoments
 from gridarena_agents._policies.checkpoint import load_checkpoint
-from gridarena_agents._training.curriculum import make_envs
+from gridarena_agents._training.environments import Games
 from gridarena_agents._training.trainer import Trainer
+from learners import agent_of, collector_of, weights
 
-TINY = {"steps": 10**6, "num_envs": 4, "rollout_steps": 8, "width": 16, "threads": 1}
+TINY = {"steps": 10**6, "num_envs": 4, "rollout_steps": 8, "width": 16, "threads": 1, "seed": 1}
 MINING = TaskConfig(task="Mining4x4", **TINY)
 GUIDED = replace(MINING, reward_weight=(1,) + (0,) * 7, guide_reward_weight=(0,) * 6 + (1, 1))
 UAS = TaskConfig(task="UAS", map=("basesWorkers8x8",), **TINY)
@@ -30,28 +30,22 @@ GRIDNET = MicroRTSConfig(
 CURIOUS = GridConfig(game="maze", curiosity=0.5, **TINY)
 
 
-def weights(module):
-    return torch.cat([parameter.detach().flatten() for parameter in module.parameters()])
-
-
 def first_decision(config, regime):
-    network, envs = Trainer(config).network, make_envs(config)
+    network, envs = Trainer(config).network, Games(config).envs
     observations, info = envs.reset(seed=0)
-    generator = torch.Generator().manual_seed(0)
-    return network, decide(network, observations, info, regime, lambda d: d.sample(generator)), info
+    return network, agent_of(network, regime).decide(observations, info), info
 
 
 def rollout_of(trainer, actor, steps=8):
-    config = trainer.config
-    return Collector(make_envs(config), config, 0, torch.Generator()).collect(actor, steps)[0]
+    return collector_of(trainer.network, trainer.config).collect(actor, steps)[0]
 
 
 @pytest.mark.parametrize(("regime", "choices"), [("full", 2), ("naive", 16), ("none", 16)])
 def test_the_gradient_of_each_regime_is_that_of_its_own_softmax(regime, choices):
     """The policy starts uniform, and 2 of the 16 cells hold a unit of the agent's."""
     network, decision, _ = first_decision(replace(MINING, num_envs=32), regime)
-    cell, legal = decision.actions[0, 0], decision.legal[0, :16]
-    drawn_legally = decision.legal.gather(1, decision.actions[:, :1]).all()
+    cell, legal = decision.actions[0, 0], decision.inputs.legal[0, :16]
+    drawn_legally = decision.inputs.legal.gather(1, decision.actions[:, :1]).all()
     assert (legal.sum(), drawn_legally) == (2, regime != "none")
     decision.distribution.log_prob(decision.actions)[0].backward()
     expected = torch.eye(16)[cell] - (legal if regime == "full" else torch.ones(16)) / choices
@@ -110,7 +104,7 @@ def test_invalid_orders_are_penalised_in_any_environment_but_not_in_the_metrics(
 def test_orders_drawn_under_full_masks_are_never_invalid(config):
     network, decision, info = first_decision(replace(config, num_envs=32), "full")
     assert decision.actions.any()
-    assert not network.controls.invalid(decision.legal, decision.actions, info).any()
+    assert not network.action_format.invalid(decision.inputs.legal, decision.actions, info).any()
 
 
 def test_a_step_has_one_ratio_and_the_value_can_be_clipped():
@@ -134,7 +128,7 @@ def test_a_step_has_one_ratio_and_the_value_can_be_clipped():
     ],
 )
 def test_the_a2c_recipes_make_the_update_of_a_plain_a2c(recipe, new_optimizer):
-    config = replace(load_recipe(recipe), num_envs=6, threads=1)
+    config = replace(load_recipe(recipe), seed=1, num_envs=6, threads=1)
     trainer = Trainer(config)
     plain, before = copy.deepcopy(trainer.network), weights(trainer.network)
     optimizer = new_optimizer(plain.parameters())
@@ -268,7 +262,7 @@ def test_a_seed_repeats_each_method_and_a_checkpoint_holds_all_of_it(config, tmp
         (replace(MINING, task="Minig4x4"), "Did you mean 'Mining4x4'"),
         (replace(MINING, task="FullGameGridNet"), "unknown task"),
         (replace(MINING, masks="partial"), "use full, naive or none"),
-        (replace(MINING, masks="some"), "unknown masks"),
+        (replace(MINING, masks="some"), "unknown mask transform"),
         (replace(MINING, guide_reward_weight=(1, 2)), "Give 8"),
         (replace(MINING, network="pooled"), "Choose from: small"),
         (replace(MINING, window=2), "keyword argument 'window'"),

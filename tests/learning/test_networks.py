@@ -8,26 +8,27 @@ from torch import nn
 
 import gridarena_agents
 from gridarena import Error
-from gridarena_agents._networks import Architecture, build
+from gridarena_agents._networks.base import NetworkSpec
+from gridarena_agents._networks.fitting import build
 from scenarios import make_vec
 
 ORDER = (6, 4, 4, 4, 4, 7, 49)
 
 
-def architecture(kind, controls, side=16, planes=27, width=256, choices=None):
-    choices = choices or (ORDER if controls == "rows" else (side * side, *ORDER))
-    return Architecture(kind, planes, choices, width, controls, (side, side, planes))
+def spec(kind, action_format, side=16, planes=27, width=256, choices=None):
+    choices = choices or (ORDER if action_format == "rows" else (side * side, *ORDER))
+    return NetworkSpec(kind, planes, choices, width, action_format, (side, side, planes))
 
 
 @pytest.mark.parametrize(
     ("shape", "count"),
     [
-        (architecture("small", "unit first"), 387_247),
-        (architecture("small", "rows"), 5_433_185),
-        (architecture("impala", "unit first"), 220_175),
-        (architecture("impala", "rows"), 5_266_113),
-        (architecture("encoder-decoder", "rows"), 838_191),
-        (architecture("shallow", "rows", planes=29), 199_215),
+        (spec("small", "unit first"), 387_247),
+        (spec("small", "rows"), 5_433_185),
+        (spec("impala", "unit first"), 220_175),
+        (spec("impala", "rows"), 5_266_113),
+        (spec("encoder-decoder", "rows"), 838_191),
+        (spec("shallow", "rows", planes=29), 199_215),
     ],
 )
 def test_the_parameter_counts_are_the_papers(shape, count):
@@ -48,19 +49,19 @@ def test_the_parameter_counts_are_the_papers(shape, count):
 def test_where_a_paper_gives_no_count_the_layers_have_its_sizes(kind, side, features):
     choices = side * side, *ORDER[:-1], side * side
     with torch.device("meta"):
-        network = build(architecture(kind, "one order", side, width=128, choices=choices))
+        network = build(spec(kind, "one order", side, width=128, choices=choices))
     sizes = {(m.in_features, m.out_features) for m in network.modules() if isinstance(m, nn.Linear)}
     assert sizes == {(features, 128), (128, 2 * side * side + 29), (128, 1)}
 
 
 def test_the_representation_papers_two_mlps_have_its_sizes():
-    network = build(Architecture("mlp", 8, (4, 4), 128, "one order", (5, 9, 8)))
+    network = build(NetworkSpec("mlp", 8, (4, 4), 128, "one order", (5, 9, 8)))
     shapes = [tuple(m.weight.T.shape) for m in network.modules() if isinstance(m, nn.Linear)]
     assert shapes == [(360, 120), (120, 84), (84, 8), (360, 64), (64, 1)]
 
 
 def test_the_griddly_papers_trunk_has_its_sizes():
-    trunk = build(Architecture("pooled", 6, (5,), 512, "joint", (6, 9, 9))).trunk
+    trunk = build(NetworkSpec("pooled", 6, (5,), 512, "joint", (6, 9, 9))).trunk
     layers = [m for m in trunk.modules() if isinstance(m, nn.Conv2d | nn.Linear)]
     assert [len(layer.weight) for layer in layers] == [32, 64, 64, 64, 512, 512]
 
@@ -68,7 +69,7 @@ def test_the_griddly_papers_trunk_has_its_sizes():
 @pytest.mark.parametrize("kind", ["small", "encoder-decoder", "shallow"])
 @pytest.mark.parametrize(("height", "width"), [(8, 8), (16, 16), (5, 11)])
 def test_logits_for_the_acting_cells_alone_equal_those_of_the_whole_grid(kind, height, width):
-    network = build(Architecture(kind, 27, ORDER, 8, "rows", (height, width, 27)))
+    network = build(NetworkSpec(kind, 27, ORDER, 8, "rows", (height, width, 27)))
     random = np.random.default_rng(0)
     observations = random.integers(2, size=(3, height, width, 27), dtype=np.uint8)
     acting = random.random((3, height * width)) < 0.5

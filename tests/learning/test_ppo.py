@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 import torch
 
-from gridarena_agents._config import MicroRTSConfig
+from gridarena_agents._config.microrts import MicroRTSConfig
 from gridarena_agents._learning.ppo import Minibatch, advantages, ppo_loss
-from gridarena_agents._learning.rollout import Collector, Rollout
+from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._networks.distribution import MaskedCategoricals
 from gridarena_agents._networks.inputs import Inputs
 from gridarena_agents._training.trainer import Trainer
+from learners import collector_of
 from scenarios import make_vec
 
-CPU = torch.device("cpu")
-SMALL = MicroRTSConfig(steps=10**6, num_envs=8, rollout_steps=8, width=16, threads=1)
+SMALL = MicroRTSConfig(steps=10**6, num_envs=8, rollout_steps=8, width=16, threads=1, seed=1)
 
 
 def test_a_masked_entry_is_never_drawn_and_gets_no_gradient():
@@ -67,19 +67,19 @@ def test_advantages_discount_by_ticks_and_bootstrap_only_at_a_time_limit(ending,
 def test_inputs_hold_only_acting_units_and_one_stand_in_for_a_state_with_none():
     masks = np.zeros((3, 4, 2), np.int8)
     masks[0, [1, 3], 0] = masks[2, 2, 0] = 1
-    inputs = Inputs.from_env(np.arange(12).reshape(3, 4, 1), masks, True, CPU)
+    inputs = Inputs.pack(np.arange(12).reshape(3, 4, 1), masks)
     assert inputs.features.flatten().tolist() == [1, 3, 4, 10]
     assert inputs.masks[:, 0].tolist() == [True, True, False, True]
     chosen, actors = inputs.select(torch.tensor([2, 0]))
     assert (chosen.features.flatten().tolist(), chosen.states.tolist()) == ([10, 1, 3], [0, 1, 1])
     assert actors.tolist() == [3, 0, 1]
-    assert chosen.to_env(torch.tensor([[7], [8], [9]]), 4).tolist() == [[0, 0, 7, 0], [0, 8, 0, 9]]
+    assert chosen.unpack(torch.tensor([[7], [8], [9]]), 4).tolist() == [[0, 0, 7, 0], [0, 8, 0, 9]]
 
 
 def test_the_step_that_only_resets_is_not_played_and_the_final_state_is_valued():
     network = Trainer(SMALL).network
     envs = make_vec(1, **{**SMALL.env_kwargs(), "max_steps": 3, "skip_ticks": False}, copy=False)
-    rollout, episodes = Collector(envs, SMALL, 0, torch.Generator()).collect(lambda: network, 8)
+    rollout, episodes = collector_of(network, SMALL, envs).collect(lambda: network, 8)
     assert rollout.played.flatten().tolist() == [1, 1, 1, 0] * 2
     assert rollout.truncated.flatten().tolist() == [0, 0, 1, 0] * 2
     assert [episode.totals["episode_ticks"] for episode in episodes] == [3, 3]
@@ -134,7 +134,7 @@ def test_a_seed_repeats_its_run():
 
 def test_ppo_learns_to_beat_a_bot_that_random_play_does_not():
     config = MicroRTSConfig(
-        map=("basesWorkers4x4",), opponent=("workerRushAI",), steps=120_000, threads=1
+        map=("basesWorkers4x4",), opponent=("workerRushAI",), steps=120_000, threads=1, seed=1
     )
     trainer = Trainer(
         replace(config, num_envs=128, rollout_steps=16, width=64, minibatch_steps=256)

@@ -12,10 +12,10 @@ import filelock
 import pytest
 
 from gridarena import Error
-from gridarena_agents._cli import study as _study_command
-from gridarena_agents._studies import NAMES, find_study
+from gridarena_agents._studies import study as study_module
 from gridarena_agents._studies.design import Evaluation, share_of_steps_until
 from gridarena_agents._studies.job import Job
+from gridarena_agents._studies.papers import NAMES, find_study
 from gridarena_agents._studies.results import read_results
 from gridarena_agents._studies.statistics import estimate
 from gridarena_agents._training.run_folder import read_metrics
@@ -34,14 +34,14 @@ def shrunk(setting):
         "max_steps": 4,
         "width": 16,
     }
-    config, trial = replace(setting.config, **tiny), setting.trial
+    config, trial = replace(setting.config, **tiny), setting.evaluation
     if getattr(config, "opponent", ("self",)) not in [(), ("self",)]:
         config = replace(config, opponent=("workerRushAI",))
     if trial:
         changes = {**trial.changes, "max_steps": 4}
         changes |= {"opponent": ("lightRushAI",)} if "opponent" in changes else {}
         trial = replace(trial, games=2, changes=changes)
-    return replace(setting, config=config, trial=trial)
+    return replace(setting, config=config, evaluation=trial)
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def tiny_studies(monkeypatch):
         study = find_study(name)
         return replace(study, settings=lambda preset: list(map(shrunk, study.settings(preset))))
 
-    monkeypatch.setattr(_study_command, "find_study", find)
+    monkeypatch.setattr(study_module, "find_study", find)
 
 
 def test_the_interquartile_mean_pools_the_tasks_and_drops_a_quarter_at_each_end():
@@ -92,7 +92,11 @@ def test_each_study_runs_and_fills_its_tables_and_plots(name, tiny_studies, cli,
 def test_a_paper_preset_has_a_setting_for_each_of_the_papers_figures(name):
     study = find_study(name)
     settings = study.settings("paper")
-    made = {(one.task, m) for one in settings for m in (one.method, one.trial and one.trial.method)}
+    made = {
+        (one.task, m)
+        for one in settings
+        for m in (one.method, one.evaluation and one.evaluation.method)
+    }
     for table in study.tables:
         for method, figures in table.paper.items():
             pairs = zip(study.tasks, figures, strict=True)
@@ -122,14 +126,14 @@ def test_a_trial_plays_with_its_own_settings_and_is_never_mixed_with_another(tmp
     study = find_study("guidance")
     changes = {"masks": "none", "reward_weight": (0,) * 7 + (1,), "max_steps": 50}
     setting = replace(
-        shrunk(study.settings("quick")[0]), trial=Evaluation(8, 1, changes, max_ticks=70)
+        shrunk(study.settings("quick")[0]), evaluation=Evaluation(8, 1, changes, max_ticks=70)
     )
     job = Job(study, setting, seed=1)
     (result,) = job.run(lambda: False, tmp_path)
     assert 6 < result.scores["return"] <= 7
     job.require_same_as(result, tmp_path)
     with pytest.raises(Error, match="was run with trial"):
-        replace(job, setting=replace(setting, trial=Evaluation(8))).require_same_as(
+        replace(job, condition=replace(setting, evaluation=Evaluation(8))).require_same_as(
             result, tmp_path
         )
 

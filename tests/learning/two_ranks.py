@@ -6,14 +6,13 @@ from pathlib import Path
 
 import torch
 
-from gridarena_agents._config import MicroRTSConfig, TaskConfig
+from gridarena_agents._config.microrts import MicroRTSConfig, TaskConfig
 from gridarena_agents._learning.ppo import Minibatch, descend, ppo_loss
-from gridarena_agents._learning.rollout import Collector
 from gridarena_agents._parallel import distributed
-from gridarena_agents._training.curriculum import make_envs
 from gridarena_agents._training.trainer import Trainer
+from learners import collector_of
 
-TINY = {"steps": 10**6, "num_envs": 6, "rollout_steps": 8, "width": 16, "threads": 1}
+TINY = {"steps": 10**6, "num_envs": 6, "rollout_steps": 8, "width": 16, "threads": 1, "seed": 1}
 WHOLE_GAME = MicroRTSConfig(max_grad_norm=1e9, clip_value=True, minibatch_steps=16, **TINY)
 GUIDED = TaskConfig(
     task="Mining4x4",
@@ -27,14 +26,14 @@ GUIDED = TaskConfig(
 def gradient(states, ratio_per):
     """Of PPO's loss over some states of a rollout that is the same in every process."""
     config = replace(WHOLE_GAME, ratio_per=ratio_per)
-    network, generator = Trainer(config).network, torch.Generator().manual_seed(0)
-    rollout, _ = Collector(make_envs(config), config, 0, generator).collect(lambda: network, 8)
+    network = Trainer(config).network
+    rollout, _ = collector_of(network, config).collect(lambda: network, 8)
     inputs, actors = rollout.inputs.select(states)
     old = rollout.log_probs[actors] + 0.3 * actors.sin()
     by_state = 3 + states.sin() * states, states.cos(), states.sqrt()
     batch = Minibatch(inputs, rollout.actions[actors], old, *by_state)
     loss, _ = ppo_loss(network, batch, config, 0.01)
-    descend(network, torch.optim.SGD(network.parameters(), 0.0), loss, config)
+    descend(torch.optim.SGD(network.parameters(), 0.0), loss, config)
     return torch.cat([parameter.grad.flatten() for parameter in network.parameters()])
 
 

@@ -31,9 +31,11 @@ from gridarena import Error
 from gridarena._cli import main as command
 from gridarena._core.snapshot import SnapshotFormat
 from gridarena._viewer.playback import open_replay
-from gridarena_agents._config import GridConfig, MicroRTSConfig, TaskConfig, config_from
+from gridarena_agents._config.grid import GridConfig
+from gridarena_agents._config.microrts import MicroRTSConfig, TaskConfig
 from gridarena_agents._config.recipes import _bundled as bundled_recipes
 from gridarena_agents._config.recipes import load_recipe
+from gridarena_agents._config.settings import config_from, self_contained
 from gridarena_agents._policies.checkpoint import load_checkpoint
 from gridarena_agents._training.trainer import Trainer
 from griddly_lite._language.catalogue import bundled, find_game
@@ -158,7 +160,7 @@ def game_file(chance, folder):
 def recipe(chance, folder):
     texts = [path.read_text("utf-8") for path in bundled_recipes().values()]
     config = load_recipe(str(saved(folder, "a.toml", chance.choice(texts), chance)))
-    replace(config, steps=1).checked().self_contained().env_kwargs()
+    self_contained(replace(config, steps=1).checked()).env_kwargs()
 
 
 def replay(chance, folder):

@@ -7,10 +7,10 @@ import time
 
 import pytest
 
-from gridarena_agents._cli.train import _new_run
 from gridarena_agents._parallel.pool import locked
 from gridarena_agents._policies.checkpoint import load_checkpoint
 from gridarena_agents._studies.results import read_results
+from gridarena_agents._training.resuming import new_run
 from gridarena_agents._training.run_folder import read_metrics
 from processes import run_python
 
@@ -103,6 +103,6 @@ def test_a_run_that_is_being_written_refuses_a_second_writer(cli, tmp_path):
 
 
 def test_runs_that_start_together_get_different_folders_and_unused_ones_go(tmp_path):
-    with _new_run("duel") as first, _new_run("duel") as second:
+    with new_run("duel") as first, new_run("duel") as second:
         assert (first.name, second.name) == ("duel-1", "duel-2")
     assert not list(tmp_path.iterdir())

@@ -8,7 +8,8 @@ import pytest
 from gridarena import Error
 from gridarena._base import machine
 from gridarena._viewer.playback import open_replay
-from gridarena_agents._config import GridConfig, MicroRTSConfig
+from gridarena_agents._config.grid import GridConfig
+from gridarena_agents._config.microrts import MicroRTSConfig
 from gridarena_agents._config.recipes import load_recipe
 from gridarena_agents._training.trainer import Trainer
 from griddly_lite._language.catalogue import find_game

@@ -1,24 +1,17 @@
 """The settings for µRTS: the whole game, and the tasks that give one order a step."""
 
-from dataclasses import dataclass, fields, replace
-from pathlib import Path
-from typing import Any, ClassVar, Literal, Self
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from gridarena._base.errors import (
-    InputError,
-    brief,
-    one_of,
-    real_number,
-    unknown_name,
-    whole_number,
-)
-from gridarena._base.files import user_path
-from gridarena_agents._config.training import TrainConfig
+import gymnasium
 
-SELF, PAST = "self", "past"
-# Per-unit actions: from this choice on, each product has one for each direction.
-_FIRST_PRODUCE = 7
-_PRODUCTS = ("Base", "Barracks", "Worker", "Light", "Heavy", "Ranged")
+from gridarena._base.errors import InputError, one_of, unknown_name
+from gridarena_agents._config.fields import Count, Range, Share
+from gridarena_agents._config.training import PAST, SELF, TrainConfig
+from gym_microrts import actions, load_unit_table
+
+_TYPES = load_unit_table(1).names
+_PRODUCTS = tuple(dict.fromkeys(_TYPES[one.product] for one in actions.UNIT_CHOICES if one.product))
 
 
 @dataclass(frozen=True)
@@ -27,22 +20,18 @@ class GuidanceConfig(TrainConfig):
 
     guide_reward_weight: tuple[float, ...] = ()
     """Action guidance: a second agent learns from these weights, and acts for the first."""
-    guide_shift: float = 0.2
+    guide_shift: Share = 0.2
     """For this share of the run the guide takes 95% of the steps."""
-    guide_adaptation: float = 0.7
+    guide_adaptation: Share = 0.7
     """Over this further share of the run, its part falls to the end value."""
-    guide_end: float = 0.0
+    guide_end: Share = 0.0
     """The share of the steps that the guide takes from then on."""
     positive_learning: bool = False
     """An agent does not learn from a rollout in which its rewards sum to zero."""
 
-    def checked(self) -> Self:
-        for weight in self.guide_reward_weight:
-            real_number("Each guide_reward_weight", weight)
-        for name in ("map", "warmup_map", "opponent", "warmup_opponent", "warmup_without"):
-            if not all(isinstance(entry, str) for entry in getattr(self, name, ())):
-                raise InputError(f"{name} must be names, not {brief(getattr(self, name))}.")
-        return super().checked()
+    @property
+    def added_methods(self) -> list[str]:
+        return super().added_methods + ["guidance"] * bool(self.guide_reward_weight)
 
 
 @dataclass(frozen=True)
@@ -50,18 +39,18 @@ class EnvSettings:
     map: tuple[str, ...] = ("basesWorkers8x8",)
     """Names or paths of maps, or randomWxH and variedWxH. Each episode draws one."""
     opponent: tuple[str, ...] = ("workerRushAI", "lightRushAI", "randomBiasedAI")
-    """Bots, "self", or "past" for a pool of earlier selves; dealt round the games."""
-    seat: Literal[0, 1, "random"] = "random"
+    """Players, "self", or "past" for a pool of earlier selves; dealt round the games."""
+    seat: Annotated[int | Literal["random"], Range(0, 1)] = "random"
     """The agent's seat against a bot."""
-    max_steps: int = 2000
-    """The time limit of a game, in ticks."""
-    observation: Literal["units", "planes", "planes27", "rich"] = "units"
-    """With "units" the fast per-unit policy is trained; otherwise a convolutional one."""
+    max_steps: Annotated[int | Literal["auto"], Range(1)] = "auto"
+    """The time limit of a game, in ticks. auto is 2,000 on 8×8, and grows with the map."""
+    observation: Literal["units", "planes", "planes27", "rich", "table"] = "units"
+    """units trains the fast per-unit network, table attention, and the others convolutions."""
     partial_obs: bool = False
     """Fog of war."""
     strict_masks: bool = True
     """Also mask claimed cells and committed stock."""
-    wait_ticks: int = 10
+    wait_ticks: Count = 10
     """How long a wait lasts if nothing happens."""
     skip_ticks: bool = True
     """Skip the ticks on which there is nothing to decide."""
@@ -78,6 +67,7 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
     """For the whole game."""
 
     env_id: ClassVar[str] = "MicroRTS-v0"
+    action_format: ClassVar[str] = "rows"
 
     warmup_map: tuple[str, ...] = ()
     """Maps to play first. On small ones a random policy finds the enemy, and learns to attack."""
@@ -85,62 +75,22 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
     """Bots to play first. Against those that it cannot beat yet, a policy learns only to hide."""
     warmup_without: tuple[str, ...] = ()
     """Unit types that the agent may not make meanwhile, so that it learns to use the others."""
-    warmup_steps: int = 400_000
+    warmup_steps: Count = 400_000
     """Steps on those maps and against those bots. They count toward the budget."""
-    teacher: str | None = None
-    """A bot to imitate before PPO begins."""
-    cloning_share: float = 0.2
-    """The share of the run that is spent on that."""
-    cloning_rate: float = 2e-3
-    """The learning rate meanwhile."""
-    pool_size: int = 8
+    pool_size: Annotated[int, Range(1, 100)] = 8
     """How many earlier selves "past" draws from."""
-    pool_steps: int = 1_000_000
-    """The agent replaces the oldest of them after each so many steps."""
-    redeal_steps: int | None = None
-    """After each so many steps, start new games: more against bots whose results are in doubt."""
+    pool_steps: Count = 1_000_000
+    """Every this many steps, the agent replaces the oldest of its earlier selves."""
+    redeal_steps: Annotated[int | None, Range(1)] = None
+    """Every this many steps, restart all games and reassign the opponents, giving more games to
+    those with a win rate near 50%."""
     final_reward_weight: tuple[float, ...] = ()
     """The reward weights move linearly to these."""
     final_material_weight: float | None = None
     """The material weight moves linearly to this."""
 
-    def stage(self, steps: int) -> Self:
-        if steps >= self.warmup_steps:
-            return replace(self, warmup_without=())
-        opponent = self.warmup_opponent or self.opponent
-        return replace(self, map=self.warmup_map or self.map, opponent=opponent)
-
-    def withheld_choices(self) -> list[int]:
-        firsts = [_FIRST_PRODUCE + 4 * _PRODUCTS.index(name) for name in self.warmup_without]
-        return [first + direction for first in firsts for direction in range(4)]
-
-    def going_on_from(self, before: "MicroRTSConfig", steps: int, seconds: float) -> Self:
-        """A larger budget does not send a run back to its teacher, unless that is asked for."""
-        same_lessons = (self.teacher, self.cloning_share) == (before.teacher, before.cloning_share)
-        if same_lessons and before.progress_after(steps, seconds) >= before.cloning_share:
-            share = min(self.cloning_share, self.progress_after(steps, seconds))
-            return replace(self, cloning_share=share)
-        return self
-
-    def redeals_between(self, earlier_steps: int, steps: int) -> bool:
-        period = self.redeal_steps
-        return period is not None and steps // period != earlier_steps // period
-
-    def weights_at(self, progress: float) -> tuple[list[float], float]:
-        """Of the reward parts and of the material balance."""
-        first = *self.reward_weight, self.material_weight
-        *parts, material = (
-            start + progress * (end - start)
-            for start, end in zip(first, self._final_weights(), strict=True)
-        )
-        return parts, material
-
     def checked(self) -> Self:
         super().checked()
-        if self.seat != "random":
-            whole_number('seat, unless it is "random",', self.seat, 0, 1)
-        for weight in (*self.reward_weight, self.material_weight, *self._final_weights()):
-            real_number("Each reward weight", weight)
         if len(self.final_reward_weight) not in (0, len(self.reward_weight)):
             raise InputError("final_reward_weight must have as many numbers as reward_weight.")
         if {SELF, PAST} & set(self.warmup_opponent):
@@ -151,26 +101,53 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
         can_withhold = self.observation == "units" and self.masks != "none" and not self.teacher
         if self.warmup_without and not can_withhold:
             raise InputError('warmup_without needs the observation "units", masks and no teacher.')
-        if self.teacher is not None and self.guide_reward_weight:
-            raise InputError("A run has a teacher or a guide, not both. Leave one out.")
         return self
 
-    def self_contained(self) -> Self:
-        table = self.unit_types
-        if isinstance(table, str):
-            table = str(user_path(table).absolute())
-        maps, first_maps = _embedded(self.map), _embedded(self.warmup_map)
-        return replace(self, map=maps, warmup_map=first_maps, unit_types=table)
-
     def env_kwargs(self) -> dict[str, Any]:
-        options = {field.name: getattr(self, field.name) for field in fields(EnvSettings)}
+        options = self._options_in(EnvSettings)
         if set(self.opponent) == {SELF}:
             del options["seat"]
-        if PAST in self.opponent:
-            # Only a run has a pool.
-            others = tuple(one for one in self.opponent if one != PAST)
-            options["opponent"] = others or EnvSettings.opponent
         return options
+
+    @property
+    def observation_kind(self) -> str:
+        return self.observation if self.observation in ("units", "table") else "planes"
+
+    @property
+    def opponents(self) -> tuple[str, ...]:
+        return self.opponent
+
+    @property
+    def past_selves(self) -> tuple[int, int]:
+        return self.pool_size * (PAST in self.opponent), self.pool_steps
+
+    def against(self, opponents: tuple[str, ...]) -> Self:
+        return replace(self, opponent=opponents)
+
+    def stage(self, steps: int) -> Self:
+        if steps >= self.warmup_steps:
+            return replace(self, warmup_without=())
+        opponent = self.warmup_opponent or self.opponent
+        return replace(self, map=self.warmup_map or self.map, opponent=opponent)
+
+    def withheld_choices(self) -> list[int]:
+        return [
+            value
+            for value, choice in enumerate(actions.UNIT_CHOICES)
+            if choice.product and _TYPES[choice.product] in self.warmup_without
+        ]
+
+    def redeals_between(self, earlier_steps: int, steps: int) -> bool:
+        period = self.redeal_steps
+        return period is not None and steps // period != earlier_steps // period
+
+    def schedule_rewards(self, envs: Any, progress: float) -> None:
+        first, last = (*self.reward_weight, self.material_weight), self._final_weights()
+        # Without a schedule the weights are left alone, for a wrapper may be setting them.
+        if first != last:
+            *envs.reward_weight, envs.material_weight = (
+                start + progress * (end - start) for start, end in zip(first, last, strict=True)
+            )
 
     def _final_weights(self) -> tuple[float, ...]:
         material = self.final_material_weight
@@ -186,7 +163,7 @@ class TaskOptions:
     """Names or paths of maps. Default: the task's."""
     opponent: tuple[str, ...] = ()
     """Bots, dealt round the games. Default: the task's."""
-    max_steps: int | None = None
+    max_steps: Annotated[int | None, Range(1)] = None
     """The time limit of an episode, in steps. Default: the task's."""
     reward_weight: tuple[float, ...] = ()
     """A weight for each part of the task's reward. Default: the task's."""
@@ -220,10 +197,6 @@ class TaskConfig(GuidanceConfig, TaskOptions):
         return f"MicroRTS-{self.task}-v0"
 
     def checked(self) -> Self:
-        import gymnasium
-
-        import gym_microrts  # noqa: F401 (registers the tasks)
-
         tasks = [
             spec.name.removeprefix("MicroRTS-")
             for spec in gymnasium.registry.values()
@@ -232,18 +205,25 @@ class TaskConfig(GuidanceConfig, TaskOptions):
         one_of("task", self.task, tasks)
         return super().checked()
 
-    def self_contained(self) -> Self:
-        return replace(self, map=_embedded(self.map))
-
     def env_kwargs(self) -> dict[str, Any]:
-        options = {field.name: getattr(self, field.name) for field in fields(TaskOptions)}
+        options = self._options_in(TaskOptions)
         return {name: value for name, value in options.items() if value not in (None, ())}
 
+    @property
+    def observation_kind(self) -> str:
+        return "planes" if self._family in ("UAS", "OneUnit") else "features"
 
-def _embedded(maps: tuple[str, ...]) -> tuple[str, ...]:
-    import gym_microrts
+    @property
+    def action_format(self) -> str:
+        return "unit first" if self._family == "UAS" else "one order"
 
-    return tuple(
-        str(gym_microrts.load_map(one)) if "\n" not in one and Path(one).suffix else one
-        for one in maps
-    )
+    @property
+    def opponents(self) -> tuple[str, ...]:
+        return self.opponent
+
+    def against(self, opponents: tuple[str, ...]) -> Self:
+        return replace(self, opponent=opponents)
+
+    @property
+    def _family(self) -> str:
+        return str(gymnasium.spec(self.env_id).kwargs["task"])

@@ -2,61 +2,75 @@
 
 import os
 import tomllib
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from gridarena._base.errors import InputError, unknown_name
+import griddly_lite
+from gridarena._base.errors import InputError, brief, unknown_name
 from gridarena._base.files import read_text, user_path
-from gridarena_agents._config import AnyConfig, GridConfig, TaskConfig, config_from
+from gridarena_agents._config.fields import plain
+from gridarena_agents._config.settings import Settings, config_from, normalized, relative_to
+from gridarena_agents._config.training import TrainConfig
 
+DEFAULT_RECIPE = "quickstart"
 _FOLDER = Path(__file__).parent.with_name("recipes")
 _MAX_FILE_BYTES = 1 << 20
 _VERSION = 1
 
 
-def load_recipe(name: str) -> AnyConfig:
+def read_recipe(recipe: str | os.PathLike[str]) -> Settings:
     """A bundled recipe by name, a file by path, or a grid game. Paths are relative to the file."""
-    bundled = _bundled()
-    if name not in bundled and (Path(name).suffix.lower() in (".yaml", ".yml") or name in _games()):
+    name, bundled = plain(recipe), _bundled()
+    if not isinstance(name, str):
+        raise InputError(f"A recipe is a name or a path, not {brief(recipe)}.")
+    if name in bundled:
+        return normalized(read_toml(bundled[name], "recipes"))
+    path = user_path(name)
+    if path.suffix.lower() in (".yaml", ".yml") or name in griddly_lite.game_names():
         return grid_recipe(name)
-    path = bundled.get(name, Path(name))
-    if name not in bundled and path.name == name and not path.suffix and not path.is_file():
-        raise unknown_name("recipe", name, [*bundled, *_games()])
+    if path.name == name and not path.suffix and not os.path.exists(path):  # noqa: PTH110 (never raises)
+        raise unknown_name("recipe", name, recipe_names())
+    settings = relative_to(path.parent, read_toml(path, "recipes"))
+    config = config_from({"steps": 1} | settings, path)  # It may leave the budget to the flags.
+    try:
+        config.checked()
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return settings
+
+
+def starting_point(recipe: str | os.PathLike[str] | None, given: Settings) -> tuple[str, Settings]:
+    """A name for the run, and its recipe. A game or a task that is given brings its own."""
+    if recipe in (None, DEFAULT_RECIPE):
+        if isinstance(game := given.get("game"), str):
+            return "game" if "\n" in game else Path(game).stem, grid_recipe(game)
+        if isinstance(task := given.get("task"), str):
+            return task, {"task": task, "steps": 500_000}
+    settings = read_recipe(recipe or DEFAULT_RECIPE)
+    return Path(recipe or DEFAULT_RECIPE).stem, settings
+
+
+def load_recipe(name: str) -> TrainConfig:
+    return config_from(read_recipe(name))
+
+
+def grid_recipe(game: str) -> Settings:
+    return {"game": game, "steps": 3_000_000, "minutes": 1.7}
+
+
+def read_toml(path: Path, what: str) -> dict[str, Any]:
     text = read_text(path, _MAX_FILE_BYTES)
     try:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: this is not valid TOML: {error}.") from None
     if values.pop("version", _VERSION) != _VERSION:
-        raise InputError(f"{path}: this gridarena reads recipes of version {_VERSION}. Upgrade it.")
-    config = config_from(values, path)
-    try:
-        # A recipe may leave the budget to the flags.
-        replace(config, steps=1 if config.steps is None else config.steps).checked()
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    if isinstance(config, GridConfig):
-        return replace(config, game=_beside(path, str(config.game)))
-    if isinstance(config, TaskConfig):
-        return replace(config, map=tuple(_beside(path, one) for one in config.map))
-    maps, first_maps = (
-        tuple(_beside(path, one) for one in names) for names in (config.map, config.warmup_map)
-    )
-    config = replace(config, warmup_map=first_maps)
-    table = config.unit_types
-    return replace(
-        config, map=maps, unit_types=_beside(path, table) if isinstance(table, str) else table
-    )
+        raise InputError(f"{path}: this gridarena reads {what} of version {_VERSION}. Upgrade it.")
+    return values
 
 
-def grid_recipe(game: str) -> GridConfig:
-    return GridConfig(game=game, steps=3_000_000, minutes=1.7)
-
-
-def _games() -> list[str]:
-    from griddly_lite._language.catalogue import game_names
-
-    return game_names()
+def recipe_names() -> list[str]:
+    return [*_bundled(), *griddly_lite.game_names()]
 
 
 def catalogue() -> list[dict[str, object]]:
@@ -68,10 +82,3 @@ def catalogue() -> list[dict[str, object]]:
 
 def _bundled() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
-
-
-def _beside(recipe: Path, entry: str) -> str:
-    if "\n" in entry or not Path(entry).suffix:
-        return entry
-    path = recipe.parent / user_path(entry)
-    return str(path) if os.path.isfile(path) else entry  # noqa: PTH113 (never raises)

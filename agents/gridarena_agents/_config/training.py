@@ -3,90 +3,168 @@
 import math
 import os
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
-from typing import Any, Literal, Self, TypeAlias, get_args, get_origin
+from dataclasses import dataclass, field, fields, replace
+from typing import Annotated, Any, Literal, Self
 
-from gridarena._base.errors import InputError, flag, one_of, real_number, whole_number
+from gridarena._base.errors import InputError
 from gridarena._base.machine import usable_cores
+from gridarena_agents._config.fields import (
+    Count,
+    Options,
+    Positive,
+    Range,
+    Share,
+    Weight,
+    check_field,
+    field_types,
+)
 
-Masks: TypeAlias = Literal["full", "partial", "naive", "none"]
+SELF, PAST = "self", "past"
+# Arguments of `make_vec` that the trainer chooses, or that change what a step means to it.
+RESERVED_ENV_OPTIONS = frozenset(
+    {"id", "num_envs", "vectorization_mode", "vector_kwargs", "wrappers"}
+    | {"autoreset_mode", "copy", "threads", "teacher"}
+)
+# These write files or open windows, so they stay with the run and do not follow its agent.
+TRAINING_ONLY_ENV_OPTIONS = frozenset({"record", "render_mode"})
 
 
 @dataclass(frozen=True)
 class TrainConfig(ABC):
-    steps: int | None = None
+    steps: Annotated[int | None, Range(1, 10**18)] = None
     """Steps to train for, over all slots. The schedules run over them, so a seed repeats a run."""
-    minutes: float | None = None
+    minutes: Annotated[float | None, Range(1e-6)] = None
     """Stop after this long. Without a number of steps, the schedules run over this time."""
-    seed: int = 1
+    seed: Annotated[int | None, Range(0, 2**32 - 1)] = None
+    """Default: a new random one, which the run stores."""
     device: str = "cpu"
     """Where the network runs: cpu, cuda or cuda:N."""
     half_precision: bool = False
     """Run the network in bfloat16."""
-    threads: int | None = None
+    threads: Annotated[int | None, Range(1, 1024)] = None
     """Threads for the games and for torch. Default: the cores (of this rank), up to 8."""
     network: str = "auto"
-    """Ours, or a paper's: small, impala, encoder-decoder, shallow, mining, mlp or pooled."""
-    width: int = 128
+    """A registered network, such as recurrent, attention or impala. auto suits the observation."""
+    width: Annotated[int, Range(2, 8192)] = 128
     """The size of the network's hidden layers."""
-    masks: Masks = "full"
-    """partial: only the unit and the action type. naive: for acting, but not for learning."""
-    invalid_penalty: float = 0.0
+    method: str = "ppo"
+    """A registered method. A teacher, a guide or curiosity is added to it."""
+    wrappers: tuple[str, ...] = ()
+    """Registered wrappers of the training environment, innermost first."""
+    masks: str = "full"
+    """A registered mask transform: full, none, naive (masks for acting, but not for learning),
+    partial (only the unit and the action type), or your own."""
+    options: Options = field(default_factory=dict, hash=False)
+    """Options of the network, method, wrappers and mask transform. Each gets those it takes."""
+    env_options: Options = field(default_factory=dict, hash=False)
+    """Options of the environment that have no flag of their own, such as frame_skip=2."""
+    invalid_penalty: Weight = 0.0
     """Taken from the reward for each invalid order."""
-    num_envs: int = 256
-    rollout_steps: int = 32
+    teacher: str | None = None
+    """A player to imitate before PPO begins."""
+    cloning_share: Share = 0.2
+    """Fraction of the run spent imitating the teacher before PPO starts."""
+    cloning_rate: Share = 2e-3
+    """The learning rate while imitating the teacher."""
+    curiosity: Weight = 0.0
+    """Random network distillation: the weight of its advantage, beside 1 for the game's."""
+    num_envs: Annotated[int, Range(1, 1 << 20)] = 256
+    """Slots that are played at once."""
+    rollout_steps: Annotated[int, Range(2, 1 << 20)] = 32
     """Steps of each slot between two updates."""
-    epochs: int = 2
-    minibatch_steps: int = 1024
+    epochs: Annotated[int, Range(1, 1000)] = 2
+    """Passes over each rollout."""
+    minibatch_steps: Count = 1024
+    """Steps in each minibatch."""
     optimizer: Literal["adam", "rmsprop"] = "adam"
-    learning_rate: float = 1e-3
-    final_fraction: float = 0.1
-    """The learning rate falls linearly to this share of its start."""
-    entropy_weight: float = 0.01
-    final_entropy_fraction: float = 0.1
-    """The entropy weight falls linearly to this share of its start."""
-    discount: float = 0.998
-    gae_lambda: float = 0.99
+    learning_rate: Share = 1e-3
+    final_fraction: Share = 0.1
+    """The learning rate falls linearly to this fraction of its start."""
+    entropy_weight: Weight = 0.01
+    final_entropy_fraction: Share = 0.1
+    """The entropy weight falls linearly to this fraction of its start."""
+    discount: Share = 0.998
+    gae_lambda: Share = 0.99
     discount_per: Literal["tick", "step"] = "tick"
     """How often the discount and lambda apply."""
     normalize_advantages: bool = True
-    """In each minibatch."""
+    """Normalize the advantages in each minibatch."""
     ratio_per: Literal["unit", "step"] = "unit"
-    """Whether each unit's order has a probability ratio of its own."""
-    clip: float = 0.2
+    """Whether each unit's order has a probability ratio of its own, or each step has one."""
+    clip: Positive = 0.2
+    """How far from 1 a probability ratio may move before PPO clips it."""
     clip_value: bool = False
     """Clip the change in value too."""
-    value_weight: float = 0.5
+    value_weight: Weight = 0.5
     """The weight of half the squared error of the value."""
-    max_grad_norm: float = 0.5
-    recent_episodes: int = 200
+    max_grad_norm: Positive = 0.5
+    recent_episodes: Annotated[int, Range(1, 1_000_000)] = 200
     """The metrics are means over this many episodes against each opponent."""
-    save_seconds: float = 30.0
+    save_seconds: Weight = 30.0
     """Time between checkpoints."""
-    video_seconds: float | None = None
+    keep_steps: Annotated[int | None, Range(1)] = None
+    """Every this many steps, keep a numbered checkpoint in the run's checkpoints folder."""
+    video_seconds: Annotated[float | None, Range(0)] = None
     """Film an episode this often, and at the end, into the run's folder. Needs the video extra."""
-    eval_games: int = 200
-    """Games against each bot, or on each level, when training has ended; 0 for none."""
+    eval_games: Annotated[int, Range(0, 1_000_000)] = 200
+    """Games against each opponent, or on each level, when training has ended; 0 for none."""
     eval_without_masks: bool = False
     """Remove the masks for those games."""
 
     def checked(self) -> Self:
         """The environment checks names and paths when it is made."""
+        types = field_types(type(self))
+        for one in fields(self):
+            check_field(one.name, getattr(self, one.name), types[one.name])
         if self.steps is None and self.minutes is None:
             raise InputError("The run has no budget. Give steps or minutes.")
-        for field in fields(self):
-            name, value = field.name, getattr(self, field.name)
-            if value is None and type(None) in get_args(field.type):
-                continue
-            if name in _WHOLE_NUMBERS:
-                whole_number(name, value, *_WHOLE_NUMBERS[name])
-            elif name in _REAL_NUMBERS:
-                real_number(name, value, *_REAL_NUMBERS[name])
-            elif field.type is bool:
-                flag(name, value)
-            elif get_origin(field.type) is Literal and name != "seat":
-                one_of(name, value, get_args(field.type))
+        for name in self.env_options:
+            if name in types:
+                raise InputError(f"{name} is a setting of its own. Take it out of env_options.")
+            if name in RESERVED_ENV_OPTIONS:
+                raise InputError(f"The trainer chooses {name}. Take it out of env_options.")
+        if len(self.added_methods) > 1:
+            raise InputError("A run has a teacher or a guide or curiosity. Give only one of them.")
         return self
+
+    @property
+    @abstractmethod
+    def env_id(self) -> str: ...
+
+    @abstractmethod
+    def env_kwargs(self) -> dict[str, Any]:
+        """The options of the environment that the agent plays in."""
+
+    @property
+    @abstractmethod
+    def observation_kind(self) -> str:
+        """As in `NetworkSpec`."""
+
+    @property
+    @abstractmethod
+    def action_format(self) -> str:
+        """As in `NetworkSpec`."""
+
+    @property
+    def tile(self) -> int:
+        """As in `NetworkSpec`."""
+        return 0
+
+    @property
+    def opponents(self) -> tuple[str, ...]:
+        """Dealt round the games. Empty where the environment chooses, or has none."""
+        return ()
+
+    @property
+    def players(self) -> list[str]:
+        """Everyone who takes part at some point of the run, apart from the agent's own selves."""
+        named = (*self.opponents, *self.stage(0).opponents, self.teacher)
+        return [name for name in dict.fromkeys(named) if name and name not in (SELF, PAST)]
+
+    @property
+    def added_methods(self) -> list[str]:
+        """The methods that other settings call for."""
+        return ["cloning"] * (self.teacher is not None) + ["curiosity"] * bool(self.curiosity)
 
     @property
     def thread_count(self) -> int:
@@ -94,15 +172,8 @@ class TrainConfig(ABC):
         return self.threads or max(1, min(8, usable_cores() // ranks_here))
 
     @property
-    @abstractmethod
-    def env_id(self) -> str: ...
-
-    @abstractmethod
-    def env_kwargs(self) -> dict[str, Any]: ...
-
-    @abstractmethod
-    def self_contained(self) -> Self:
-        """With the text of files in place of their paths, so that the run can be moved."""
+    def slots(self) -> int:
+        return self.num_envs
 
     def progress_after(self, steps: int, seconds: float) -> float:
         """The point of the schedules, from 0 to 1."""
@@ -116,30 +187,31 @@ class TrainConfig(ABC):
         """Entries of a stage's masks that the agent may not choose, though they are legal."""
         return []
 
+    def redeals_between(self, earlier_steps: int, steps: int) -> bool:
+        return False
+
+    def against(self, opponents: tuple[str, ...]) -> Self:
+        return self
+
+    def schedule_rewards(self, envs: Any, progress: float) -> None:  # noqa: B027 (optional)
+        """Sets the reward weights of an unwrapped environment for this point of the run."""
+
     @property
-    def slots(self) -> int:
-        return self.num_envs
+    def past_selves(self) -> tuple[int, int]:
+        """The size of the pool of earlier selves, and the steps between two additions to it."""
+        return 0, 1
 
+    def going_on_from(self, before: "TrainConfig", steps: int, seconds: float) -> Self:
+        """A larger budget does not send a run back to its teacher, unless that is asked for."""
+        same_lessons = (self.teacher, self.cloning_share) == (before.teacher, before.cloning_share)
+        had_ended = before.progress_after(steps, seconds) >= before.cloning_share
+        if self.teacher and same_lessons and had_ended:
+            share = min(self.cloning_share, self.progress_after(steps, seconds))
+            return replace(self, cloning_share=share)
+        return self
 
-_WHOLE_NUMBERS: dict[str, tuple[int, int | None]] = {
-    "steps": (1, 10**18),
-    "seed": (0, 2**32 - 1),
-    "threads": (1, 1024),
-    "width": (2, 8192),
-    "num_envs": (1, 1 << 20),
-    "rollout_steps": (2, 1 << 20),
-    "epochs": (1, 1000),
-    "recent_episodes": (1, 1_000_000),
-    "eval_games": (0, 1_000_000),
-    "pool_size": (1, 100),
-    **dict.fromkeys(["minibatch_steps", "max_steps", "wait_ticks"], (1, None)),
-    **dict.fromkeys(["warmup_steps", "pool_steps", "redeal_steps"], (1, None)),
-}
-_REAL_NUMBERS = {
-    **dict.fromkeys(["final_fraction", "final_entropy_fraction", "learning_rate"], (0.0, 1.0)),
-    **dict.fromkeys(["discount", "gae_lambda", "cloning_share", "cloning_rate"], (0.0, 1.0)),
-    **dict.fromkeys(["guide_shift", "guide_adaptation", "guide_end"], (0.0, 1.0)),
-    **dict.fromkeys(["minutes", "clip", "max_grad_norm"], (1e-6, 1e30)),
-    **dict.fromkeys(["entropy_weight", "value_weight"], (0.0, 1e30)),
-    **dict.fromkeys(["invalid_penalty", "curiosity", "save_seconds", "video_seconds"], (0.0, 1e30)),
-}
+    def _options_in(self, kind: type) -> dict[str, Any]:
+        """The settings that `kind` declares, and the other options that go with the agent."""
+        others = self.env_options.keys() - TRAINING_ONLY_ENV_OPTIONS
+        own = {one.name: getattr(self, one.name) for one in fields(kind)}
+        return own | {name: self.env_options[name] for name in sorted(others)}

@@ -1,23 +1,25 @@
-"""Who can enter a league: a bot by name, a run or checkpoint, or a class in a jar."""
+"""Who plays in a league, and the copies of their files that the league keeps."""
 
 import hashlib
+import inspect
 import os
-from dataclasses import dataclass
-from functools import cache
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from gridarena._base.errors import InputError, one_of
-from gridarena._base.files import read_bytes, user_path
-from gridarena._core.batch import Policy
-from gridarena._core.registry import CHAMPION
-from gridarena_agents._policies.shipped import CHAMPION_FILE, is_champion
-from gym_microrts._play.bots import BOT_NAMES, BUILT_IN
-from gym_microrts._play.jar_bot import Bot
+import gym_microrts
+from gridarena._base.errors import InputError
+from gridarena._base.files import read_bytes, user_path, write_atomically
+from gridarena_agents._config.players import (
+    CHAMPION,
+    CHAMPION_FILE,
+    Player,
+    allowed_code,
+    find_player,
+    reserved_names,
+)
 
-if TYPE_CHECKING:
-    from gridarena_agents._policies.checkpoint import Checkpoint
-
+ENTRANTS = "entrants"
 _MAX_FILE_BYTES = 1 << 31
 
 
@@ -25,66 +27,85 @@ _MAX_FILE_BYTES = 1 << 31
 class Entrant:
     name: str
     source: str
-    """A bot's name, the champion's, or the absolute path of a checkpoint or a jar."""
+    """A built-in name, the name of a Python object, or the absolute path of a file."""
     class_name: str = ""
+    """In a jar or a Python file."""
     digest: str = ""
     """Of the file. A run that has trained on is another entrant."""
+    code: str = ""
+    """For a Python object that was given without a file, a digest of its source."""
 
     @classmethod
     def named(cls, text: str) -> "Entrant":
-        if text in BOT_NAMES:
-            return cls(text, text)
-        if is_champion(Path(text)):
-            return cls(CHAMPION, CHAMPION, digest=_digest(CHAMPION_FILE))
-        jar, separator, class_name = text.rpartition(".jar:")
-        path = user_path(jar + ".jar" if separator else text)
-        if not separator and path.name == text and not os.path.exists(path):  # noqa: PTH110 (never raises)
-            one_of("bot or run", text, (*BOT_NAMES, CHAMPION))
-        if not separator and path.suffix == ".jar":
-            raise InputError(f"{path}: name the bot's class too, like {path}:my.package.MyBot.")
-        file = path / "checkpoint.safetensors" if os.path.isdir(path) else path  # noqa: PTH112 (never raises)
-        digest = _digest(file)
-        if separator:
-            name = f"{path.stem}:{class_name.rpartition('.')[2]}"
-            return cls(name, str(file.resolve()), class_name, digest)
-        return cls(path.as_posix(), str(file.resolve()), digest=digest)
+        player = find_player(text)
+        if hasattr(player.code, "env_id"):
+            raise InputError(f"A league stores its agents' files. Give the path of {text}.")
+        if player.file is None:
+            return cls(text, text, code=_digest_of_code(player.code) if player.code else "")
+        digest = _digest(player.file)
+        if text == CHAMPION:
+            return cls(text, text, digest=digest)
+        source = str(player.file.resolve())
+        if player.kind == "agent":
+            name = user_path(text).as_posix()
+            return cls(f"./{name}" if name in reserved_names() else name, source, digest=digest)
+        file = player.file.stem if player.kind == "jar" else player.file.name
+        return cls(f"{file}:{player.member.rpartition('.')[2]}", source, player.member, digest)
+
+    def player(self, folder: Path) -> Player:
+        """From its own file if that is as it was, and otherwise from the league's copy."""
+        if not self.digest:
+            if self.code and self.source not in allowed_code:
+                raise InputError(
+                    f"{self.name} entered the league as a Python object. Give it again, so that it "
+                    "can play the new games."
+                )
+            return find_player(self.source)
+        if self._file.suffix == ".py":
+            player = find_player(f"{self.source}:{self.class_name}")
+            files = [player.file or self._file]
+        else:
+            player = Player(self.name, "jar" if self.class_name else "agent", None, self.class_name)
+            files = [self._file, self._copy_in(folder)]
+        for file in files:
+            if os.path.isfile(file) and _digest(file) == self.digest:  # noqa: PTH113 (never raises)
+                return replace(player, name=self.name, file=file)
+        kept = self._copy_in(folder)
+        raise InputError(
+            f"{self.source} has changed or gone since {self.name} entered the league. Restore it"
+            f"{f' from {kept}' if kept.exists() else ''}, or start another league with --out."
+        )
+
+    def checkpoint(self, folder: Path) -> Path | None:
+        """Of an agent, as far as it is still there."""
+        if self.class_name or not self.digest:
+            return None
+        return next((one for one in (self._copy_in(folder), self._file) if one.is_file()), None)
+
+    def store_in(self, folder: Path) -> None:
+        if self.digest and not (copy := self._copy_in(folder)).exists():
+            copy.parent.mkdir(exist_ok=True)
+            file = self.player(folder).file
+            write_atomically(copy, read_bytes(file or self._file, _MAX_FILE_BYTES))
 
     @property
     def _file(self) -> Path:
         return CHAMPION_FILE if self.source == CHAMPION else Path(self.source)
 
-    def require_unchanged(self) -> None:
-        if self.digest and _digest(self._file) != self.digest:
-            raise InputError(
-                f"{self.source} has changed since {self.name} entered the league. Restore it, or "
-                "start another league with --out."
-            )
-
-    def player(self, seed: int, budget_ms: float) -> str | Bot | Policy:
-        """A bot that throws sits out the game, as in a competition."""
-        if self.class_name:
-            return Bot.from_jar(self.source, self.class_name, budget_ms=budget_ms, on_error="warn")
-        if self.source in BUILT_IN:
-            return self.source
-        if not self.digest:
-            return Bot(self.source, budget_ms=budget_ms, on_error="warn")
-        import torch
-
-        from gridarena_agents._policies.policy import TrainedPolicy
-
-        torch.set_num_threads(1)
-        checkpoint = _checkpoint(self._file, self.digest)
-        if checkpoint.env_id != "MicroRTS-v0":
-            raise InputError(f"{self.name} plays {checkpoint.env_id}. A league plays MicroRTS-v0.")
-        return TrainedPolicy(checkpoint, self.name, torch.device("cpu"), False, True, seed)
+    def _copy_in(self, folder: Path) -> Path:
+        name = "".join(filter(str.isalnum, self.digest[:16]))
+        return folder / ENTRANTS / f"{name}{self._file.suffix}"
 
 
 def _digest(file: Path) -> str:
     return hashlib.sha256(read_bytes(file, _MAX_FILE_BYTES)).hexdigest()
 
 
-@cache
-def _checkpoint(file: Path, digest: str) -> "Checkpoint":
-    from gridarena_agents._policies.policy import load_agent
-
-    return load_agent(file)
+def _digest_of_code(player: object) -> str:
+    """Function by function, for in a notebook a class has no source."""
+    kind = player if isinstance(player, type) else type(player)
+    sources = [repr(player) if isinstance(player, gym_microrts.Bot) else ""]
+    for function in filter(inspect.isfunction, [player, *vars(kind).values()]):
+        with suppress(OSError):
+            sources.append(inspect.getsource(function))
+    return hashlib.sha256(ascii(sources).encode()).hexdigest()

@@ -2,17 +2,22 @@
 
 import hashlib
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 from rich.progress import track
 
 from gridarena._base.errors import InputError
+from gridarena_agents._config.microrts import MicroRTSConfig
+from gridarena_agents._config.players import Player
 from gridarena_agents._league.store import Fixture, League, Outcome, add_game
 from gridarena_agents._parallel.pool import outcomes, stop_requests
+from gridarena_agents._parallel.threads import torch_threads
+from gridarena_agents._policies.players import make_player
 from gym_microrts import play_match
 
 
@@ -26,26 +31,32 @@ def fixtures(league: League) -> list[Fixture]:
     ]
 
 
-def try_out(league: League, missing: list[Fixture]) -> None:
-    """One tick for each entrant on each map, so that a mistake shows before any game is played."""
+def try_out(league: League, missing: list[Fixture], folder: Path) -> dict[str, Player]:
+    """Those with games to play. Each plays a tick on each map first, so that a mistake shows."""
     brief = replace(league, terms=replace(league.terms, max_steps=1))
     pairs = dict.fromkeys((name, one.map) for one in missing for name in (one.first, one.second))
-    for name in dict.fromkeys(name for name, _ in pairs):
-        league.entrants[name].require_unchanged()
+    players = {name: league.entrants[name].player(folder) for name in dict(pairs.keys())}
     for name, layout in pairs:
         try:
-            _play(Fixture(name, name, layout, 0), lambda: False, brief)
+            outcome = _play(Fixture(name, name, layout, 0), lambda: False, brief, players)
+            if outcome.error and players[name].kind == "agent":
+                raise InputError(outcome.error)
         except InputError as error:
             raise InputError(f"{name} cannot play on {layout}: {error}") from None
+    return players
 
 
 def play_games(
-    league: League, missing: list[Fixture], folder: Path, workers: int
+    league: League,
+    players: Mapping[str, Player],
+    missing: list[Fixture],
+    folder: Path,
+    workers: int,
 ) -> dict[Fixture, Outcome]:
     """Fewer than all, if Ctrl-C or SIGTERM came."""
     played, console = {}, Console(stderr=True)
     with stop_requests() as stop:
-        games = outcomes(partial(_play, league=league), missing, workers, stop)
+        games = outcomes(partial(_play, league=league, players=players), missing, workers, stop)
         for fixture, outcome in track(
             games, f"{len(missing)} games", len(missing), console=console
         ):
@@ -54,21 +65,29 @@ def play_games(
     return played
 
 
-def _play(fixture: Fixture, stopped: Callable[[], bool], league: League) -> Outcome:
+def _play(
+    fixture: Fixture, stopped: Callable[[], bool], league: League, players: Mapping[str, Player]
+) -> Outcome:
     """A round has one seed for each map, so a generated map is the same for all its games."""
     terms = league.terms
     digest = hashlib.sha256(ascii((terms.seed, fixture.map, fixture.round)).encode()).digest()
     seed = int.from_bytes(digest[:7], "little")
     first, second = (
-        league.entrants[name].player(seed + seat, terms.budget_ms)
+        make_player(
+            players[name], seed + seat, env_id=MicroRTSConfig.env_id, budget_ms=terms.budget_ms
+        )
         for seat, name in enumerate((fixture.first, fixture.second))
     )
-    result = play_match(
-        first,
-        second,
-        league.maps[fixture.map],
-        max_steps=terms.max_steps,
-        seed=seed,
-        partial_obs=terms.partial_obs,
-    )
-    return Outcome(result.winner, result.ticks)
+    limit: Any = terms.max_steps
+    # Games run side by side, and should not depend on the number of workers.
+    with torch_threads(1):
+        result = play_match(
+            first,
+            second,
+            league.maps[fixture.map],
+            max_steps=limit,
+            seed=seed,
+            on_error="lose",
+            **terms.rules,
+        )
+    return Outcome(result.winner, result.ticks, result.ending, result.digest, result.error)

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -24,20 +25,39 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 class Standings:
     def __init__(self, names: Sequence[str], games: Mapping[Fixture, Outcome]) -> None:
         index = {name: number for number, name in enumerate(names)}
-        wins, draws = np.zeros((2, len(names), len(names)), int)
+        wins, draws, timeouts, distinct = np.zeros((4, len(names), len(names)), int)
+        evidence = np.zeros((len(names), len(names)))
+        series = defaultdict(list)
         for fixture, outcome in games.items():
             if fixture.first in index and fixture.second in index:
-                seats = index[fixture.first], index[fixture.second]
+                series[index[fixture.first], index[fixture.second], fixture.map].append(outcome)
+        for (*seats, _), outcomes in series.items():
+            pair, count = (seats[0], seats[1]), _distinct(outcomes)
+            distinct[pair] += count
+            # Together they weigh as much as the distinct ones, so repeats add no evidence.
+            weight = count / len(outcomes)
+            for outcome in outcomes:
                 if outcome.winner < 0:
-                    draws[seats] += 1
+                    draws[pair] += 1
+                    timeouts[pair] += outcome.ending == "timeout"
+                    evidence[seats, seats[::-1]] += weight / 2
                 else:
                     wins[seats[outcome.winner], seats[1 - outcome.winner]] += 1
-        draws += draws.T
-        ratings = _ratings(wins + draws / 2 + _PRIOR)
+                    evidence[seats[outcome.winner], seats[1 - outcome.winner]] += weight
+        ratings = _ratings(evidence + _PRIOR)
         order = np.argsort(-ratings.round(6), kind="stable")
         self._names = [names[number] for number in order]
         self._ratings = ratings[order]
-        self._wins, self._draws = wins[np.ix_(order, order)], draws[np.ix_(order, order)]
+        self._wins, self._evidence, self._draws, self._timeouts, self._distinct = (
+            one[np.ix_(order, order)]
+            for one in (
+                wins,
+                evidence,
+                draws + draws.T,
+                timeouts + timeouts.T,
+                distinct + distinct.T,
+            )
+        )
         self._points = self._wins + self._draws / 2
 
     def rows(self) -> list[dict[str, Any]]:
@@ -54,6 +74,8 @@ class Standings:
                 "wins": int(self._wins[row].sum()),
                 "draws": int(self._draws[row].sum()),
                 "losses": int(self._wins[:, row].sum()),
+                "timeouts": int(self._timeouts[row].sum()),
+                "distinct": int(self._distinct[row].sum()),
             }
             for row, name in enumerate(self._names)
         ]
@@ -92,7 +114,7 @@ class Standings:
 
     def _intervals(self) -> Array:
         """Draws each pair's true score from its posterior, and rates again."""
-        random, points = np.random.default_rng(0), self._points + _PRIOR
+        random, points = np.random.default_rng(0), self._evidence + _PRIOR
         samples = []
         for _ in range(_RESAMPLES):
             drawn = random.gamma(points) + 1e-9
@@ -108,6 +130,12 @@ def as_csv(rows: Sequence[Mapping[str, Any]]) -> bytes:
         name = row["entrant"]
         writer.writerow({**row, "entrant": "'" * name.startswith(_FORMULA_STARTS) + name})
     return text.getvalue().encode("utf-8-sig", errors="backslashreplace")
+
+
+def _distinct(outcomes: Sequence[Outcome]) -> int:
+    """A game without a digest is taken for any other that has the same winner and length."""
+    known = {one.digest: one[:2] for one in outcomes if one.digest}
+    return len(known) + len({one[:2] for one in outcomes if not one.digest} - set(known.values()))
 
 
 def _ratings(points: Array) -> Array:

@@ -3,14 +3,15 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gridarena._base.errors import Error, InputError, flag, real_number, whole_number
 from gridarena._base.files import parse_json, read_bytes, read_text, write_atomically
 from gridarena_agents._league.entrants import Entrant
+from gridarena_agents._policies.rules import USUAL_RULES
 
-_VERSION = 1
-_DESCRIPTION, _GAMES = "league.json", "games.jsonl"
+_VERSION = 2
+DESCRIPTION, GAMES = "league.json", "games.jsonl"
 _MAX_FILE_BYTES = 1 << 30
 
 
@@ -18,16 +19,26 @@ _MAX_FILE_BYTES = 1 << 30
 class Terms:
     """What must stay the same for the games to be comparable."""
 
-    max_steps: int = 4000
+    max_steps: int | str = "auto"
     partial_obs: bool = False
     budget_ms: float = 100.0
     seed: int = 0
+    unit_types: int | str = 1
+    """A version, or the text of a file."""
+    conflict_strategy: int | None = None
 
     def __post_init__(self) -> None:
-        whole_number("max_steps", self.max_steps, 1, 10**9)
+        if self.max_steps != "auto":
+            whole_number("max_steps", self.max_steps, 1, 10**9)
         flag("partial_obs", self.partial_obs)
         real_number("budget_ms", self.budget_ms, 0.01, 1e6)
         whole_number("seed", self.seed, 0)
+        if not isinstance(self.unit_types, str):
+            whole_number("unit_types", self.unit_types, 1, 3)
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in USUAL_RULES}
 
 
 class Fixture(NamedTuple):
@@ -41,6 +52,12 @@ class Outcome(NamedTuple):
     winner: int
     """0 or 1, or −1 for a draw."""
     ticks: int
+    ending: str = ""
+    """win, timeout, both fell or crash."""
+    digest: str = ""
+    """Equal for identical games. Those of version 1 have none."""
+    error: str = ""
+    """What the loser threw."""
 
 
 @dataclass
@@ -53,11 +70,11 @@ class League:
 
     def save(self, folder: Path) -> None:
         text = json.dumps({"version": _VERSION, **asdict(self)}, indent=2)
-        write_atomically(folder / _DESCRIPTION, text.encode() + b"\n")
+        write_atomically(folder / DESCRIPTION, text.encode() + b"\n")
 
 
 def load_league(folder: Path) -> League | None:
-    path = folder / _DESCRIPTION
+    path = folder / DESCRIPTION
     if not path.exists():
         return None
     stored = parse_json(read_text(path, _MAX_FILE_BYTES), path)
@@ -80,16 +97,26 @@ def load_league(folder: Path) -> League | None:
     raise InputError(f"{path}: this league has version {stored['version']}. Upgrade gridarena.")
 
 
-def load_games(folder: Path) -> dict[Fixture, Outcome]:
+def load_games(folder: Path, max_steps: int | str = 0) -> dict[Fixture, Outcome]:
     """A last line that a crash has cut short is dropped."""
-    path, games = folder / _GAMES, {}
+    path, games = folder / GAMES, {}
     content = read_bytes(path, _MAX_FILE_BYTES) if path.exists() else b""
     *lines, cut_short = content.split(b"\n")
     for number, line in enumerate(lines, start=1):
         try:
             row = json.loads(line)
             fixture = Fixture(*(row[key] for key in Fixture._fields))
-            games[fixture] = Outcome(whole_number("winner", row["winner"], -1, 1), row["ticks"])
+            winner, ticks = (
+                whole_number("winner", row["winner"], -1, 1),
+                whole_number("ticks", row["ticks"], 0),
+            )
+            # Version 1 stored no ending.
+            ending = "win" if winner >= 0 else "timeout" if ticks == max_steps else "both fell"
+            texts = (
+                str(row.get(key, usual))
+                for key, usual in (("ending", ending), ("digest", ""), ("error", ""))
+            )
+            games[fixture] = Outcome(winner, ticks, *texts)
         except (LookupError, RecursionError, TypeError, ValueError) as error:
             raise InputError(
                 f"{path}:{number}: this is not a game ({error!r}). Delete the line to replay it."
@@ -102,7 +129,7 @@ def load_games(folder: Path) -> dict[Fixture, Outcome]:
 def add_game(folder: Path, fixture: Fixture, outcome: Outcome) -> None:
     line = json.dumps(fixture._asdict() | outcome._asdict()) + "\n"
     try:
-        with (folder / _GAMES).open("ab") as file:
+        with (folder / GAMES).open("ab") as file:
             file.write(line.encode())
     except OSError as error:
-        raise Error(f"{folder / _GAMES}: cannot be written: {error.strerror}.") from None
+        raise Error(f"{folder / GAMES}: cannot be written: {error.strerror}.") from None

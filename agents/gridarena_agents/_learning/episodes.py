@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridarena._core.batch import Array
-from gridarena_agents._config import PAST, SELF, Masks
-from gridarena_agents._learning.masking import Decision
-from gridarena_agents._networks.action_formats import ActionFormat, Info
+from gridarena_agents._config.training import PAST, SELF
+from gridarena_agents._learning.acting import Agent, Decision
+from gridarena_agents._networks.action_formats import Info
 
+GAME_REWARD = "game_reward"
+"""Where there are wrappers, the key in `info` of the reward as the game gave it."""
 # By `info["invalid_action"]`, from 1: no unit, another owner's unit, a busy unit.
 _INVALID_KINDS = ("invalid/null", "invalid/owner", "invalid/busy")
 
@@ -21,56 +23,70 @@ class Episode:
     """Named as their means are among the metrics. The reward leaves any penalty out."""
 
 
+def invalid_orders(
+    agent: Agent, decision: Decision, decided: Array, info_after: Info
+) -> dict[str, Array]:
+    """By kind, for all slots. `decided` marks the decision's slots. A task judges for itself."""
+    if "invalid_action" in info_after:
+        kinds = enumerate(_INVALID_KINDS, start=1)
+        return {name: (info_after["invalid_action"] == kind) & decided for kind, name in kinds}
+    if not agent.transform.allows_invalid:
+        return {}
+    inputs, counts = decision.inputs, np.zeros(len(decided))
+    by_actor = agent.network.action_format.invalid(inputs.legal, decision.actions, info_after)
+    counts[decided] = np.bincount(inputs.states.cpu().numpy(), by_actor.cpu().numpy())
+    return {"invalid/orders": counts}
+
+
 class EpisodeStats:
-    def __init__(self, slots: int, regime: Masks) -> None:
-        self._can_err = regime in ("partial", "none")
-        self._invalid_names: tuple[str, ...] = ()
-        self._totals = np.zeros((slots, 2 + len(_INVALID_KINDS)))
-
-    @property
-    def ticks(self) -> Array:
+    def __init__(self, slots: int) -> None:
+        self._slots = slots
+        self.totals: dict[str, Array] = {}
         """Of each slot's episode so far."""
-        return self._totals[:, 1]
 
-    def invalid_orders(
-        self, controls: ActionFormat, decision: Decision, decided: Array, info_after: Info
-    ) -> Array:
-        """[slots, kinds]. `decided` marks the decision's slots. A task judges for itself."""
-        if "invalid_action" in info_after:
-            self._invalid_names = _INVALID_KINDS
-            return np.asarray(info_after["invalid_action"][:, np.newaxis] == np.arange(1, 4))
-        counts = np.zeros((len(decided), int(self._can_err)))
-        if self._can_err:
-            self._invalid_names = ("invalid/orders",)
-            by_actor = controls.invalid(decision.legal, decision.actions, info_after).cpu().numpy()
-            counts[decided, 0] = np.bincount(decision.inputs.states.cpu().numpy(), by_actor)
-        return counts
+    def add(self, rewards: Array, info: Info, played: Array, invalid: Mapping[str, Array]) -> None:
+        amounts = {
+            "episode_reward": info.get(GAME_REWARD, rewards),
+            "episode_ticks": info.get("elapsed_ticks", played),
+            **{name: counts * played for name, counts in invalid.items()},
+        }
+        if GAME_REWARD in info:
+            amounts["wrapped_reward"] = rewards * played
+        if "rejected_orders" in info:
+            amounts["rejected_orders"] = info["rejected_orders"]
+        for name, amount in amounts.items():
+            self.add_up(name, amount)
 
-    def add(self, rewards: Array, ticks: Array, invalid: Array, played: Array) -> None:
-        self._totals[:, 0] += rewards
-        self._totals[:, 1] += ticks
-        self._totals[:, 2 : 2 + invalid.shape[1]] += invalid * played[:, np.newaxis]
+    def add_up(self, name: str, amounts: Array) -> None:
+        if name not in self.totals:
+            self.totals[name] = np.zeros(self._slots)
+        self.totals[name] += amounts
 
-    def close(self, ended: Array, results: Array) -> list[Episode]:
+    def close(self, ended: Array, terminated: Array, results: Array) -> list[Episode]:
         slots = np.flatnonzero(ended)
-        names = "win_rate", "outcome", "episode_reward", "episode_ticks", *self._invalid_names
-        rows = np.column_stack([results[slots] == 1, results[slots], self._totals[slots]]).tolist()
-        self._totals[slots] = 0
+        if not len(slots):
+            return []
+        outcomes = results[slots]
+        timed_out = ~terminated[slots] & (outcomes == 0)
+        columns = {"win_rate": outcomes == 1, "outcome": outcomes, "timeout_rate": timed_out}
+        for name, totals in self.totals.items():
+            columns[name], totals[slots] = totals[slots], 0
+        rows = np.column_stack(list(columns.values())).tolist()
         return [
-            Episode(slot, dict(zip(names, row, strict=False)))
+            Episode(slot, dict(zip(columns, row, strict=True)))
             for slot, row in zip(slots.tolist(), rows, strict=True)
         ]
 
 
 def episode_metrics(by_opponent: Mapping[str, Collection[Episode]]) -> dict[str, float]:
-    """The totals weigh the bots equally, and count self-play only if there is nothing else."""
+    """The totals weigh the opponents equally, and count self-play only if there is nothing else."""
     means = {
         opponent: _means([episode.totals for episode in episodes])
         for opponent, episodes in by_opponent.items()
     }
-    against_bots = [row for opponent, row in means.items() if opponent not in (SELF, PAST)]
+    against_others = [row for opponent, row in means.items() if opponent not in (SELF, PAST)]
     wins = {f"win_rate/{opponent}": row["win_rate"] for opponent, row in means.items()}
-    return _means(against_bots or list(means.values())) | wins
+    return _means(against_others or list(means.values())) | wins
 
 
 def _means(rows: list[dict[str, float]]) -> dict[str, float]:

@@ -1,15 +1,16 @@
 """Proximal policy optimisation (Schulman et al. 2017) with invalid-action masks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import torch
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from gridarena_agents._config import TrainConfig
+from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._learning.rollout import Rollout
-from gridarena_agents._networks import Network
+from gridarena_agents._networks.base import Network
 from gridarena_agents._networks.inputs import Inputs
 from gridarena_agents._parallel import distributed
 
@@ -18,12 +19,18 @@ _LARGEST_LOG_RATIO = 20.0
 
 @dataclass(frozen=True)
 class Minibatch:
+    """Some states of a rollout, with what PPO knows about them."""
+
     inputs: Inputs
     actions: Tensor  # [actors, components]
     log_probs: Tensor  # [actors], under the network that acted
     advantages: Tensor  # [states]
     values: Tensor  # [states], or [states, heads]
     value_targets: Tensor  # the same
+    states: Tensor | None = None  # [states]: their indices in the rollout
+
+
+Loss: TypeAlias = Callable[[Network, Minibatch, float], tuple[Tensor, dict[str, Tensor]]]
 
 
 def advantages(rollout: Rollout, discount: float, gae_lambda: float) -> Tensor:
@@ -52,14 +59,13 @@ def ppo_loss(
     if config.normalize_advantages:
         centred = advantage - distributed.mean(share * advantage.mean())
         advantage = centred / (distributed.mean(share * centred.square().mean()).sqrt() + 1e-8)
-    states = batch.inputs.states
     if config.ratio_per == "unit":
         # Each unit's ratio is clipped on its own, and shares its state's advantage.
-        weights, advantage = shares_of_actors(batch.inputs), advantage[states]
+        weights, advantage = shares_of_actors(batch.inputs), advantage[batch.inputs.states]
     else:
         weights = torch.full_like(advantage, share / len(advantage))
-        log_ratio = torch.zeros_like(advantage).index_add(0, states, log_ratio)
-        entropies = torch.zeros_like(advantage).index_add(0, states, entropies)
+        log_ratio = batch.inputs.sum_over_actors(log_ratio)
+        entropies = batch.inputs.sum_over_actors(entropies)
 
     # A ratio over thousands of components can overflow.
     ratio = log_ratio.clamp(max=_LARGEST_LOG_RATIO).exp()
@@ -91,11 +97,14 @@ def shares_of_actors(inputs: Inputs) -> Tensor:
 
 
 class Learner:
-    """A network and its optimiser."""
+    """A network, its optimiser and the loss that it descends."""
 
-    def __init__(self, network: Network, config: TrainConfig, generator: torch.Generator) -> None:
+    def __init__(
+        self, network: Network, loss: Loss, config: TrainConfig, generator: torch.Generator
+    ) -> None:
         self.network = network
         self.optimizer = new_optimizer(network, config)
+        self._loss = loss
         self._config = config
         self._generator = generator
 
@@ -112,35 +121,52 @@ class Learner:
         rate = set_learning_rate(self.optimizer, config, progress)
         entropy_weight = config.entropy_weight * _falling(progress, config.final_entropy_fraction)
         by_state = [one.flatten(0, 1) for one in (estimates, rollout.values[:-1], value_targets)]
+        sequences = rollout.played.shape[1] if self.network.memory_size else 0
 
         history = []
-        for states in minibatches(rollout.played_states(), config, self._generator):
+        self.network.train()
+        for states in minibatches(rollout.played_states(), config, self._generator, sequences):
             inputs, actors = rollout.inputs.select(states)
             by_actor = rollout.actions[actors], rollout.log_probs[actors]
-            batch = Minibatch(inputs, *by_actor, *(one[states] for one in by_state))
-            loss, statistics = ppo_loss(self.network, batch, config, entropy_weight)
-            descend(self.network, self.optimizer, loss, config)
+            estimate, values, targets = (one[states] for one in by_state)
+            batch = Minibatch(inputs, *by_actor, estimate, values, targets, states)
+            loss, statistics = self._loss(self.network, batch, entropy_weight)
+            descend(self.optimizer, loss, config)
             history.append(statistics)
+        self.network.eval()
         self.network.after_update(rollout.inputs)
-        last_kl = mean_statistics(history[-1:])["last_kl"]
-        return mean_statistics(history) | {"last_kl": last_kl, "learning_rate": rate}
+        metrics = mean_statistics(history) | {"learning_rate": rate}
+        if "last_kl" in metrics:
+            metrics["last_kl"] = mean_statistics(history[-1:])["last_kl"]
+        return metrics
 
 
 def mean_statistics(history: Sequence[Mapping[str, Tensor]]) -> dict[str, float]:
-    """Over the minibatches and the ranks."""
-    means = torch.stack([torch.stack(list(one.values())) for one in history]).mean(0)
-    return dict(zip(history[0], distributed.mean(means).tolist(), strict=True))
+    """Over the ranks, and over the minibatches that report each."""
+    names = list(dict.fromkeys(name for one in history for name in one))
+    means = [torch.stack([one[name] for one in history if name in one]).mean() for name in names]
+    return dict(
+        zip(names, distributed.mean(torch.stack(means)).tolist() if means else (), strict=True)
+    )
 
 
 def minibatches(
-    states: Tensor, config: TrainConfig, generator: torch.Generator
+    states: Tensor, config: TrainConfig, generator: torch.Generator, sequences: int = 0
 ) -> Iterator[Tensor]:
-    """Every rank makes the same number of them."""
+    """Yields shuffled minibatches of state indices for each epoch.
+
+    Given the number of slots as `sequences`, it keeps each slot's states together. Every rank
+    yields the same number of minibatches, or their gradient exchanges would deadlock.
+    """
     fewest = -distributed.largest(-len(states))
     parts = max(1, round(fewest / config.minibatch_steps))
     for _ in range(config.epochs):
-        shuffled = states[torch.randperm(len(states), generator=generator, device=states.device)]
-        yield from shuffled.tensor_split(parts)
+        order = torch.randperm(sequences or len(states), generator=generator, device=states.device)
+        if sequences:
+            groups = (order % min(parts, sequences))[states % sequences]
+            yield from (states[groups == group] for group in range(min(parts, sequences)))
+        else:
+            yield from states[order].tensor_split(parts)
 
 
 def new_optimizer(module: nn.Module, config: TrainConfig) -> Optimizer:
@@ -156,11 +182,12 @@ def set_learning_rate(optimizer: Optimizer, config: TrainConfig, progress: float
     return rate
 
 
-def descend(module: nn.Module, optimizer: Optimizer, loss: Tensor, config: TrainConfig) -> None:
+def descend(optimizer: Optimizer, loss: Tensor, config: TrainConfig) -> None:
+    parameters = [one for group in optimizer.param_groups for one in group["params"]]
     optimizer.zero_grad()
     loss.backward()
-    distributed.average_gradients(module)
-    nn.utils.clip_grad_norm_(module.parameters(), config.max_grad_norm, foreach=True)
+    distributed.average_gradients(parameters)
+    nn.utils.clip_grad_norm_(parameters, config.max_grad_norm, foreach=True)
     optimizer.step()
 
 

@@ -2,24 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from gridarena._base.errors import InputError
 from gridarena._core.batch import Array
-from gridarena_agents._config import TrainConfig
-from gridarena_agents._learning.episodes import Episode, EpisodeStats
-from gridarena_agents._learning.masking import decide
-from gridarena_agents._networks import Network
-from gridarena_agents._networks.inputs import Inputs
+from gridarena_agents._config.training import TrainConfig
+from gridarena_agents._learning.acting import Agent, Decision, invalid_probability
+from gridarena_agents._learning.episodes import Episode, EpisodeStats, invalid_orders
+from gridarena_agents._networks.action_formats import Info
+from gridarena_agents._networks.base import Network
+from gridarena_agents._networks.inputs import Inputs, on_device
+
+Teacher: TypeAlias = Callable[[Array, Info], Array]
 
 
 @dataclass(frozen=True)
 class Rollout:
-    """State `t * slots + slot` of `inputs` is that slot's step t."""
+    """The steps between two updates. State `t * slots + slot` of `inputs` is that slot's step t."""
 
     inputs: Inputs
     last_inputs: Inputs
@@ -37,6 +41,7 @@ class Rollout:
     reward_parts: Tensor | None = None  # [steps, slots, parts]
 
     def played_states(self) -> Tensor:
+        """The indices of the states that there is something to learn from."""
         return self.played.flatten().nonzero().squeeze(1)
 
 
@@ -44,17 +49,31 @@ class Collector:
     """Steps a vector environment that resets on the step after an ending."""
 
     def __init__(
-        self, envs: Any, config: TrainConfig, seed: int, generator: torch.Generator
+        self,
+        envs: Any,
+        agent: Agent,
+        config: TrainConfig,
+        seed: int,
+        teacher: Teacher | None = None,
     ) -> None:
         self._envs = envs
+        self._agent = agent
         self._config = config
-        self._generator = generator
+        self._teacher = teacher
         self._withheld = config.withheld_choices()
         self._observations, info = envs.reset(seed=seed)
         self._info = self._narrowed(info)
         self._ended = np.zeros(envs.num_envs, bool)
-        self._tally = EpisodeStats(envs.num_envs, config.masks)
+        self._stats = EpisodeStats(envs.num_envs)
         self.ticks = 0
+        self.invalid_probability = 0.0
+        """In the last step of the last rollout."""
+        network = agent.network
+        if not network.can_read(self._observations, info[network.keys_read[0]]):
+            raise InputError(
+                f"The network {network.spec.name!r} plays one map size, and cannot read "
+                f"observations of shape {self._observations.shape[1:]}. Leave out warmup_map."
+            )
 
     @torch.no_grad()
     def collect(
@@ -64,50 +83,45 @@ class Collector:
 
         With a `teacher_share`, the teacher labels all slots and plays that share of them.
         """
-        config, inputs, episodes = self._config, [], []
+        config, agent, inputs, episodes = self._config, self._agent, [], []
         decided: dict[str, list[Tensor]] = defaultdict(list)
         happened: dict[str, list[Array]] = defaultdict(list)
         every_slot = np.ones_like(self._ended)
         for _ in range(steps):
-            network, played = actor(), ~self._ended
-            decision = decide(
-                network,
-                self._observations,
-                self._info,
-                config.masks,
-                lambda distribution: distribution.sample(self._generator),
-            )
-            inputs.append(decision.inputs)
-            decided["actions"].append(decision.actions)
+            self._switch_to(actor())
+            played = ~self._ended
+            decision = learned = agent.decide(self._observations, self._info)
+            if teacher_share is not None:
+                learned = self._taught(decision, teacher_share)
+            inputs.append(learned.inputs)
+            decided["actions"].append(learned.actions)
             decided["log_probs"].append(decision.distribution.log_prob(decision.actions))
             decided["values"].append(decision.values)
 
-            actions = network.controls.to_env(decision.inputs, decision.actions, self._info)
-            if teacher_share is not None:
-                advice, taught = self._envs.teacher_actions(), round(teacher_share * len(actions))
-                actions[:taught] = advice[:taught]
-                components = decision.actions.shape[1]
-                decided["actions"][-1] = decision.inputs.of_actors(advice, components)
-            self._observations, rewards, terminated, truncated, info = self._envs.step(actions)
+            self._observations, rewards, terminated, truncated, info = self._envs.step(
+                learned.env_actions
+            )
             self._info = self._narrowed(info)
-            ticks = self._info.get("elapsed_ticks", played)
-            invalid = self._tally.invalid_orders(network.controls, decision, every_slot, self._info)
-            penalties = config.invalid_penalty * invalid.sum(axis=1)
+            ticks = info.get("elapsed_ticks", played)
+            invalid = invalid_orders(agent, decision, every_slot, info)
+            penalties = config.invalid_penalty * sum(invalid.values())
             durations = ticks if config.discount_per == "tick" else played
             happened["rewards"].append((rewards - penalties).astype(np.float32))
             happened["durations"].append(durations.astype(np.float32))
             happened["terminated"].append(terminated.copy())
             happened["truncated"].append(truncated.copy())
             happened["played"].append(played)
-            if "raw_rewards" in self._info:
-                happened["reward_parts"].append(self._info["raw_rewards"].astype(np.float32))
+            if "raw_rewards" in info:
+                happened["reward_parts"].append(info["raw_rewards"].astype(np.float32))
             self._ended = terminated | truncated
             self.ticks += int(ticks.sum())
-            self._tally.add(rewards, ticks, invalid, played)
-            episodes += self._tally.close(self._ended, self._info["result"])
+            self._stats.add(rewards, info, played, invalid)
+            episodes += self._stats.close(self._ended, terminated, info["result"])
 
-        last_inputs = network.read(self._observations, self._info)
-        _, last_values = network.logits_and_values(last_inputs)
+        sizes = agent.network.action_format.sizes(decision.inputs.legal)
+        self.invalid_probability = invalid_probability(decision, sizes).item()
+        last_inputs, _ = agent.read(self._observations, self._info)
+        last_values = agent.network.outputs(last_inputs)[1]
         device = last_values.device
         return Rollout(
             Inputs.concatenate(inputs),
@@ -117,6 +131,28 @@ class Collector:
             torch.stack([*decided["values"], last_values]),
             **{key: torch.from_numpy(np.stack(rows)).to(device) for key, rows in happened.items()},
         ), episodes
+
+    def _switch_to(self, network: Network) -> None:
+        if network is not self._agent.network and network.memory_size:
+            raise InputError(
+                f"The network {network.spec.name!r} has memory, so it must take every step, and "
+                "this method lets two agents take turns. Choose a network without memory."
+            )
+        self._agent.network = network
+
+    def _taught(self, decision: Decision, share: float) -> Decision:
+        """With the teacher's orders as the actions to learn from."""
+        assert self._teacher is not None
+        inputs, action_format = decision.inputs, self._agent.network.action_format
+        actions = decision.env_actions.copy()
+        advice = self._teacher(self._observations, self._info)
+        taught = round(share * len(actions))
+        actions[:taught] = advice[:taught]
+        by_actor = action_format.from_env(inputs, advice, self._info)
+        labels = on_device(by_actor.astype(np.int64), inputs.rows.device)
+        if (narrowed := action_format.narrowed(inputs.legal, labels, self._info)) is not None:
+            inputs = replace(inputs, masks=narrowed, legal=narrowed)
+        return replace(decision, inputs=inputs, actions=labels, env_actions=actions)
 
     def _narrowed(self, info: dict[str, Array]) -> dict[str, Array]:
         if not self._withheld:

@@ -5,19 +5,19 @@ seldom seen, and is paid as a second reward, which has a value head of its own.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
 
-from gridarena_agents._config import GridConfig
+from gridarena._base.errors import InputError
+from gridarena_agents._config.parts import register
 from gridarena_agents._learning import ppo
 from gridarena_agents._learning.rollout import Rollout
-from gridarena_agents._methods.plain import Method
-from gridarena_agents._networks import Architecture, Network
-from gridarena_agents._networks.base import head
+from gridarena_agents._methods.base import Method, MethodSetup
+from gridarena_agents._networks.base import NetworkSpec, head
 from gridarena_agents._networks.grid import PooledTrunk
+from gridarena_agents._networks.inputs import Inputs
 from gridarena_agents._networks.moments import RunningMoments
 
 _DISCOUNT = 0.99
@@ -25,11 +25,11 @@ _SHARE_TRAINED_ON = 0.25
 
 
 class Distillation(nn.Module):
-    def __init__(self, architecture: Architecture) -> None:
+    def __init__(self, spec: NetworkSpec) -> None:
         super().__init__()
-        self.target = _embedding(architecture).requires_grad_(False)
-        self.predictor = _embedding(architecture)
-        self.observations = RunningMoments(architecture.shape)
+        self.target = _embedding(spec).requires_grad_(False)
+        self.predictor = _embedding(spec)
+        self.observations = RunningMoments(spec.shape)
         self.returns = RunningMoments(())
 
     def forward(self, observations: Tensor) -> Tensor:
@@ -39,21 +39,25 @@ class Distillation(nn.Module):
         return errors.square()
 
 
+@register("curiosity")
 class Curiosity(Method):
-    def __init__(
-        self, config: GridConfig, new_network: Callable[[], Network], generator: torch.Generator
-    ) -> None:
-        super().__init__(config, new_network, generator)
-        self._config = config
-        network = self.main.network
-        self.distillation = Distillation(network.architecture).to(network.scale.device)
+    def __init__(self, setup: MethodSetup) -> None:
+        super().__init__(setup)
+        config, network, spec = self.config, self.network, self.network.spec
+        if not config.curiosity:
+            raise InputError("The method 'curiosity' needs a weight. Set curiosity, say to 0.5.")
+        if network.per_actor:
+            spec = replace(spec, shape=(spec.features,))
+        elif getattr(config, "warmup_map", ()):
+            raise InputError("Curiosity about whole maps needs one map size. Leave out warmup_map.")
+        self.distillation = Distillation(spec).to(network.scale.device)
         self._optimizer = ppo.new_optimizer(self.distillation.predictor, config)
         self.helpers["distillation"] = self.distillation, self._optimizer
         self._running_returns = torch.zeros(config.slots, device=network.scale.device)
 
     def learn(self, rollout: Rollout, progress: float) -> dict[str, float]:
-        config, slots = self._config, rollout.played.shape[1]
-        reached = torch.cat([rollout.inputs.features[slots:], rollout.last_inputs.features])
+        config, slots = self.config, rollout.played.shape[1]
+        reached = torch.cat([_by_state(rollout.inputs)[slots:], _by_state(rollout.last_inputs)])
         novelty = self.novelty(reached, rollout.played)
         extrinsic = replace(rollout, values=rollout.values[..., 0])
         # The intrinsic return runs on across the ends of episodes, so that dying is not feared.
@@ -90,16 +94,20 @@ class Curiosity(Method):
         return rewards * (self.distillation.returns.variance + 1e-8).rsqrt()
 
     def _distil(self, reached: Tensor, progress: float) -> None:
-        ppo.set_learning_rate(self._optimizer, self._config, progress)
+        ppo.set_learning_rate(self._optimizer, self.config, progress)
         everything = torch.arange(len(reached), device=reached.device)
-        for states in ppo.minibatches(everything, self._config, self._generator):
+        for states in ppo.minibatches(everything, self.config, self.generator):
             chosen = reached[states[: math.ceil(_SHARE_TRAINED_ON * len(states))]]
             loss = self.distillation(chosen).mean()
-            ppo.descend(self.distillation.predictor, self._optimizer, loss, self._config)
+            ppo.descend(self._optimizer, loss, self.config)
 
 
-def _embedding(architecture: Architecture) -> nn.Module:
-    if architecture.kind == "pooled":
-        return PooledTrunk(architecture)
-    size, width = math.prod(architecture.shape), architecture.width
+def _by_state(inputs: Inputs) -> Tensor:
+    return inputs.mean_over_actors(inputs.features) if inputs.per_actor else inputs.features
+
+
+def _embedding(spec: NetworkSpec) -> nn.Module:
+    if spec.name == "pooled":
+        return PooledTrunk(spec)
+    size, width = math.prod(spec.shape), spec.width
     return nn.Sequential(nn.Flatten(), head(size, width, width, gain=2**0.5))

@@ -5,18 +5,17 @@ of the same rollout. The importance correction needs no code: the rollout holds 
 under whichever agent acted, and that is the denominator of both agents' PPO ratios.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import torch
 from torch import Tensor
 
 from gridarena._base.errors import InputError
-from gridarena_agents._config import GuidanceConfig
-from gridarena_agents._learning.ppo import Learner
+from gridarena_agents._config.microrts import GuidanceConfig
+from gridarena_agents._config.parts import register
 from gridarena_agents._learning.rollout import Rollout
-from gridarena_agents._methods.plain import Method
-from gridarena_agents._networks import Network
+from gridarena_agents._methods.base import Method, MethodSetup
+from gridarena_agents._networks.base import Network
 
 _FIRST_SHARE = 0.95
 
@@ -31,36 +30,33 @@ def guide_share(config: GuidanceConfig, progress: float) -> float:
     return _FIRST_SHARE + past_shift / config.guide_adaptation * (config.guide_end - _FIRST_SHARE)
 
 
-def check_weights(config: GuidanceConfig, parts: int) -> None:
-    if len(config.guide_reward_weight) not in (0, parts):
-        raise InputError(
-            f"guide_reward_weight has {len(config.guide_reward_weight)} numbers. Give {parts}, "
-            "one for each part of the reward, as for reward_weight."
-        )
-
-
+@register("guidance")
 class Guidance(Method):
-    def __init__(
-        self, config: GuidanceConfig, new_network: Callable[[], Network], generator: torch.Generator
-    ) -> None:
-        super().__init__(config, new_network, generator)
-        self._config = config
-        self.guide = Learner(new_network(), config, generator)
+    def __init__(self, setup: MethodSetup) -> None:
+        super().__init__(setup)
+        if not setup.reward_parts:
+            raise InputError("Action guidance needs a reward in parts, which only µRTS has.")
+        if len(self.config.guide_reward_weight) != len(setup.reward_parts):
+            raise InputError(
+                f"guide_reward_weight has {len(self.config.guide_reward_weight)} numbers. Give "
+                f"{len(setup.reward_parts)}: {', '.join(setup.reward_parts)}."
+            )
+        self.guide = self.new_learner(setup.new_network())
         self.helpers["guide"] = self.guide.network, self.guide.optimizer
 
     def actor(self, progress: float) -> Network:
         """One draw decides for all slots."""
-        draw = torch.rand((), generator=self._generator, device=self._generator.device)
-        return (self.guide if draw < guide_share(self._config, progress) else self.main).network
+        draw = torch.rand((), generator=self.generator, device=self.generator.device)
+        return (self.guide if draw < guide_share(self.config, progress) else self.main).network
 
     def learn(self, rollout: Rollout, progress: float) -> dict[str, float]:
         parts = rollout.reward_parts
         assert parts is not None
-        shaped = parts @ parts.new_tensor(self._config.guide_reward_weight)
+        shaped = parts @ parts.new_tensor(self.config.guide_reward_weight)
         for_main = replace(rollout, values=_values(self.main.network, rollout))
         metrics = self.teach(self.main, for_main, progress)
         # A guide that will never act again has nothing to learn for.
-        if share := guide_share(self._config, progress):
+        if share := guide_share(self.config, progress):
             values = _values(self.guide.network, rollout)
             of_guide = self.teach(
                 self.guide, replace(rollout, rewards=shaped, values=values), progress
@@ -71,5 +67,5 @@ class Guidance(Method):
 
 @torch.no_grad()
 def _values(network: Network, rollout: Rollout) -> Tensor:
-    parts = [network.logits_and_values(one)[1] for one in (rollout.inputs, rollout.last_inputs)]
+    parts = [network.outputs(one)[1] for one in (rollout.inputs, rollout.last_inputs)]
     return torch.cat(parts).view_as(rollout.values)

@@ -1,8 +1,9 @@
 """The ways in which environments take orders, and how a network's choices become their actions."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 import torch
@@ -10,9 +11,11 @@ from torch import Tensor
 
 from gridarena._core.batch import Array
 from gridarena_agents._networks.inputs import Inputs
+from gym_microrts.actions import COMPONENTS_READ, GRID, KIND, WAIT
 
 Info: TypeAlias = Mapping[str, Array]
-_PRODUCE, _ATTACK = 4, 5
+_IS_READ = torch.tensor([[i in read for i in range(len(GRID.sizes))] for read in COMPONENTS_READ])
+"""By kind of order, which components of a grid action have an effect."""
 
 
 class ActionFormat(ABC):
@@ -26,12 +29,13 @@ class ActionFormat(ABC):
     def __init__(self, choices: Sequence[int]) -> None:
         self.choices = tuple(choices)
 
+    @classmethod
+    def choices_in(cls, action_space: Any, mask_shape: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(action_space.nvec.tolist())
+
     def sizes(self, masks: Tensor) -> tuple[int, ...]:
         """The number of values of each component of an actor's action."""
         return self.choices
-
-    @abstractmethod
-    def is_one_state(self, observations: Array, masks: Array) -> bool: ...
 
     @abstractmethod
     def by_actor(self, masks: Array) -> Array:
@@ -44,6 +48,14 @@ class ActionFormat(ABC):
     def to_env(self, inputs: Inputs, actions: Tensor, info: Info) -> Array:
         return actions.cpu().numpy()
 
+    def from_env(self, inputs: Inputs, actions: Array, info: Info) -> Array:
+        """The reverse of `to_env`."""
+        return actions
+
+    def entries_read(self, masks: Tensor, actions: Tensor) -> Tensor:
+        """The masks, less the components that an order makes no use of."""
+        return masks
+
     @abstractmethod
     def invalid(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
         """By actor, whether its order is one that the masks forbid."""
@@ -54,14 +66,19 @@ class Rows(ActionFormat):
 
     partly_masked = 1
 
-    def is_one_state(self, observations: Array, masks: Array) -> bool:
-        return masks.ndim == 2
+    @classmethod
+    def choices_in(cls, action_space: Any, mask_shape: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(action_space.nvec.reshape(mask_shape[0], -1)[0].tolist())
 
     def by_actor(self, masks: Array) -> Array:
         return masks
 
     def to_env(self, inputs: Inputs, actions: Tensor, info: Info) -> Array:
-        return inputs.to_env(actions, info["action_mask"].shape[1])
+        return inputs.unpack(actions, info["action_mask"].shape[1])
+
+    def from_env(self, inputs: Inputs, actions: Array, info: Info) -> Array:
+        by_row = actions.reshape(len(actions), -1, len(self.choices))
+        return np.asarray(by_row[inputs.states.cpu().numpy(), inputs.rows.cpu().numpy()])
 
     def invalid(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
         allowed = _allowed(legal, actions, self.choices)
@@ -69,18 +86,15 @@ class Rows(ActionFormat):
             return (actions[:, 0] != 0) & ~allowed[:, 0]
         return _invalid_orders(allowed, actions)
 
-    def entries_read(self, actions: Tensor) -> Tensor:
-        """Like a mask, with the entries of the components that each order makes use of."""
-        read = torch.zeros_like(actions, dtype=torch.bool)
-        read.scatter_(1, _components_read(actions) * (len(self.choices) > 1), True)
-        return read.repeat_interleave(actions.new_tensor(self.choices), dim=1)
+    def entries_read(self, masks: Tensor, actions: Tensor) -> Tensor:
+        if len(self.choices) == 1:
+            return masks
+        read = _components_read(actions)
+        return masks & read.repeat_interleave(actions.new_tensor(self.choices), dim=1)
 
 
 class OneOrder(ActionFormat):
     """The papers' tasks: one action of several components, with a flat mask."""
-
-    def is_one_state(self, observations: Array, masks: Array) -> bool:
-        return masks.ndim == 1
 
     def by_actor(self, masks: Array) -> Array:
         return masks[:, np.newaxis]
@@ -111,11 +125,12 @@ class Joint(ActionFormat):
 
     info_keys = ("joint_action_mask",)
 
+    @classmethod
+    def choices_in(cls, action_space: Any, mask_shape: tuple[int, ...]) -> tuple[int, ...]:
+        return (math.prod(mask_shape),)
+
     def sizes(self, masks: Tensor) -> tuple[int, ...]:
         return (masks.shape[1],)
-
-    def is_one_state(self, observations: Array, masks: Array) -> bool:
-        return observations.ndim == 3
 
     def by_actor(self, masks: Array) -> Array:
         legal: Array = masks != 0
@@ -127,6 +142,11 @@ class Joint(ActionFormat):
     def to_env(self, inputs: Inputs, actions: Tensor, info: Info) -> Array:
         parts = np.unravel_index(actions[:, 0].cpu().numpy(), info["joint_action_mask"].shape[1:])
         return np.stack(parts, axis=1) if len(parts) > 1 else parts[0]
+
+    def from_env(self, inputs: Inputs, actions: Array, info: Info) -> Array:
+        parts = actions.reshape(len(actions), -1).T
+        joint = np.ravel_multi_index(tuple(parts), info["joint_action_mask"].shape[1:])
+        return np.asarray(joint * (parts[-1] != 0))[:, np.newaxis]
 
     def invalid(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
         ids: int = info["joint_action_mask"].shape[-1]
@@ -147,10 +167,8 @@ def _allowed(legal: Tensor, actions: Tensor, choices: Sequence[int]) -> Tensor:
 
 
 def _invalid_orders(allowed: Tensor, orders: Tensor) -> Tensor:
-    return (orders[:, 0] != 0) & ~allowed.gather(1, _components_read(orders)).all(1)
+    return (orders[:, KIND] != WAIT) & (_components_read(orders) & ~allowed).any(1)
 
 
 def _components_read(orders: Tensor) -> Tensor:
-    """Types 1 to 4 read the component of their own number; a produce also 5, and an attack 6."""
-    kinds = orders[:, :1]
-    return torch.cat([kinds * 0, kinds + (kinds == _ATTACK), 5 * (kinds == _PRODUCE)], dim=1)
+    return _IS_READ.to(orders.device)[orders[:, KIND]]

@@ -2,79 +2,172 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from gridarena._base.errors import InputError
 from gridarena._core.batch import Array
+from gridarena_agents._config.parts import NETWORK, blamed_on, find_part
 from gridarena_agents._networks.action_formats import ACTION_FORMATS, Info
 from gridarena_agents._networks.distribution import MaskedCategoricals
-from gridarena_agents._networks.inputs import Inputs
+from gridarena_agents._networks.inputs import Inputs, on_device
 
 Layer = TypeVar("Layer", nn.Linear, nn.Conv2d, nn.ConvTranspose2d)
 
 
 @dataclass(frozen=True)
-class Architecture:
-    kind: str
+class NetworkSpec:
+    """What a network is built from. Checkpoints store it, to build the network again."""
+
+    name: str
+    """The name under which the network is registered."""
     features: int
-    """The length of the observation's last axis; in grid games, its channels or its whole size."""
+    """The length of an actor's features for a `per_actor` network. For any other, the number of
+    planes, channels or columns."""
     choices: tuple[int, ...]
-    """The number of values of each component of a unit's action."""
+    """The number of values of each component of an actor's action."""
     width: int
-    controls: str = "rows"
+    """The run's `width` setting."""
+    action_format: str = "rows"
+    """rows (µRTS), one order or unit first (tasks), or joint (grid games)."""
     shape: tuple[int, ...] = ()
-    """Of one observation, for the networks that are built for it."""
+    """Of one observation in training."""
     tile: int = 0
     """For pictures, the side of a cell in pixels."""
     value_heads: int = 1
-    """With more than one, values get a last axis."""
+    """With more than one, values get a last axis. Curiosity needs two."""
+    observation: str = ""
+    """In µRTS units, planes, table or features; in grid games channels, pictures or entities."""
+    feature_names: tuple[str, ...] = field(default=(), repr=False)
+    """The environment's names of the planes, channels or columns."""
+    action_shape: tuple[int, ...] = ()
+    """Of one slot's mask."""
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
+    """The keywords that the network's constructor gets."""
+
+    @property
+    def orders_cells(self) -> bool:
+        """Whether these are µRTS's grid actions, so that an actor's row is its cell."""
+        return self.action_format == "rows" and len(self.choices) > 1
+
+    @property
+    def channels_first(self) -> bool:
+        return self.observation in ("channels", "pictures")
 
 
 class Network(nn.Module, ABC):
-    per_actor = False
-    """Whether the observation has a row for each unit that acts."""
-    scale: Tensor
-    """Brings each feature to about −1 to 1."""
+    """The base of all networks. Write `__init__(self, spec)` and `forward`, and register it."""
 
-    def __init__(self, architecture: Architecture) -> None:
+    part_kind: ClassVar[str] = NETWORK
+    per_actor = False
+    """Whether `inputs.features` has a row for each actor, instead of whole observations. In a task
+    or a grid game, that row is the flattened observation."""
+    any_size = False
+    """Whether it can read whole observations of other sizes than those of its training."""
+    memory_size = 0
+    """How many numbers it carries from one step to the next; see `Inputs.unroll`."""
+    info_keys: Sequence[str] = ()
+    """Entries of the environment's `info` that it gets in `inputs.info`."""
+    scale: Tensor
+    """[spec.features]: factors that bring each feature to about −1 to 1."""
+
+    def __init__(self, spec: NetworkSpec) -> None:
         super().__init__()
-        self.architecture = architecture
-        self.controls = ACTION_FORMATS[architecture.controls](architecture.choices)
+        self.spec = spec
+        self.action_format = ACTION_FORMATS[spec.action_format](spec.choices)
         self.half_precision = False
-        self.register_buffer("scale", torch.ones(architecture.features))
+        self.register_buffer("scale", torch.ones(spec.features))
 
     @abstractmethod
-    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """Logits, [actors, choices], and values, [states]."""
+    def forward(self, inputs: Inputs) -> tuple[Tensor, ...]:
+        """Logits, [actors, sum(spec.choices)], and values, [states].
 
-    def read(self, observations: Array, info: Info, every_row: bool = False) -> Inputs:
-        masks = self.controls.by_actor(info[self.controls.info_keys[0]])
-        return Inputs.from_env(observations, masks, self.per_actor, self.scale.device, every_row)
+        A network with memory returns each state's new memory too, [states, memory_size].
+        """
 
-    def can_read(self, observations: Array, masks: Array) -> bool:
-        shape = self.architecture.shape
-        rows = math.prod(shape[:-1]) if self.architecture.controls == "rows" else 1
-        return observations.shape == (len(masks), *shape) and (
-            masks.size == len(masks) * rows * sum(self.architecture.choices)
-        )
-
-    def logits_and_values(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        with torch.autocast(self.scale.device.type, torch.bfloat16, enabled=self.half_precision):
-            logits, values = self(inputs)
-        return logits, values.float()
-
-    def distribution_and_values(self, inputs: Inputs) -> tuple[MaskedCategoricals, Tensor]:
-        logits, values = self.logits_and_values(inputs)
-        return MaskedCategoricals(logits, inputs.masks, self.controls.sizes(inputs.masks)), values
+    @classmethod
+    def fitted(cls, spec: NetworkSpec) -> NetworkSpec | None:
+        """The spec to build it from, or None if it cannot play this environment."""
+        if not cls.per_actor:
+            return spec
+        if spec.action_format != "rows":
+            return replace(spec, features=math.prod(spec.shape))
+        has_rows = spec.observation == ("planes" if spec.orders_cells else "units")
+        return spec if has_rows else None
 
     def after_update(self, inputs: Inputs) -> None:
-        """For what is learned without gradients."""
+        """Called with each rollout's states, for what is learned without gradients."""
+
+    def distribution_and_values(self, inputs: Inputs) -> tuple[MaskedCategoricals, Tensor]:
+        """The policy under `inputs.masks`, and each state's value."""
+        logits, values, *_ = self.outputs(inputs)
+        sizes = self.action_format.sizes(inputs.masks)
+        return MaskedCategoricals(logits, inputs.masks, sizes), values
+
+    def outputs(self, inputs: Inputs) -> tuple[Tensor, ...]:
+        """What `forward` returns, checked, and in the run's precision."""
+        part = find_part(NETWORK, self.spec.name)
+        autocast = torch.autocast(self.scale.device.type, torch.bfloat16, self.half_precision)
+        with blamed_on(part, f" on features of shape {list(inputs.features.shape)}"), autocast:
+            outputs = self(inputs)
+        states, heads = len(inputs.counts), self.spec.value_heads
+        wanted = {
+            "logits [actors, choices]": inputs.masks.shape,
+            "values [states, value_heads]" if heads > 1 else "values [states]": (
+                (states, heads) if heads > 1 else (states,)
+            ),
+            **({"memory [states, size]": (states, self.memory_size)} if self.memory_size else {}),
+        }
+        several = outputs if isinstance(outputs, tuple | list) else [outputs]
+        shapes = [getattr(one, "shape", ()) for one in several]
+        if shapes != list(wanted.values()):
+            needed = " and ".join(f"{name} = {list(shape)}" for name, shape in wanted.items())
+            raise InputError(
+                f"The {part} returned the shapes {[list(shape) for shape in shapes]}. Its forward "
+                f"must return {needed}."
+            )
+        return outputs[0], *(one.float() for one in outputs[1:])
+
+    @property
+    def keys_read(self) -> tuple[str, ...]:
+        """All the entries of `info` that acting needs. The first is the mask."""
+        starts = ["episode_start"] if self.memory_size else []
+        return *self.action_format.info_keys, *self.info_keys, *starts
+
+    def read(self, observations: Array, info: Info, every_row: bool = False) -> Inputs:
+        masks = self.action_format.by_actor(info[self.action_format.info_keys[0]])
+        device = self.scale.device
+        inputs = Inputs.pack(observations, masks, self.per_actor, device, every_row)
+        if not self.info_keys:
+            return inputs
+        entries = {key: on_device(np.array(info[key]), device) for key in self.info_keys}
+        return replace(inputs, info=entries)
+
+    def can_read(self, observations: Array, masks: Array) -> bool:
+        spec, states = self.spec, len(masks)
+        if spec.action_format == "rows":
+            if masks.ndim != 3 or masks.shape[2] != sum(spec.choices):
+                return False
+            rows = math.prod(observations.shape[1:-1])
+            if (self.per_actor or spec.orders_cells) and rows != masks.shape[1]:
+                return False
+        elif masks.size != states * sum(spec.choices):
+            return False
+        if not self.any_size and not (self.per_actor and spec.action_format == "rows"):
+            return observations.shape == (states, *spec.shape)
+        axis = 1 if spec.channels_first else -1
+        return (observations.ndim, len(observations)) == (1 + len(spec.shape), states) and (
+            observations.shape[axis] == spec.features
+        )
 
 
 def head(inputs: int, hidden: int, outputs: int, gain: float) -> nn.Module:
+    """Two linear layers with a ReLU between them. A small `gain` starts the outputs near 0."""
     return nn.Sequential(
         initialised(nn.Linear(inputs, hidden)),
         nn.ReLU(inplace=True),
@@ -83,6 +176,7 @@ def head(inputs: int, hidden: int, outputs: int, gain: float) -> nn.Module:
 
 
 def initialised(layer: Layer, gain: float = 2**0.5) -> Layer:
+    """The layer, with orthogonal weights and no bias to begin with, as is usual for PPO."""
     nn.init.orthogonal_(layer.weight, gain)
     assert layer.bias is not None
     nn.init.zeros_(layer.bias)

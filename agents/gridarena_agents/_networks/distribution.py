@@ -7,23 +7,25 @@ from torch import Tensor
 
 
 class MaskedCategoricals:
-    """Independent components, side by side in `logits` and `mask`: [actors, sum(sizes)].
+    """A categorical distribution for each component of each actor's action, under a mask.
+
+    The components lie side by side in `logits` and in the bool `mask`: [actors, sum(sizes)].
 
     A masked entry has probability 0 and gets no gradient. A component with no legal entry yields 0
     and adds nothing to the log-probability or the entropy.
     """
 
-    def __init__(self, logits: Tensor, mask: Tensor, sizes: Sequence[int]) -> None:
+    def __init__(self, logits: Tensor, mask: Tensor, sizes: Sequence[int] = ()) -> None:
         # Arithmetic on floats is twice as fast as selecting by booleans, on a CPU.
-        legal = mask.view(torch.uint8).float()
+        legal = mask.bool().view(torch.uint8).float()
         # In float32 even under autocast: half precision cannot hold the offset.
         lowered = logits.float().add(legal - 1, alpha=1e30)
-        self._sizes = list(sizes)
+        self._sizes = list(sizes) or [logits.shape[1]]
         parts = [part.log_softmax(1) for part in lowered.split(self._sizes, dim=1)]
         self._log_probs = (torch.cat(parts, dim=1) if len(parts) > 1 else parts[0]) * legal
         self._probs = self._log_probs.exp() * legal
 
-    def sample(self, generator: torch.Generator | None) -> Tensor:
+    def sample(self, generator: torch.Generator | None = None) -> Tensor:
         """[actors, components]."""
         shape = len(self._sizes), len(self._probs), 1
         draws = torch.rand(shape, generator=generator, device=self._probs.device)
@@ -35,14 +37,18 @@ class MaskedCategoricals:
 
     @property
     def probabilities(self) -> Tensor:
+        """[actors, sum(sizes)]."""
         return self._probs
 
     def mode(self) -> Tensor:
+        """The likeliest actions, [actors, components]."""
         return torch.stack([p.argmax(1) for p in self._probs.split(self._sizes, dim=1)], dim=1)
 
     def log_prob(self, actions: Tensor) -> Tensor:
+        """[actors], summed over the components."""
         sizes = actions.new_tensor(self._sizes)
         return self._log_probs.gather(1, actions + sizes.cumsum(0) - sizes).sum(1)
 
     def entropy(self) -> Tensor:
+        """[actors], summed over the components."""
         return -(self._probs * self._log_probs).sum(1)

@@ -1,13 +1,15 @@
 """The networks for grid games."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
 
 from gridarena._core.batch import Array
-from gridarena_agents._networks.base import Architecture, Network, head, initialised
+from gridarena_agents._config.parts import register
+from gridarena_agents._networks.base import Network, NetworkSpec, head, initialised
 from gridarena_agents._networks.inputs import Inputs
 
 _TILE_CHANNELS = 16
@@ -25,21 +27,28 @@ class Tiles(nn.Module):
         return planes.relu_()
 
 
+@register("flat")
 class FlatNetwork(Network):
     """An MLP over the whole observation, for games with an avatar."""
 
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__(architecture)
-        width, size = architecture.width, architecture.features
-        if tile := architecture.tile:
+    @classmethod
+    def fitted(cls, spec: NetworkSpec) -> NetworkSpec | None:
+        if not spec.channels_first:
+            return None
+        return spec if spec.tile else replace(spec, features=math.prod(spec.shape))
+
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        width, size = spec.width, spec.features
+        if tile := spec.tile:
             self.tiles = Tiles(tile, _TILE_CHANNELS)
-            size = _TILE_CHANNELS * math.prod(side // tile for side in architecture.shape[1:])
+            size = _TILE_CHANNELS * math.prod(side // tile for side in spec.shape[1:])
         self.trunk = initialised(nn.Linear(size, width))
-        self.actor = head(width, width, sum(architecture.choices), gain=0.01)
-        self.critic = head(width, width // 2, architecture.value_heads, gain=1.0)
+        self.actor = head(width, width, sum(spec.choices), gain=0.01)
+        self.critic = head(width, width // 2, spec.value_heads, gain=1.0)
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        if self.architecture.tile:
+        if self.spec.tile:
             hidden = self.trunk(self.tiles(_scaled(inputs, self.scale)).flatten(1)).relu_()
         else:
             features, weight = inputs.features.flatten(1).float(), self.trunk.weight * self.scale
@@ -47,29 +56,35 @@ class FlatNetwork(Network):
         return self.actor(hidden), self.critic(hidden).squeeze(1)
 
 
+@register("cells")
 class CellNetwork(Network):
     """Convolutions that score every action of every cell, for games with unit selection."""
 
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__(architecture)
-        channels, tile = max(1, architecture.width // 4), architecture.tile
+    @classmethod
+    def fitted(cls, spec: NetworkSpec) -> NetworkSpec | None:
+        choices = (math.prod(spec.action_shape[2:]),)
+        return replace(spec, choices=choices) if _selects_cells(spec) else None
+
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        channels, tile = max(1, spec.width // 4), spec.tile
         self.trunk = nn.Sequential(
             *([Tiles(tile, _TILE_CHANNELS)] if tile else []),
             initialised(
-                nn.Conv2d(_TILE_CHANNELS if tile else architecture.features, channels, 3, padding=1)
+                nn.Conv2d(_TILE_CHANNELS if tile else spec.features, channels, 3, padding=1)
             ),
             nn.ReLU(),
             initialised(nn.Conv2d(channels, channels, 3, padding=2, dilation=2)),
             nn.ReLU(),
         )
-        self.actor = initialised(nn.Linear(channels, sum(architecture.choices)), gain=0.01)
-        self.critic = head(2 * channels, architecture.width, architecture.value_heads, gain=1.0)
+        self.actor = initialised(nn.Linear(channels, sum(spec.choices)), gain=0.01)
+        self.critic = head(2 * channels, spec.width, spec.value_heads, gain=1.0)
 
     def can_read(self, observations: Array, masks: Array) -> bool:
-        pixels = [side * max(1, self.architecture.tile) for side in masks.shape[1:3]]
+        pixels = [side * max(1, self.spec.tile) for side in masks.shape[1:3]]
         return (
-            observations.shape == (len(masks), self.architecture.features, *pixels)
-            and (math.prod(masks.shape[3:]),) == self.architecture.choices
+            observations.shape == (len(masks), self.spec.features, *pixels)
+            and (math.prod(masks.shape[3:]),) == self.spec.choices
         )
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
@@ -85,12 +100,12 @@ class PooledTrunk(nn.Module):
     layer can express. They are not repeated here.
     """
 
-    def __init__(self, architecture: Architecture) -> None:
+    def __init__(self, spec: NetworkSpec) -> None:
         super().__init__()
-        width, tile = architecture.width, architecture.tile
+        width, tile = spec.width, spec.tile
         half, whole = max(1, width // 16), max(1, width // 8)
         layers: list[nn.Module] = [Tiles(tile, half)] if tile else []
-        sizes = half if tile else architecture.features, half, whole, whole, whole
+        sizes = half if tile else spec.features, half, whole, whole, whole
         for before, after in pairwise(sizes):
             layers += [initialised(nn.Conv2d(before, after, 3, padding=1)), nn.ReLU(inplace=True)]
         self.convolutions = nn.Sequential(*layers)
@@ -101,31 +116,44 @@ class PooledTrunk(nn.Module):
         return features
 
 
+@register("pooled")
 class PooledNetwork(Network):
     """The Griddly paper's agent, which has a width of 512."""
 
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__(architecture)
-        width = architecture.width
-        self.trunk = PooledTrunk(architecture)
+    @classmethod
+    def fitted(cls, spec: NetworkSpec) -> NetworkSpec | None:
+        return spec if spec.channels_first and not _selects_cells(spec) else None
+
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        width = spec.width
+        self.trunk = PooledTrunk(spec)
         self.actor = nn.Sequential(
             initialised(nn.Linear(width, width), gain=0.01),
             nn.ReLU(inplace=True),
-            initialised(nn.Linear(width, sum(architecture.choices)), gain=0.01),
+            initialised(nn.Linear(width, sum(spec.choices)), gain=0.01),
         )
         self.extra = initialised(nn.Linear(width, width), gain=0.1)
-        self.critic = initialised(nn.Linear(width, architecture.value_heads), gain=0.01)
+        self.critic = initialised(nn.Linear(width, spec.value_heads), gain=0.01)
 
     def can_read(self, observations: Array, masks: Array) -> bool:
         return (
             observations.ndim == 4
-            and observations.shape[:2] == (len(masks), self.architecture.features)
-            and (math.prod(masks.shape[1:]),) == self.architecture.choices
+            and observations.shape[:2] == (len(masks), self.spec.features)
+            and (math.prod(masks.shape[1:]),) == self.spec.choices
         )
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         hidden = self.trunk(_scaled(inputs, self.scale))
         return self.actor(hidden), self.critic(hidden + self.extra(hidden).relu()).squeeze(1)
+
+
+def _selects_cells(spec: NetworkSpec) -> bool:
+    """Whether an action begins with a cell of the observation."""
+    cell = spec.action_shape[:-1][:2]
+    return (
+        spec.channels_first and tuple(side * max(1, spec.tile) for side in cell) == spec.shape[1:]
+    )
 
 
 def _scaled(inputs: Inputs, scale: Tensor) -> Tensor:

@@ -1,7 +1,8 @@
 """Some states as a network reads them: a row for each unit that acts, and nothing for the rest."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -11,68 +12,147 @@ from gridarena._core.batch import Array
 
 
 @dataclass(frozen=True)
+class History:
+    """Where the states lie in the steps of some slots, for a network with memory."""
+
+    memory: Tensor  # [slots, memory_size], before the first step
+    starts: Tensor  # bool [steps, slots]: the state is the first of its episode
+    places: Tensor  # [states]: step * slots + slot
+
+    def select(self, states: Tensor) -> "History":
+        places, slots = self.places[states], len(self.memory)
+        kept, columns = (places % slots).unique(return_inverse=True)
+        places = places // slots * len(kept) + columns
+        return History(self.memory[kept], self.starts[:, kept], places)
+
+
+@dataclass(frozen=True)
 class Inputs:
-    """The actors of a state are adjacent. A state with none gets one, whose mask is empty."""
+    """A batch of states, packed so that only the units that act take up room.
+
+    An actor is a unit that gets an order in this step; in a task or a grid game it is the player.
+    The actors of a state are adjacent. A state in which nobody acts gets one stand-in, whose mask
+    is empty, so that it still has a value.
+    """
 
     features: Tensor
-    """One entry for each actor if `per_actor`, otherwise for each state."""
+    """[actors, features] if `per_actor`, otherwise the observations. In the observations' dtype."""
     per_actor: bool
-    masks: Tensor  # bool [actors, choices]
-    rows: Tensor  # [actors]: the actor's row in its state's mask and actions
-    counts: Tensor  # [states]: the number of actors
+    masks: Tensor
+    """bool [actors, choices]: the masks that the policy learns under."""
+    legal: Tensor
+    """The same shape: the environment's masks, whatever the mask transform made of them."""
+    rows: Tensor
+    """[actors]: each actor's row in its state's mask. With grid actions, that is its cell."""
+    counts: Tensor
+    """[states]: the number of actors."""
+    info: Mapping[str, Tensor] = field(default_factory=dict)
+    """[states, ...] for each of the network's `info_keys`."""
+    history: History | None = None
 
     @classmethod
-    def from_env(
+    def pack(
         cls,
         observations: Array,
         masks: Array,
-        per_actor: bool,
-        device: torch.device,
+        per_actor: bool = True,
+        device: torch.device | str = "cpu",
         every_row: bool = False,
     ) -> "Inputs":
-        acting = (masks[:, :, 0] != 0) | every_row
-        acting[:, 0] |= ~acting.any(axis=1)
-        states, rows = acting.nonzero()
-        features = observations[states, rows] if per_actor else observations.copy()
-        arrays = features, masks[states, rows] != 0, rows, acting.sum(axis=1)
-        moved = [_on_device(array, device) for array in arrays]
-        return cls(moved[0], per_actor, *moved[1:])
+        """Copy the rows that have a legal choice. The masks are [states, rows, choices].
+
+        With `per_actor`, the observations must have the same rows. With `every_row`, all are kept.
+        """
+        count, length, choices = masks.shape
+        acting = np.full(count * length, every_row or length == 1)
+        if length > 1 and not every_row:
+            # Masks are nearly empty, so this is many times faster than `any` along the rows.
+            flags = masks.view(bool) if masks.itemsize == 1 else masks
+            acting[np.flatnonzero(flags) // choices] = True
+        by_state = acting.reshape(count, length)
+        by_state[:, 0] |= ~by_state.any(axis=1)
+        states, rows = by_state.nonzero()
+        if per_actor:
+            features = observations.reshape(count, length, -1)[states, rows]
+        else:
+            features = observations.copy()
+        arrays = features, masks[states, rows] != 0, rows, by_state.sum(axis=1)
+        packed, legal, *places = (on_device(array, torch.device(device)) for array in arrays)
+        return cls(packed, per_actor, legal, legal, places[0], places[1])
 
     @classmethod
     def concatenate(cls, parts: Sequence["Inputs"]) -> "Inputs":
+        """Join successive steps of the same slots. State `t * slots + s` is slot s at step t."""
+        first = parts[0]
         columns = zip(*((p.features, p.masks, p.rows, p.counts) for p in parts), strict=True)
         features, masks, rows, counts = (torch.cat(column) for column in columns)
-        return cls(features, parts[0].per_actor, masks, rows, counts)
+        unchanged = all(part.legal is part.masks for part in parts)
+        legal = masks if unchanged else torch.cat([part.legal for part in parts])
+        info = {key: torch.cat([part.info[key] for part in parts]) for key in first.info}
+        history = None
+        if first.history:
+            starts = torch.cat([part.history.starts for part in parts if part.history])
+            places = torch.arange(len(counts), device=counts.device)
+            history = History(first.history.memory, starts, places)
+        return cls(features, first.per_actor, masks, legal, rows, counts, info, history)
 
-    @property
+    @cached_property
     def states(self) -> Tensor:
         """[actors]: the state that each actor belongs to."""
         return torch.repeat_interleave(self.counts, output_size=len(self.rows))
 
+    def sum_over_actors(self, values: Tensor) -> Tensor:
+        """From [actors, ...] to [states, ...]."""
+        totals = values.new_zeros(len(self.counts), *values.shape[1:])
+        return totals.index_add(0, self.states, values)
+
+    def mean_over_actors(self, values: Tensor) -> Tensor:
+        """From [actors, ...] to [states, ...]."""
+        counts = self.counts.view(-1, *[1] * (values.ndim - 1))
+        return self.sum_over_actors(values.float()) / counts
+
+    def unroll(self, cell: Callable[[Tensor, Tensor], Tensor], by_state: Tensor) -> Tensor:
+        """Run `memory = cell(input, memory)` through time. Returns [states, memory_size].
+
+        Each state gets the memory of its slot's previous state, or zeros if it starts an episode.
+        """
+        if self.history is None:
+            raise ValueError("unroll needs a network whose memory_size is above 0.")
+        memory, starts, places = self.history.memory, self.history.starts, self.history.places
+        # A state that is left out is the last of its episode, so its zeros reach no other state.
+        spread = by_state.new_zeros(starts.numel(), by_state.shape[1])
+        steps = spread.index_copy(0, places, by_state).view(*starts.shape, -1)
+        memories = []
+        for step, goes_on in zip(steps.unbind(), ~starts[:, :, None], strict=True):
+            memory = cell(step, memory * goes_on)
+            memories.append(memory)
+        return torch.cat(memories).index_select(0, places)
+
     def select(self, states: Tensor) -> tuple["Inputs", Tensor]:
-        """Some of the states, and the indices that their actors had here."""
+        """Some of the states, and the indices that their actors had here.
+
+        For a network with memory, give all the played states of each slot that you choose.
+        """
         counts = self.counts[states]
         shifts = self.counts.cumsum(0)[states] - counts.cumsum(0)
         shift_of_actor = torch.repeat_interleave(shifts, counts)
         actors = torch.arange(len(shift_of_actor), device=counts.device) + shift_of_actor
         features = self.features.index_select(0, actors if self.per_actor else states)
         masks = self.masks.index_select(0, actors)
-        return Inputs(features, self.per_actor, masks, self.rows[actors], counts), actors
+        legal = masks if self.legal is self.masks else self.legal.index_select(0, actors)
+        info = {key: values.index_select(0, states) for key, values in self.info.items()}
+        history = self.history and self.history.select(states)
+        rows = self.rows[actors]
+        return Inputs(features, self.per_actor, masks, legal, rows, counts, info, history), actors
 
-    def to_env(self, actions: Tensor, rows: int) -> Array:
-        """Spread the actors' actions over the environment's flat action array."""
+    def unpack(self, actions: Tensor, rows: int) -> Array:
+        """Spread the actors' actions, [actors, components], over an environment's action array."""
         spread = np.zeros((len(self.counts), rows, actions.shape[1]), np.int32)
         spread[self.states.cpu().numpy(), self.rows.cpu().numpy()] = actions.cpu().numpy()
         return spread.reshape(len(spread), -1)
 
-    def of_actors(self, actions: Array, components: int) -> Tensor:
-        """The reverse of `to_env`."""
-        by_row = actions.reshape(len(actions), -1, components)
-        chosen = by_row[self.states.cpu().numpy(), self.rows.cpu().numpy()]
-        return _on_device(chosen.astype(np.int64), self.rows.device)
 
-
-def _on_device(array: Array, device: torch.device) -> Tensor:
+def on_device(array: Array, device: torch.device) -> Tensor:
     """From pinned memory the copies to a GPU queue up, instead of each waiting for the last."""
     tensor = torch.from_numpy(array)
     return tensor if device.type == "cpu" else tensor.pin_memory().to(device, non_blocking=True)

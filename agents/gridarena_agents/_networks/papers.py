@@ -8,24 +8,32 @@ import torch
 from torch import Tensor, nn
 
 from gridarena._base.errors import InputError
-from gridarena_agents._networks.base import Architecture, Network, initialised
+from gridarena_agents._config.parts import register
+from gridarena_agents._networks.base import Network, NetworkSpec, initialised
 from gridarena_agents._networks.inputs import Inputs
 from gridarena_agents._networks.moments import RunningMoments
 
 
 class _FixedMapNetwork(Network):
+    @classmethod
+    def fitted(cls, spec: NetworkSpec) -> NetworkSpec | None:
+        by_unit = spec.action_format == "rows" and not spec.orders_cells
+        return spec if spec.observation == "planes" and not by_unit else None
+
     def planes(self, inputs: Inputs) -> Tensor:
         """Channels stay last in memory, which is several times faster for pooling on a CPU."""
         return inputs.features.float().mul_(self.scale).permute(0, 3, 1, 2)
 
-    def outputs(self) -> int:
+    def logit_count(self) -> int:
         """GridNet has logits for every cell, and the tasks for one order."""
-        shape = self.architecture
-        return sum(shape.choices) * (math.prod(shape.shape[:2]) if shape.controls == "rows" else 1)
+        shape = self.spec
+        return sum(shape.choices) * (
+            math.prod(shape.shape[:2]) if shape.action_format == "rows" else 1
+        )
 
     def logits(self, layer: nn.Linear, hidden: Tensor, inputs: Inputs) -> Tensor:
         """The layer's outputs for the actors, of which GridNet has a few among many cells."""
-        choices = sum(self.architecture.choices)
+        choices = sum(self.spec.choices)
         cells = layer.out_features // choices
         all_act = len(inputs.rows) == len(hidden) * cells
         # On a GPU one large product costs less than a small one for each cell.
@@ -42,11 +50,11 @@ class _FixedMapNetwork(Network):
 
 
 class _SharedTrunk(_FixedMapNetwork):
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__(architecture)
-        self.trunk = _then_linear(self.convolutions(), architecture)
-        self.actor = initialised(nn.Linear(architecture.width, self.outputs()), gain=0.01)
-        self.critic = initialised(nn.Linear(architecture.width, 1), gain=1.0)
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        self.trunk = _then_linear(self.convolutions(), spec)
+        self.actor = initialised(nn.Linear(spec.width, self.logit_count()), gain=0.01)
+        self.critic = initialised(nn.Linear(spec.width, spec.value_heads), gain=1.0)
 
     @abstractmethod
     def convolutions(self) -> list[nn.Module]: ...
@@ -56,20 +64,22 @@ class _SharedTrunk(_FixedMapNetwork):
         return self.logits(self.actor, hidden, inputs), self.critic(hidden).squeeze(1)
 
 
+@register("small")
 class Small(_SharedTrunk):
     """Of the Gym-µRTS and action guidance papers. A map under 5×5 has no room for its stride."""
 
     def convolutions(self) -> list[nn.Module]:
-        stride = 2 if min(self.architecture.shape[:2]) >= 5 else 1
-        return [*_convolution(self.architecture.features, 16, 3, stride), *_convolution(16, 32, 2)]
+        stride = 2 if min(self.spec.shape[:2]) >= 5 else 1
+        return [*_convolution(self.spec.features, 16, 3, stride), *_convolution(16, 32, 2)]
 
 
+@register("impala")
 class Impala(_SharedTrunk):
     """IMPALA-CNN (Espeholt et al. 2018). Its convolutions keep PyTorch's initialisation."""
 
     def convolutions(self) -> list[nn.Module]:
         layers: list[nn.Module] = []
-        for before, after in pairwise((self.architecture.features, 16, 32, 32)):
+        for before, after in pairwise((self.spec.features, 16, 32, 32)):
             layers += [nn.Conv2d(before, after, 3, padding=1), nn.MaxPool2d(3, 2, padding=1)]
             layers += [_Residual(after), _Residual(after)]
         return [*layers, nn.ReLU()]
@@ -85,15 +95,20 @@ class _Residual(nn.Module):
         return planes + change
 
 
+@register("encoder-decoder")
 class EncoderDecoder(_FixedMapNetwork):
     """GridNet's. A map that is down to one cell before the fourth stage gets fewer stages."""
 
     channels: tuple[int, ...] = (32, 64, 128, 256)
     rectifies_code = False
 
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__(architecture)
-        height, width, features = architecture.shape
+    @classmethod
+    def fitted(cls, spec: NetworkSpec) -> NetworkSpec | None:
+        return super().fitted(spec) if spec.orders_cells else None
+
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        height, width, features = spec.shape
         channels = self.channels[: max(1, (max(height, width) - 1).bit_length())]
         self.encoder = nn.ModuleList(
             initialised(nn.Conv2d(before, after, 3, padding=1))
@@ -101,12 +116,15 @@ class EncoderDecoder(_FixedMapNetwork):
         )
         self.decoder = nn.ModuleList(
             initialised(nn.ConvTranspose2d(before, after, 3, 2, padding=1, output_padding=1))
-            for before, after in pairwise((*channels[::-1], sum(architecture.choices)))
+            for before, after in pairwise((*channels[::-1], sum(spec.choices)))
         )
         shrink = 2 ** len(channels)
         code = channels[-1] * math.ceil(height / shrink) * math.ceil(width / shrink)
         self.critic = nn.ModuleList(
-            [initialised(nn.Linear(code, 128), gain=1.0), initialised(nn.Linear(128, 1), gain=1.0)]
+            [
+                initialised(nn.Linear(code, 128), gain=1.0),
+                initialised(nn.Linear(128, spec.value_heads), gain=1.0),
+            ]
         )
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
@@ -120,13 +138,14 @@ class EncoderDecoder(_FixedMapNetwork):
         for layer in hidden:
             planes = layer(planes).relu_()
         assert isinstance(last, nn.ConvTranspose2d)
-        height, width, _ = self.architecture.shape
+        height, width, _ = self.spec.shape
         if len(inputs.rows) == len(planes) * height * width:
             return last(planes)[:, :, :height, :width].permute(0, 2, 3, 1).flatten(0, 2), values
         y, x = inputs.rows // width, inputs.rows % width
         return _transposed_at(last, planes, inputs.states, y, x), values
 
 
+@register("shallow")
 class Shallow(EncoderDecoder):
     """The two-stage encoder-decoder of the agent that Gym-µRTS has published since 2023."""
 
@@ -150,17 +169,18 @@ def _transposed_at(
     return nn.functional.linear(read.view(len(states), -1), weight, layer.bias)
 
 
+@register("mining")
 class Mining(_FixedMapNetwork):
     """The masking paper's: separate policy and value networks, over standardized planes."""
 
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__(architecture)
-        self.moments = RunningMoments(architecture.shape)
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        self.moments = RunningMoments(spec.shape)
         self.actor, self.critic = (
-            _then_linear(self._convolutions(), architecture).append(
-                initialised(nn.Linear(architecture.width, outputs), gain)
+            _then_linear(self._convolutions(), spec).append(
+                initialised(nn.Linear(spec.width, outputs), gain)
             )
-            for outputs, gain in ((self.outputs(), 0.01), (1, 1.0))
+            for outputs, gain in ((self.logit_count(), 0.01), (spec.value_heads, 1.0))
         )
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
@@ -174,7 +194,7 @@ class Mining(_FixedMapNetwork):
         self.moments.add(inputs.features)
 
     def _convolutions(self) -> list[nn.Module]:
-        side, features = min(self.architecture.shape[:2]), self.architecture.features
+        side, features = min(self.spec.shape[:2]), self.spec.features
         if side < 5:
             return _convolution(features, 16, 2)
         first = _convolution(features, 16, 3)
@@ -183,14 +203,19 @@ class Mining(_FixedMapNetwork):
         return [*first, nn.MaxPool2d(2), *_convolution(16, 32, 2), nn.MaxPool2d(2)]
 
 
+@register("mlp")
 class Mlp(Network):
     """The representation paper's: two MLPs over the whole observation."""
 
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__(architecture)
-        size = math.prod(architecture.shape)
-        self.actor = _mlp((size, 120, 84, sum(architecture.choices)), gain=0.01)
-        self.critic = _mlp((size, 64, 1), gain=1.0)
+    @classmethod
+    def fitted(cls, spec: NetworkSpec) -> NetworkSpec | None:
+        return spec if spec.action_format in ("one order", "unit first") else None
+
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        size = math.prod(spec.shape)
+        self.actor = _mlp((size, 120, 84, sum(spec.choices)), gain=0.01)
+        self.critic = _mlp((size, 64, spec.value_heads), gain=1.0)
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         features = inputs.features.flatten(1).float()
@@ -208,14 +233,14 @@ def _convolution(before: int, after: int, kernel: int, stride: int = 1) -> list[
     return [initialised(nn.Conv2d(before, after, kernel, stride)), nn.ReLU(inplace=True)]
 
 
-def _then_linear(convolutions: list[nn.Module], architecture: Architecture) -> nn.Sequential:
-    height, width, features = architecture.shape
+def _then_linear(convolutions: list[nn.Module], spec: NetworkSpec) -> nn.Sequential:
+    height, width, features = spec.shape
     layers = nn.Sequential(*convolutions, nn.Flatten())
     try:
         size = layers(torch.zeros(1, features, height, width)).shape[1]
     except RuntimeError:
         raise InputError(
-            f"A {width}×{height} map is too small for the network {architecture.kind!r}. "
+            f"A {width}×{height} map is too small for the network {spec.name!r}. "
             "Choose a larger map or another network."
         ) from None
-    return layers.extend([initialised(nn.Linear(size, architecture.width)), nn.ReLU(inplace=True)])
+    return layers.extend([initialised(nn.Linear(size, spec.width)), nn.ReLU(inplace=True)])

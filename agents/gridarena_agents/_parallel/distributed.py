@@ -1,13 +1,16 @@
 """The processes that train one agent together under torchrun. Alone, each call changes nothing."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 import torch
-from torch import Tensor, distributed, nn
+from torch import Tensor, distributed
 
 from gridarena._base.errors import Error, InputError
+
+Value = TypeVar("Value")
 
 _SET_BY_TORCHRUN = ("RANK", "MASTER_ADDR", "MASTER_PORT")
 
@@ -29,6 +32,11 @@ def joined(device: str) -> Iterator[None]:
     if missing := [name for name in _SET_BY_TORCHRUN if name not in os.environ]:
         raise InputError(
             f"WORLD_SIZE is set, but {missing[0]} is not. Start with torchrun, or unset WORLD_SIZE."
+        )
+    if str(device).startswith("cuda:") and int(os.environ.get("LOCAL_WORLD_SIZE", 1)) > 1:
+        raise InputError(
+            f"device is {device}, so all ranks on this machine would share one GPU. Give cuda, and "
+            "each takes its own; CUDA_VISIBLE_DEVICES chooses which are used."
         )
     if device == "cuda" and torch.cuda.is_available():
         torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
@@ -54,14 +62,21 @@ def largest(number: float) -> float:
     return _number(number, distributed.ReduceOp.MAX)
 
 
+def of_first_rank(value: Value) -> Value:
+    values = [value]
+    if _joined():
+        distributed.broadcast_object_list(values, device=torch.device("cpu"))
+    return values[0]
+
+
 def share(size: int) -> float:
     """What turns a mean over this rank's `size` items into its part of the mean over all ranks'."""
     return size * count() / total(size)
 
 
-def average_gradients(module: nn.Module) -> None:
+def average_gradients(parameters: Sequence[Tensor]) -> None:
     if _joined():
-        gradients = [one.grad for one in module.parameters() if one.grad is not None]
+        gradients = [one.grad for one in parameters if one.grad is not None]
         averaged = mean(torch.cat([one.flatten() for one in gradients]))
         for gradient, part in zip(
             gradients, averaged.split([one.numel() for one in gradients]), strict=True

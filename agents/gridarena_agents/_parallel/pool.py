@@ -1,22 +1,25 @@
 """Long work on several processes, which stops in good order and has its folder to itself."""
 
 import itertools
-import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from multiprocessing.synchronize import Event
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
+import cloudpickle
 import filelock
+import loky
+import psutil
 
 from gridarena._base.errors import Error, InputError
 from gridarena._base.files import remove_partial_files
+from gridarena_agents._config.parts import parts
+from gridarena_agents._config.players import allowed_code
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -25,7 +28,16 @@ Work: TypeAlias = Callable[[Job, Callable[[], bool]], Outcome]
 
 _SECONDS_BETWEEN_CHECKS = 0.2
 _MOST_WORKERS = 61 if os.name == "nt" else 1000  # Windows can wait for no more.
-_stop_of_worker: Event
+LOCK = ".lock"
+_stop_of_worker: Any
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C or SIGTERM has stopped some work in good order. `result` is what there is so far."""
+
+    def __init__(self, message: str, result: Any) -> None:
+        super().__init__(message)
+        self.result = result
 
 
 def outcomes(
@@ -37,11 +49,15 @@ def outcomes(
     if workers <= 1:
         yield from ((job, work(job, stop.is_set)) for job in waiting)
         return
-    # Java does not survive a fork.
-    context = multiprocessing.get_context("spawn")
+    # Java does not survive a fork, and unlike a spawn, loky does not run the user's script again.
+    context = loky.backend.get_context("loky")
     shared_stop = context.Event()
+    code = cloudpickle.dumps(({key: one for key, one in parts.items() if one.file}, allowed_code))
+    start = shared_stop, os.getpid(), code
     running: dict[Future[Outcome], Job] = {}
-    with ProcessPoolExecutor(workers, context, _start_worker, (shared_stop,)) as pool:
+    with loky.ProcessPoolExecutor(
+        workers, context=context, initializer=_start_worker, initargs=start
+    ) as pool:
         try:
             while True:
                 for job in itertools.islice(waiting, workers - len(running)):
@@ -52,7 +68,7 @@ def outcomes(
                     shared_stop.set()
                 for future in wait(running, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
-        except BrokenProcessPool:
+        except loky.BrokenProcessPool:
             raise Error(
                 "A worker process died, perhaps for lack of memory. Nothing saved is lost: run the "
                 "command again, with fewer --workers."
@@ -61,19 +77,23 @@ def outcomes(
             shared_stop.set()
 
 
-def _start_worker(stop: Event) -> None:
+def _start_worker(stop: Any, parent: int, code: bytes) -> None:
     global _stop_of_worker
     _stop_of_worker = stop
     # Ctrl-C reaches every process of a terminal. The parent passes it on in good order.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+    users_parts, users_players = cloudpickle.loads(code)
+    parts.update(users_parts)
+    allowed_code.update(users_players)
 
 
-def _exit_with_parent() -> None:
+def _exit_with(parent: int) -> None:
     """An orphan would go on writing to a folder that is no longer locked."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_SECONDS_BETWEEN_CHECKS)
     os._exit(1)
 
 
@@ -81,9 +101,17 @@ def _work(work: Work[Job, Outcome], job: Job) -> Outcome:
     return work(job, _stop_of_worker.is_set)
 
 
+def require_no_others_files(folder: Path, marker: str, written: Iterable[str]) -> None:
+    """In a folder that lacks the marker of our own work, those names belong to someone else."""
+    if not os.path.lexists(folder / marker):
+        for path in (folder / name for name in written):
+            if os.path.lexists(path):
+                raise InputError(f"{path} would be overwritten. Move it, or choose another --out.")
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    lock = filelock.FileLock(folder / ".lock")
+    lock = filelock.FileLock(folder / LOCK)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(blocking=False)
@@ -114,7 +142,9 @@ def stop_requests() -> Iterator[threading.Event]:
 
     in_main_thread = threading.current_thread() is threading.main_thread()
     signals = (signal.SIGINT, signal.SIGTERM) if in_main_thread else ()
-    previous = {number: signal.signal(number, request) for number in signals}
+    # A handler that was set outside Python reads as None, and could not be put back.
+    known = [number for number in signals if signal.getsignal(number) is not None]
+    previous = {number: signal.signal(number, request) for number in known}
     try:
         yield stop
     finally:

@@ -1,198 +1,241 @@
-"""Measures a trained policy: wins, draws and losses in both seats, with confidence intervals."""
+"""Measures a player: wins, draws and losses, in both seats where there are two."""
 
 import os
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
-import numpy as np
-import torch
-from gymnasium.vector import VectorEnv
-from scipy.stats import binomtest
 
-from gridarena._base.errors import InputError, whole_number
-from gridarena._base.report import print_table
+import griddly_lite
+import gym_microrts
+from gridarena._base.errors import InputError, unknown_name, whole_number
+from gridarena._base.files import user_path
 from gridarena._core.batch import name_of
 from gridarena._core.recorder import Recording
-from gridarena._core.registry import CHAMPION
-from gridarena_agents._config import GridConfig, MicroRTSConfig
-from gridarena_agents._policies.policy import TrainedPolicy, load_policy
-from griddly_lite._language.catalogue import find_game
-from griddly_lite._sim.options import resolve_options
+from gridarena_agents._config.grid import GridConfig
+from gridarena_agents._config.microrts import MicroRTSConfig
+from gridarena_agents._config.players import Player, find_player, name_of_player
+from gridarena_agents._config.settings import normalized
+from gridarena_agents._config.training import PAST, SELF
+from gridarena_agents._learning.episodes import Episode
+from gridarena_agents._parallel.threads import torch_threads
+from gridarena_agents._policies.first_episodes import first_episodes
+from gridarena_agents._policies.players import make_player
+from gridarena_agents._policies.policy import TrainedPolicy, masks_to_use, policy_of
+from gridarena_agents._policies.roster import Roster
+from gridarena_agents._policies.rules import (
+    USUAL_RULES,
+    agreed_rules,
+    describe_rules,
+    notes_on,
+    trained_options,
+)
+from gridarena_agents._policies.scores import Game, Score, score_of
 
-_OUTCOMES = {"wins": 1, "draws": 0, "losses": -1}
-_RATES = {"wins": "win", "draws": "draw", "losses": "loss"}
 _GAMES_AT_ONCE = 256
-
-
-@dataclass(frozen=True)
-class _Played:
-    """Totals over some games, for their first player."""
-
-    results: Counter[int]
-    reward: float
-    steps: int
+_MATCH_OPTIONS = ("map", "max_steps", *USUAL_RULES)
 
 
 def evaluate(
-    run: Path,
-    opponents: Sequence[str] = (),
+    player: Any,
+    opponents: Any = (),
     *,
     games: int = 200,
     seed: int = 0,
     device: str = "cpu",
     deterministic: bool = False,
     masked: bool = True,
-    record: Path | None = None,
+    masks: Any = None,
+    record: str | os.PathLike[str] | None = None,
     **env_options: Any,
-) -> list[dict[str, Any]]:
-    """One score for each opponent: a bot or another run; by default the bots met in training.
+) -> list[Score]:
+    """Play `games` games against each opponent, and return the rows of `gridarena eval --json`.
 
-    For a grid game there is one score for each level, and the policy plays every seat. A task is
-    played in the first seat.
+    The player and the opponents are anything that `load_player` takes. A run plays the opponents,
+    maps and rules of its training, unless `opponents` or options of the environment say otherwise.
+    In a grid game there is a row for each level, and the player takes every seat; a Python policy
+    needs `game`. A task is played in the first seat.
     """
     whole_number("games", games, 1, 1_000_000)
-    policy = load_policy(run, device, deterministic, seed, masked)
-    options = {**policy.env_kwargs, **env_options}
-    scores: list[dict[str, Any]] = []
-    if policy.env_id == GridConfig.env_id:
-        if opponents:
-            raise InputError("A grid game has no opponents to choose: the run plays every seat.")
-        # The spaces keep the size that they had in training.
-        options["max_level_size"] = resolve_options(policy.env_kwargs).size
-        players = find_game(options["game"]).rules.players
-        for level in options["level"]:
-            recording = _recording(record, f"level{level}" if isinstance(level, int) else "level")
-            played = _play(policy, {**options, "level": level}, games, seed, recording, players)
-            scores.append({"level": level, **_score_and_means(played)})
-        return scores
-    if policy.env_id != MicroRTSConfig.env_id:
-        usual = gym.spec(policy.env_id).kwargs.get("opponent", "passiveAI")
-        for name in dict.fromkeys(opponents or options.get("opponent") or [usual]):
-            recording = _recording(record, name_of(name))
-            played = _play(policy, {**options, "opponent": name}, games, seed, recording)
-            scores.append({"opponent": name, **_score_and_means(played)})
-        return scores
-    if policy.env_kwargs.get("observation") == "units":
-        torch.set_num_threads(1)
-    if "self" in opponents:
+    whole_number("seed", seed, 0, 2**62)
+    options = normalized(env_options)
+    if {"opponent", "seat"} & options.keys():
+        raise InputError("evaluate takes opponents=[...], and plays both seats by itself.")
+    listed = opponents if isinstance(opponents, list | tuple) else [opponents]
+    names = [*dict.fromkeys(map(name_of_player, listed))]
+    if SELF in names or PAST in names:
         raise InputError("To let a run play against itself, give its path as the opponent.")
-    met = [name for name in policy.env_kwargs.get("opponent", ()) if name != "self"]
-    rivals = {
-        name: load_policy(name, device, deterministic, seed + 1) if _is_agent(name) else name
-        for name in opponents or met or MicroRTSConfig().opponent
-    }
-    # Making an environment checks its options, so a mistake shows before any game is played.
-    gym.make_vec(policy.env_id, len(rivals), **{**options, "opponent": list(rivals.values())})
-    for name, rival in rivals.items():
-        by_seat = [
-            _play(
-                policy,
-                {**options, "opponent": rival, "seat": seat},
-                count,
-                seed + seat * games,
-                _recording(record, f"{name_of(name)}-seat{seat}"),
-            ).results
-            for seat, count in enumerate((games - games // 2, games // 2))
-        ]
-        seats = [_score(results) for results in by_seat if results]
-        scores.append({"opponent": name, **_score(by_seat[0] + by_seat[1]), "seats": seats})
-    return scores
+    subject = find_player(name_of_player(player))
+    if subject.kind == "agent":
+        made: Any = policy_of(subject, device, deterministic, seed, masks_to_use(masked, masks))
+        env_id = made.env_id
+    else:
+        made = make_player(subject, seed)
+        env_id = GridConfig.env_id if "game" in options else MicroRTSConfig.env_id
+    folder = None if record is None else user_path(record)
+    session = _Session(subject, made, env_id, games, seed, device, deterministic, folder)
+    is_small = isinstance(made, TrainedPolicy) and made.network.per_actor
+    with torch_threads(1 if is_small else None):
+        if env_id == GridConfig.env_id:
+            return session.on_levels(names, options)
+        if env_id == MicroRTSConfig.env_id:
+            return session.in_both_seats(names, options)
+        return session.on_task(names, options)
 
 
-def print_scores(scores: Sequence[dict[str, Any]]) -> None:
-    def share(score: dict[str, Any], outcome: str) -> str:
-        low, high = score[f"{_RATES[outcome]}_interval"]
-        return f"{score[outcome]} ({100 * low:.0f}–{100 * high:.0f}%)"
+@dataclass(frozen=True)
+class _Session:
+    subject: Player
+    player: Any
+    env_id: str
+    games: int
+    seed: int
+    device: str
+    deterministic: bool
+    record: Path | None
 
-    def details(score: dict[str, Any]) -> dict[str, str]:
-        if "seats" not in score:
-            return {key: f"{score['mean_' + key]:.1f}" for key in ("reward", "steps")}
-        return {"by seat": " ".join(f"{seat['win_rate']:.0%}" for seat in score["seats"])}
+    @property
+    def trained(self) -> dict[str, Any]:
+        """The environment options of the subject's training."""
+        return self.player.env_kwargs if isinstance(self.player, TrainedPolicy) else {}
 
-    print_table(
-        [
-            {
-                **{key: score[key] for key in ("opponent", "level") if key in score},
-                "win rate": f"{score['win_rate']:.1%}",
-                **{outcome: share(score, outcome) for outcome in _OUTCOMES},
-                **details(score),
+    def on_levels(self, names: Sequence[str], given: Mapping[str, Any]) -> list[Score]:
+        if names:
+            raise InputError("A grid game has no opponents to choose: the run plays every seat.")
+        if not callable(self.player):
+            raise InputError(f"{self.subject.name} is a µRTS bot, and cannot play a grid game.")
+        options = {"max_steps": GridConfig.max_steps, "level": (0,), **self.trained, **given}
+        seats = griddly_lite.load_game(options["game"]).players
+        if self.trained and "max_level_size" not in given:
+            # The spaces keep the size that they had in training.
+            with closing(gym.make_vec(self.env_id, seats, **self.trained)) as envs:
+                options["max_level_size"] = envs.unwrapped.max_level_size  # type: ignore[attr-defined]
+        scores = []
+        for level in dict.fromkeys(options["level"]):
+            label = f"level{level}" if isinstance(level, int) else "level"
+            games = self._in_batches(
+                {**options, "level": level}, self.games, self.seed, label, seats
+            )
+            scores.append({"level": level, **score_of(games)})
+        return scores
+
+    def on_task(self, names: Sequence[str], given: Mapping[str, Any]) -> list[Score]:
+        usual = gym.spec(self.env_id).kwargs.get("opponent", "passiveAI")
+        scores = []
+        for rival in self._rivals(names, [usual]):
+            options = {**self.trained, **given, "opponent": self._make(rival)}
+            games = self._in_batches(options, self.games, self.seed, name_of(rival.name))
+            scores.append({"opponent": rival.name, **score_of(games)})
+        return scores
+
+    def in_both_seats(self, names: Sequence[str], given: Mapping[str, Any]) -> list[Score]:
+        rivals = self._rivals(names, MicroRTSConfig.opponent)
+        options_of = {one.name: trained_options(one) for one in (self.subject, *rivals)}
+        agents = {name: options for name, options in options_of.items() if options is not None}
+        # The opponents of a run's own training have met it under its rules already.
+        rules = agreed_rules(given, agents if names else {self.subject.name: self.trained})
+        # The training's time limit was chosen for its own maps.
+        limit = {"max_steps": "auto"} if "map" in given else {}
+        options = {**self.trained, **limit, **given, **rules}
+        for rival in rivals:  # So that a mistake shows before any game is played.
+            replace(self, record=None)._in_seat({**options, "max_steps": 1}, rival, 0, 1, seed=0)
+        scores = []
+        for rival in rivals:
+            counts = enumerate((self.games - self.games // 2, self.games // 2))
+            by_seat = [
+                self._in_seat(options, rival, seat, count, self.seed + seat * self.games)
+                for seat, count in counts
+                if count
+            ]
+            pair = {
+                name: agents[name] for name in (self.subject.name, rival.name) if name in agents
             }
-            for score in scores
-        ]
-    )
-    print(f"{scores[0]['games']} games each. In brackets: 95% Wilson intervals of the share.")
+            scores.append(
+                {
+                    "opponent": rival.name,
+                    **score_of([game for games in by_seat for game in games]),
+                    "seats": [score_of(games) for games in by_seat],
+                    "rules": describe_rules(rules),
+                    "notes": notes_on(options, pair),
+                }
+            )
+        return scores
+
+    def _rivals(self, names: Sequence[str], usual: Sequence[str]) -> list[Player]:
+        if names or not isinstance(self.player, TrainedPolicy) or self.subject.file is None:
+            return [find_player(name) for name in dict.fromkeys(names or usual)]
+        own = self.trained.get("opponent", ())
+        # A run stores the agents that it has met; a checkpoint without its run knows only the bots.
+        roster = Roster.beside(self.subject.file)
+        met = self.player.settings.get("opponent", own) if roster.folder else own
+        met = [name for name in met if name not in (SELF, PAST)]
+        return [roster.find(name) for name in dict.fromkeys(met or usual)]
+
+    def _make(self, rival: Player) -> Any:
+        return make_player(
+            rival,
+            self.seed + 1,
+            env_id=MicroRTSConfig.env_id,
+            device=self.device,
+            deterministic=self.deterministic,
+        )
+
+    def _in_seat(
+        self, options: Mapping[str, Any], rival: Player, seat: int, games: int, seed: int
+    ) -> list[Game]:
+        opponent = self._make(rival)
+        if isinstance(self.player, TrainedPolicy):
+            label = f"{name_of(rival.name)}-seat{seat}"
+            played = self._in_batches(
+                {**options, "opponent": opponent, "seat": seat}, games, seed, label
+            )
+        else:
+            for name in options:
+                if name not in _MATCH_OPTIONS:
+                    raise unknown_name("option for a bot", name, _MATCH_OPTIONS)
+            seated = (opponent, self.player) if seat else (self.player, opponent)
+            matches = [
+                gym_microrts.play_match(*seated, seed=seed + game, record=self.record, **options)
+                for game in range(games)
+            ]
+            results = {seat: 1, 1 - seat: -1, -1: 0}
+            played = [
+                Game(results[one.winner], one.ending == "timeout", one.digest) for one in matches
+            ]
+        return [replace(game, fingerprint=f"{seat}{game.fingerprint}") for game in played]
+
+    def _in_batches(
+        self, options: Mapping[str, Any], games: int, seed: int, label: str, seats: int = 1
+    ) -> list[Game]:
+        """Each game as its first seat has seen it."""
+        played = []
+        for first in range(0, games, _GAMES_AT_ONCE):
+            slots = min(_GAMES_AT_ONCE, games - first) * seats
+            recording = self.record and Recording(
+                self.record, [name_of(self.player)] * seats, f"{label}-", first, True
+            )
+            player = self.player() if isinstance(self.player, type) else self.player
+            arguments = {**options, "copy": False, "record": recording}
+            with closing(gym.make_vec(self.env_id, slots, **arguments)) as envs:
+                agent = player.agent if isinstance(player, TrainedPolicy) else player
+                episodes = sorted(
+                    first_episodes(envs, agent, seed + first), key=lambda one: one[0].slot
+                )
+            for slot in range(0, slots, seats):
+                fingerprint = "".join(text for _, text in episodes[slot : slot + seats])
+                played.append(_as_game(episodes[slot][0], fingerprint))
+        return played
 
 
-def _is_agent(name: str) -> bool:
-    return name == CHAMPION or Path(name).name != name or os.path.exists(name)  # noqa: PTH110 (never raises)
-
-
-def _recording(folder: Path | None, label: str) -> Recording | None:
-    return None if folder is None else Recording(folder, (), f"{label}-", first_episodes_only=True)
-
-
-def _make_envs(
-    policy: TrainedPolicy,
-    games: range,
-    players: int,
-    options: dict[str, Any],
-    recording: Recording | None,
-) -> closing[VectorEnv[Any, Any, Any]]:
-    if recording is not None:
-        recording = replace(recording, callers=[name_of(policy)] * players, first_game=games.start)
-    return closing(gym.make_vec(policy.env_id, len(games) * players, record=recording, **options))
-
-
-def _play(
-    policy: TrainedPolicy,
-    options: dict[str, Any],
-    games: int,
-    seed: int,
-    recording: Recording | None,
-    players: int = 1,
-) -> _Played:
-    """Each game counts its first episode only. Counting all that end would favour short ones."""
-    results: Counter[int] = Counter()
-    reward, steps = 0.0, 0
-    for first in range(0, games, _GAMES_AT_ONCE):
-        numbers = range(first, min(first + _GAMES_AT_ONCE, games))
-        with _make_envs(policy, numbers, players, {**options, "copy": False}, recording) as envs:
-            observations, info = envs.reset(seed=seed + first)
-            actions = policy(observations, info)
-            playing = np.ones(envs.num_envs, bool)
-            leads = np.arange(envs.num_envs) % players == 0
-            while True:
-                observations, rewards, terminated, truncated, info = envs.step(actions)
-                reward += float(rewards[playing & leads].sum())
-                steps += int((playing & leads).sum())
-                ended = playing & (terminated | truncated)
-                results.update(info["result"][ended & leads].tolist())
-                playing &= ~ended
-                if not playing.any():
-                    break
-                actions[:] = 0
-                masks = {key: one[playing] for key, one in info.items() if "mask" in key}
-                actions[playing] = policy(observations[playing], masks)
-    return _Played(results, reward, steps)
-
-
-def _score_and_means(played: _Played) -> dict[str, Any]:
-    games = played.results.total()
-    means = {"mean_reward": played.reward / games, "mean_steps": played.steps / games}
-    return _score(played.results) | means
-
-
-def _score(results: Counter[int]) -> dict[str, Any]:
-    games = results.total()
-    score: dict[str, Any] = {"games": games}
-    for outcome, result in _OUTCOMES.items():
-        interval = binomtest(results[result], games).proportion_ci(method="wilson")
-        score[outcome] = results[result]
-        score[f"{_RATES[outcome]}_rate"] = results[result] / games
-        score[f"{_RATES[outcome]}_interval"] = [float(interval.low), float(interval.high)]
-    return score
+def _as_game(episode: Episode, fingerprint: str) -> Game:
+    totals = episode.totals
+    invalid = sum(count for name, count in totals.items() if name.startswith("invalid/"))
+    means = {
+        "reward": totals["episode_reward"],
+        "steps": totals["episode_steps"],
+        "invalid_orders": invalid,
+    }
+    return Game(int(totals["outcome"]), bool(totals["timeout_rate"]), fingerprint, means)

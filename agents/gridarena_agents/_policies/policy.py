@@ -3,62 +3,68 @@
 import os
 import secrets
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any
 
 import numpy as np
 import torch
 
-from gridarena._base.errors import InputError, flag, one_of, whole_number
-from gridarena._base.files import user_path
+from gridarena._base.errors import InputError, brief, flag, whole_number
 from gridarena._core.batch import Array
-from gridarena_agents._config import Masks
-from gridarena_agents._learning.masking import decide
-from gridarena_agents._networks import checked_device
-from gridarena_agents._networks.distribution import MaskedCategoricals
+from gridarena_agents._config.parts import MASKS, name_of_part
+from gridarena_agents._config.players import Player, find_player, is_code, name_of_player
+from gridarena_agents._learning.acting import Agent
+from gridarena_agents._learning.masking import new_transform
+from gridarena_agents._networks.fitting import checked_device
 from gridarena_agents._policies.checkpoint import Checkpoint, load_checkpoint
 from gridarena_agents._policies.published import load_published
-from gridarena_agents._policies.shipped import CHAMPION_FILE, is_champion
 
 
 class TrainedPolicy:
+    """An agent that `load` has opened. Call it with observations and their info to get actions.
+
+    If its network has memory, each call moves that on by a step, and `info["episode_start"]` clears
+    it. So call it once for each step, and load it once for each environment.
+    """
+
     def __init__(
         self,
         checkpoint: Checkpoint,
         name: str,
         device: torch.device,
         deterministic: bool,
-        masked: bool,
+        masks: str | None,
         seed: int,
     ) -> None:
         self.env_id = checkpoint.env_id
         self.env_kwargs: dict[str, Any] = checkpoint.env_kwargs
+        """With `env_id`, they make the environment that it was trained in."""
+        self.settings: dict[str, Any] = checkpoint.config
+        """Those of its run."""
+        self.network = checkpoint.network.to(device)
         self._name = name
-        self._network = checkpoint.network.to(device)
-        self._deterministic = deterministic
-        trained_with = one_of("masks", checkpoint.config.get("masks", "full"), get_args(Masks))
-        self._regime = cast(Masks, trained_with if masked else "none")
-        self._generator = torch.Generator(device).manual_seed(seed)
+        masks = masks or checkpoint.config.get("masks", "full")
+        transform = new_transform(str(masks), self.network.spec, self.settings.get("options", {}))
+        generator = torch.Generator(device).manual_seed(seed)
+        self.agent = Agent(self.network, transform, generator, deterministic)
 
     @torch.no_grad()
     def __call__(self, observations: Array, info: Mapping[str, Any]) -> Array:
         """Actions for a vector environment's slots, or the action for a single environment."""
-        observations, masks, single = self._as_batch(observations, info)
-        decision = decide(self._network, observations, masks, self._regime, self._draw)
-        actions = self._network.controls.to_env(decision.inputs, decision.actions, masks)
+        observations, entries, single = self._as_batch(observations, info)
+        actions = self.agent.decide(observations, entries).env_actions
         return np.asarray(actions[0]) if single else actions
 
     @torch.no_grad()
     def explain(self, observations: Array, info: Mapping[str, Any]) -> tuple[Array, Array]:
-        """The probabilities of the legal choices, and the value of each state.
+        """The probabilities that it would draw its actions from, and the value of each state.
 
-        The first is shaped like `action_mask`; in a grid game, like `joint_action_mask`.
+        The first is shaped like `action_mask`; in a grid game, like `joint_action_mask`. Nothing
+        changes, so with memory call this before the policy acts on these observations.
         """
-        observations, masks, single = self._as_batch(observations, info)
-        inputs = self._network.read(observations, masks)
-        distribution, values = self._network.distribution_and_values(inputs)
-        mask = next(iter(masks.values()))
-        spread = np.zeros(self._network.controls.by_actor(mask).shape, np.float32)
+        observations, entries, single = self._as_batch(observations, info)
+        inputs, distribution, values = self.agent.preview(observations, entries)
+        mask = entries[self.network.keys_read[0]]
+        spread = np.zeros(self.network.action_format.by_actor(mask).shape, np.float32)
         at = inputs.states.cpu().numpy(), inputs.rows.cpu().numpy()
         spread[at] = distribution.probabilities.cpu().numpy()
         results = spread.reshape(mask.shape), values.view(len(mask), -1)[:, 0].cpu().numpy()
@@ -67,48 +73,74 @@ class TrainedPolicy:
     def __repr__(self) -> str:
         return f"<policy {self._name}>"
 
-    def _draw(self, distribution: MaskedCategoricals) -> torch.Tensor:
-        return distribution.mode() if self._deterministic else distribution.sample(self._generator)
-
     def _as_batch(
         self, observations: Array, info: Mapping[str, Any]
     ) -> tuple[Array, dict[str, Array], bool]:
-        keys = self._network.controls.info_keys
-        if not isinstance(info, Mapping) or any(key not in info for key in keys):
+        keys = self.network.keys_read
+        if not isinstance(info, Mapping) or keys[0] not in info:
             raise InputError(
                 f"{self!r} needs the info that came with the observation, for its mask."
             )
-        observations, masks = np.asarray(observations), {key: np.asarray(info[key]) for key in keys}
-        if single := self._network.controls.is_one_state(observations, masks[keys[0]]):
-            observations, masks = observations[None], {key: masks[key][None] for key in keys}
-        if not masks[keys[0]].ndim or not self._network.can_read(observations, masks[keys[0]]):
+        observations = np.asarray(observations)
+        entries = {key: np.asarray(info[key]) for key in (*keys, "seat") if key in info}
+        given = f"of shape {observations.shape} with masks of shape {entries[keys[0]].shape}"
+        if single := observations.ndim == len(self.network.spec.shape):
+            observations = observations[np.newaxis]
+            entries = {key: values[np.newaxis] for key, values in entries.items()}
+        if not entries[keys[0]].ndim or not self.network.can_read(observations, entries[keys[0]]):
             raise InputError(
-                f"{self!r} cannot read observations of shape {observations.shape} with masks of "
-                f"shape {masks[keys[0]].shape}. Make the environment with **policy.env_kwargs."
+                f"{self!r} cannot read observations {given}. Make the environment with "
+                "**policy.env_kwargs."
             )
-        return observations, masks, single
+        return observations, entries, single
 
 
-def load_agent(path: Path) -> Checkpoint:
-    if is_champion(path):
-        return load_checkpoint(CHAMPION_FILE)
-    return load_published(path) if path.suffix in (".pt", ".pth") else load_checkpoint(path)
-
-
-def load_policy(
+def load(
     path: str | os.PathLike[str],
-    device: str,
-    deterministic: bool,
-    seed: int | None,
+    *,
+    device: str = "cpu",
+    deterministic: bool = False,
+    seed: int | None = None,
     masked: bool = True,
+    masks: Any = None,
 ) -> TrainedPolicy:
+    """Open a run's folder, or a checkpoint file, as a policy: `actions = policy(obs, info)`.
+
+    `policy.env_id` and `policy.env_kwargs` make the environment that it expects. It samples its
+    actions, from `seed` if there is one; `deterministic` takes the likeliest instead. It uses the
+    mask transform of its training, unless `masks` names another or `masked` is false. A `.pt` file
+    is read as one of the agents that Gym-µRTS has published, and "champion" is the agent that comes
+    with gridarena.
+    """
     if not isinstance(path, str | os.PathLike):
-        raise InputError(f"A policy is loaded from the path of a run, not from {path!r}.")
+        raise InputError(f"A policy is loaded from the path of a run, not from {brief(path)}.")
+    is_agent = (
+        not is_code(str(path)) and (player := find_player(name_of_player(path))).kind == "agent"
+    )
+    if not is_agent:
+        raise InputError(
+            f"{path} is a bot, not a trained agent: load_player opens any player. For a run of "
+            f"that name, write ./{path}"
+        )
+    return policy_of(player, device, deterministic, seed, masks_to_use(masked, masks))
+
+
+def masks_to_use(masked: bool, masks: Any) -> str | None:
+    if not flag("masked", masked):
+        return "none"
+    return None if masks is None else str(name_of_part(MASKS, masks))
+
+
+def policy_of(
+    player: Player, device: str, deterministic: bool, seed: int | None, masks: str | None = None
+) -> TrainedPolicy:
+    assert player.file is not None
+    is_published = player.file.suffix in (".pt", ".pth")
     return TrainedPolicy(
-        load_agent(user_path(path)),
-        str(path),
+        load_published(player.file) if is_published else load_checkpoint(player.file),
+        player.name,
         checked_device(device),
         flag("deterministic", deterministic),
-        flag("masked", masked),
+        masks,
         secrets.randbits(63) if seed is None else whole_number("seed", seed, 0, 2**63 - 1),
     )

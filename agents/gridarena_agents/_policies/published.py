@@ -7,11 +7,13 @@ from pathlib import Path
 import torch
 
 from gridarena._base.errors import InputError
-from gridarena_agents._networks import Architecture, build
+from gridarena_agents._networks.base import NetworkSpec
+from gridarena_agents._networks.fitting import build
 from gridarena_agents._policies.checkpoint import Checkpoint, Progress
+from gym_microrts.actions import GRID
 
 _SIDE = 16
-_CHOICES = (6, 4, 4, 4, 4, 7, 49)
+_SAFE_TORCH = "2.10"
 _OBSERVATIONS = {27: "planes27", 29: "planes"}
 # Their layers are numbered among the pools and ReLUs between them.
 _LAYERS = {
@@ -25,6 +27,11 @@ def load_published(path: Path) -> Checkpoint:
     """The paper's encoder-decoder of 2021, or the smaller network of 2023."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file. Check the path.")
+    if torch.__version__ < _SAFE_TORCH:  # It compares as a version.
+        raise InputError(
+            f"{path}: torch {torch.__version__} can be made to run code by such a file "
+            f"(CVE-2025-32434, CVE-2026-24747). Upgrade to torch {_SAFE_TORCH} or later to open it."
+        )
     try:
         with warnings.catch_warnings(action="ignore"):
             stored = torch.load(path, map_location="cpu", weights_only=True)
@@ -44,7 +51,9 @@ def load_published(path: Path) -> Checkpoint:
         env_kwargs = {"map": "basesWorkers16x16", "observation": _OBSERVATIONS[planes]}
         kind = "encoder-decoder" if "encoder.3.weight" in weights else "shallow"
         with torch.device("meta"):
-            network = build(Architecture(kind, planes, _CHOICES, 128, shape=(_SIDE, _SIDE, planes)))
+            network = build(
+                NetworkSpec(kind, planes, GRID.sizes, 128, shape=(_SIDE, _SIDE, planes))
+            )
         network.load_state_dict({**weights, "scale": torch.ones(planes)}, assign=True)
     except (AttributeError, LookupError, RuntimeError) as error:
         raise InputError(

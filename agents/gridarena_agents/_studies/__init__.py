@@ -1,12 +1,1 @@
-"""The papers' studies: grids of training runs, with tables and plots of their results."""
-
-import importlib
-
-from gridarena_agents._studies.design import Study
-
-NAMES = ("masking", "guidance", "representation", "full-game", "gridgames")
-
-
-def find_study(name: str) -> Study:
-    study: Study = importlib.import_module(f"{__name__}.{name.replace('-', '_')}").STUDY
-    return study
+"""Studies: grids of training runs, with tables and plots of their results."""

@@ -4,12 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from gridarena_agents._config import TrainConfig
 from gridarena_agents._config.recipes import load_recipe
+from gridarena_agents._config.training import TrainConfig
 
 Preset: TypeAlias = Literal["quick", "paper"]
 Row: TypeAlias = Mapping[str, float]
 Scores: TypeAlias = dict[str, float | None]
+
+FINAL = "final_win_rate"
+"""The score of a run's final evaluation: the mean over its opponents or levels."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,15 @@ class Condition:
     task: str
     method: str
     config: TrainConfig
-    trial: Evaluation | None = None
+    evaluation: Evaluation | None = None
+    evaluated: bool = False
+    """Whether each run ends with the evaluation that `train` would give it."""
+
+    @property
+    def methods(self) -> list[str]:
+        """The names under which its runs are reported."""
+        second = self.evaluation and self.evaluation.method
+        return [self.method, second] if second else [self.method]
 
 
 @dataclass(frozen=True)

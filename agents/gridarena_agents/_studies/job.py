@@ -1,21 +1,33 @@
-"""One setting with one seed: trains it, or goes on with it, and sums it up."""
+"""One condition with one seed: trains it, or goes on with it, and sums it up."""
 
+import hashlib
 import json
 import re
-import shutil
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
-from gridarena._base.errors import Error, InputError
-from gridarena_agents._config import TrainConfig, config_from
-from gridarena_agents._policies.checkpoint import FILE_NAME, load_checkpoint
-from gridarena_agents._studies.design import Condition, Row, Study
-from gridarena_agents._studies.evaluations import play_episodes
+import torch
+
+from gridarena._base.errors import Error, InputError, brief
+from gridarena_agents._config.players import CHECKPOINT
+from gridarena_agents._config.settings import config_from
+from gridarena_agents._config.training import TrainConfig
+from gridarena_agents._learning.acting import Agent
+from gridarena_agents._learning.episodes import episode_metrics
+from gridarena_agents._learning.masking import new_transform
+from gridarena_agents._policies.first_episodes import first_episodes
+from gridarena_agents._studies.design import FINAL, Condition, Row, Study
 from gridarena_agents._studies.results import Result, thinned
-from gridarena_agents._training.loop import train
-from gridarena_agents._training.run_folder import read_metrics, versions
+from gridarena_agents._training.environments import Games
+from gridarena_agents._training.loop import Hooks, run_training
+from gridarena_agents._training.resuming import Origin
+from gridarena_agents._training.run_folder import Run, versions
+from gridarena_agents._training.train import evaluate_run
 from gridarena_agents._training.trainer import Trainer
 
 _TRIAL = "trial/"
@@ -24,24 +36,28 @@ _TRIAL = "trial/"
 @dataclass(frozen=True)
 class Job:
     study: Study
-    setting: Condition
+    condition: Condition
     seed: int
     device: str = "cpu"
 
     @property
     def config(self) -> TrainConfig:
         """One thread: many small runs side by side are faster, and repeat on any core count."""
-        return replace(self.setting.config, seed=self.seed, threads=1, device=self.device)
+        return replace(self.condition.config, seed=self.seed, threads=1, device=self.device)
 
     @property
     def name(self) -> str:
-        words = f"{self.setting.task} {self.setting.method} seed {self.seed}".replace("×", "x")
-        return re.sub(r"[^A-Za-z0-9.]+", "-", words)
+        words = f"{self.condition.task} {self.condition.method} seed {self.seed}".replace("×", "x")
+        name = re.sub(r"[^A-Za-z0-9.]+", "-", words)
+        if not self.condition.evaluated:
+            return name
+        # A user's labels may be long, or differ only in signs or in case.
+        return f"{name[-80:]}-{hashlib.sha256(ascii(words).encode()).hexdigest()[:4]}"
 
     @property
     def _trial(self) -> dict[str, Any] | None:
         """As it reads back from a file."""
-        trial = self.setting.trial
+        trial = self.condition.evaluation
         return None if trial is None else dict(json.loads(json.dumps(asdict(trial))))
 
     def require_same_as(self, result: Result, place: Path) -> None:
@@ -52,31 +68,29 @@ class Job:
         for name, value in (asdict(self.config) | {"trial": self._trial}).items():
             if theirs.get(name) != value:
                 raise InputError(
-                    f"{place}: {self.name} was run with {name} = {theirs.get(name)!r}, and would "
-                    f"now have {value!r}. Results are never mixed: choose another --out."
+                    f"{place}: {self.name} was run with {name} = {brief(theirs.get(name))}, and "
+                    f"would now have {brief(value)}. Results are never mixed: choose another --out."
                 )
 
     def run(self, stopped: Callable[[], bool], study_folder: Path) -> list[Result]:
         """No results if it was stopped."""
         folder = study_folder / "runs" / self.name
-        resumed = load_checkpoint(folder) if (folder / FILE_NAME).exists() else None
-        if resumed is not None:
-            self._require_same(resumed.config, self._trial, folder)
-        elif folder.is_dir():
-            shutil.rmtree(folder)  # Killed before the checkpoint of its untrained network.
+        origin = Origin.at(folder) if (folder / CHECKPOINT).exists() else None
+        if origin is not None:
+            self._require_same(origin.checkpoint.config, self._trial, folder)
         try:
-            trainer = train(
-                self.config, folder, resumed, measure=self._trial_if_due, stopped=stopped
-            )
+            trainer = run_training(self.config, folder, origin, Hooks(stopped, self._trial_if_due))
+            if trainer.finished and self.condition.evaluated:
+                evaluate_run(trainer, folder)
         except Error as error:
             kind = InputError if isinstance(error, InputError) else Error
             raise kind(
                 f"{self.name}: {error} With --only, the study can go on without it."
             ) from None
-        return self._results(read_metrics(folder)) if trainer.finished else []
+        return self._results(Run(folder)) if trainer.finished else []
 
     def _trial_if_due(self, trainer: Trainer) -> dict[str, float]:
-        trial, config, steps = self.setting.trial, trainer.config, trainer.progress.steps
+        trial, config, steps = self.condition.evaluation, trainer.config, trainer.progress.steps
         if trial is None or config.steps is None:
             return {}
         before = steps - config.slots * config.rollout_steps
@@ -84,30 +98,41 @@ class Job:
         if not (due or (trial.from_start and before == 0)):
             return {}
         changed = replace(config, num_envs=trial.games, **trial.changes)
-        metrics = play_episodes(
-            trainer.network, changed, (self.seed << 40) + steps, trial.max_ticks
+        seed, network = (self.seed << 40) + steps, trainer.network
+        generator = torch.Generator(network.scale.device).manual_seed(seed)
+        agent = Agent(
+            network, new_transform(changed.masks, network.spec, changed.options), generator
         )
+        by_opponent = defaultdict(list)
+        with closing(Games(changed)) as games:
+            for episode, _ in first_episodes(games.envs, agent, seed, trial.max_ticks):
+                by_opponent[games.opponents[episode.slot]].append(episode)
+        metrics = episode_metrics(by_opponent)
         return {_TRIAL + name: value for name, value in metrics.items()}
 
-    def _results(self, rows: list[dict[str, float]]) -> list[Result]:
-        setting, cpu_seconds = self.setting, round(rows[-1]["cpu_seconds"], 1)
-        if setting.trial is None:
-            return [self._result(setting.method, rows, cpu_seconds)]
+    def _results(self, run: Run) -> list[Result]:
+        rows = run.metrics
+        condition, cpu_seconds = self.condition, round(rows[-1]["cpu_seconds"], 1)
+        if condition.evaluation is None:
+            result = self._result(condition.method, rows, cpu_seconds)
+            if scores := run.evaluation:
+                result.scores[FINAL] = fmean(score["win_rate"] for score in scores)
+            return [result]
         trials = [
             {name: row[name] for name in ("steps", "seconds")} | tried
             for row in rows
             if (tried := {k.removeprefix(_TRIAL): v for k, v in row.items() if _TRIAL in k})
         ]
-        if setting.trial.method is None:
-            return [self._result(setting.method, trials, cpu_seconds)]
+        if condition.evaluation.method is None:
+            return [self._result(condition.method, trials, cpu_seconds)]
         return [
-            self._result(setting.method, rows, cpu_seconds),
-            self._result(setting.trial.method, trials, 0.0),
+            self._result(condition.method, rows, cpu_seconds),
+            self._result(condition.evaluation.method, trials, 0.0),
         ]
 
     def _result(self, method: str, rows: Sequence[Row], cpu_seconds: float) -> Result:
         curves = thinned(rows, [plot.metric for plot in self.study.plots])
-        identity = self.setting.task, method, self.seed
+        identity = self.condition.task, method, self.seed
         scores = self.study.scores(rows)
         made_with = asdict(self.config), versions(), self._trial
         return Result(*identity, scores, curves, cpu_seconds, *made_with)

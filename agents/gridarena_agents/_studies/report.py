@@ -1,5 +1,6 @@
 """A study's tables, and the page that shows them with its plots."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -20,13 +21,12 @@ Cell = dict[str, Any]
 
 class Report:
     def __init__(
-        self, study: Study, settings: Sequence[Condition], results: Sequence[Result]
+        self, study: Study, conditions: Sequence[Condition], results: Sequence[Result]
     ) -> None:
         self._study = study
         self._results = [one for one in results if one.task in study.tasks]
-        names = [(one.method, one.trial and one.trial.method) for one in settings]
-        made = [one.method for one in self._results]
-        self._methods = [m for m in dict.fromkeys([*sum(names, ()), *made]) if m and m in made]
+        names = dict.fromkeys(method for one in conditions for method in one.methods)
+        self._methods = [name for name in names if any(one.method == name for one in self._results)]
 
     def cells(self) -> dict[str, list[Cell]]:
         """By the title of each table."""
@@ -44,22 +44,27 @@ class Report:
         """What the page holds before and after the generated part is kept."""
         parts = [self._budget()]
         for plot in self._study.plots:
-            picture = draw(plot, self._study.tasks, self._methods, self._results)
+            picture = draw([plot], self._study.tasks, self._methods, self._results)
             write_atomically(folder / f"{plot.name}.png", picture)
-            parts.append(f"![{plot.label} against {plot.against}]({plot.name}.png)")
+            parts.append(f"![{_escaped(plot.label)} against {plot.against}]({plot.name}.png)")
         for table in self._study.tables:
             if rows := self.rows(table):
-                parts += [f"**{table.title}**", _markdown(rows)]
+                parts += [f"**{_escaped(table.title)}**", _markdown(rows)]
         page = folder / "README.md"
-        old = read_text(page, _MAX_PAGE_BYTES) if page.exists() else f"# {self._study.title}\n\n"
+        old = (
+            read_text(page, _MAX_PAGE_BYTES)
+            if page.exists()
+            else f"# {_escaped(self._study.title)}\n\n"
+        )
         before, _, rest = old.partition(_BEGIN)
         after = rest.partition(_END)[2] if _END in rest else "\n" + rest
         write_atomically(page, "\n\n".join([before + _BEGIN, *parts, _END + after]).encode())
 
     def _budget(self) -> str:
         runs = [one for one in self._results if one.cpu_seconds]
+        steps = [one.config["steps"] or int(one.curves["steps"][-1] or 0) for one in runs]
         return (
-            f"{len(runs)} runs of {_span([one.config['steps'] for one in runs])} steps, "
+            f"{len(runs)} runs of {_span(steps)} steps, "
             f"{sum(one.cpu_seconds for one in runs) / 60:,.0f} core-minutes of training in all. "
             "Figures are interquartile means, with 95% stratified bootstrap intervals in brackets "
             "and bands; n is the number of runs. With three, read an interval as their range."
@@ -102,7 +107,14 @@ def _as_text(cell: Cell, style: str) -> str:
 
 def _markdown(rows: Sequence[dict[str, str]]) -> str:
     lines = [list(rows[0]), ["---"] * len(rows[0]), *(row.values() for row in rows)]
-    return "\n".join("| " + " | ".join(line) + " |" for line in lines)
+    return "\n".join("| " + " | ".join(map(_escaped, line)) + " |" for line in lines)
+
+
+def _escaped(text: str) -> str:
+    """A user's label stays text in Markdown."""
+    return re.sub(r"([\\|<>*`]|\](?=\()|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", text).replace(
+        "\n", " "
+    )
 
 
 def _span(numbers: Sequence[int]) -> str:

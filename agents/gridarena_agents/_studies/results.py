@@ -34,9 +34,11 @@ class Result:
     """How the agent was tested, if not by its training games."""
 
 
-def thinned(rows: Sequence[Row], metrics: Iterable[str]) -> dict[str, list[float | None]]:
+def thinned(
+    rows: Sequence[Row], metrics: Iterable[str], points: int = _POINTS
+) -> dict[str, list[float | None]]:
     """Evenly spaced rows that end with the last, to four digits."""
-    count = min(_POINTS, len(rows))
+    count = min(points, len(rows))
     kept = [rows[(point + 1) * len(rows) // count - 1] for point in range(count)]
     curves: dict[str, list[float | None]] = {"steps": [row["steps"] for row in kept]}
     for metric in ("seconds", *metrics):

@@ -2,25 +2,34 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from gridarena_agents._parallel.pool import locked, outcomes, stop_requests
+from gridarena_agents._studies.design import Condition
 from gridarena_agents._studies.job import Job
 from gridarena_agents._studies.results import FILE_NAME, read_results, write_results
 
 
-def run_jobs(jobs: Sequence[Job], folder: Path, workers: int) -> bool:
+def run_jobs(
+    jobs: Sequence[Job], conditions: Sequence[Condition], folder: Path, workers: int
+) -> bool:
     """Those that have no result yet. Returns whether all have one now."""
     with locked(folder / "runs"), stop_requests() as stop:
         results = read_results(folder)
         stored = {(one.task, one.method, one.seed): one for one in results}
-        left = []
-        for job in jobs:
-            if done := stored.get((job.setting.task, job.setting.method, job.seed)):
-                job.require_same_as(done, folder / FILE_NAME)
-            else:
-                left.append(job)
+        # All of them, and not only those of today's jobs, for they will share a table.
+        by_name = {(one.task, one.method): one for one in conditions}
+        for result in results:
+            if condition := by_name.get((result.task, result.method)):
+                job = replace(jobs[0], condition=condition, seed=result.seed)
+                job.require_same_as(result, folder / FILE_NAME)
+        left = [
+            one
+            for one in jobs
+            if (one.condition.task, one.condition.method, one.seed) not in stored
+        ]
         finished = len(jobs) - len(left)
         print(f"{folder}: {len(left)} of {len(jobs)} runs to go.", file=sys.stderr, flush=True)
         for job, made in outcomes(partial(Job.run, study_folder=folder), left, workers, stop):

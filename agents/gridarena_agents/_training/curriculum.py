@@ -2,21 +2,20 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable
-from dataclasses import replace
 from statistics import fmean
-from typing import Any
 
-import gymnasium as gym
 import numpy as np
 import torch
 
-import griddly_lite  # noqa: F401 (these two register the environments)
-import gym_microrts  # noqa: F401
-from gridarena_agents._config import PAST, SELF, MicroRTSConfig, TrainConfig
+from gridarena_agents._config.training import TrainConfig
+from gridarena_agents._learning.acting import Agent
 from gridarena_agents._learning.episodes import Episode, episode_metrics
+from gridarena_agents._learning.masking import new_transform
 from gridarena_agents._learning.rollout import Collector, Rollout
-from gridarena_agents._networks import Network
+from gridarena_agents._networks.base import Network
 from gridarena_agents._parallel import distributed
+from gridarena_agents._policies.roster import Roster
+from gridarena_agents._training.environments import Games
 from gridarena_agents._training.opponents import PastSelves, redealt
 
 
@@ -25,14 +24,18 @@ class Curriculum:
         self,
         config: TrainConfig,
         network: Network,
+        roster: Roster,
         steps: int,
         seed: int,
         generator: torch.Generator,
     ) -> None:
+        self._transform = new_transform(config.masks, network.spec, config.options)
         self.past = None
-        if isinstance(config, MicroRTSConfig) and PAST in config.opponent:
-            self.past = PastSelves(network, config, generator)
+        if config.past_selves[0]:
+            self.past = PastSelves(network, self._transform, config, generator)
+        self.roster = roster
         self._config = config
+        self._network = network
         self._generator = generator
         # The ranks play different games.
         self._seed = seed + distributed.index() * config.slots
@@ -50,16 +53,17 @@ class Curriculum:
             self._stage = stage
             self._recent.clear()
             self._replace(stage)
-        elif isinstance(stage, MicroRTSConfig) and stage.redeals_between(before, steps):
+        elif stage.redeals_between(before, steps):
             win_rates = {
                 name: fmean(episode.totals["win_rate"] for episode in episodes)
                 for name, episodes in self._recent.items()
             }
             random = np.random.default_rng(self._seed)
-            dealt = redealt(self._opponents, stage.opponent, win_rates, random)
-            self._replace(replace(stage, opponent=dealt))
-        if isinstance(config, MicroRTSConfig):
-            self._envs.reward_weight, self._envs.material_weight = config.weights_at(progress)
+            dealt = redealt(self._games.opponents, stage.opponents, win_rates, random)
+            self._replace(stage.against(dealt))
+        # Set on a wrapper, the weights would never reach the game.
+        config.schedule_rewards(self._games.envs.unwrapped, progress)
+        self._transform.progress = progress
         if self.past:
             self.past.add_if_due(before, steps)
 
@@ -70,14 +74,15 @@ class Curriculum:
         collector, before = self._collector, self._collector.ticks
         rollout, episodes = collector.collect(actor, self._config.rollout_steps, teacher_share)
         for episode in episodes:
-            self._recent[self._opponents[episode.slot]].append(episode)
+            self._recent[self._games.opponents[episode.slot]].append(episode)
         return rollout, collector.ticks - before
 
     def metrics(self) -> dict[str, float]:
-        return episode_metrics(self._recent)
+        invalid = {"invalid_probability": self._collector.invalid_probability}
+        return invalid | episode_metrics(self._recent)
 
     def close(self) -> None:
-        self._envs.close()
+        self._games.close()
 
     def _replace(self, stage: TrainConfig) -> None:
         self.close()
@@ -85,24 +90,6 @@ class Curriculum:
         self._begin(stage)
 
     def _begin(self, stage: TrainConfig) -> None:
-        self._envs = make_envs(stage, self.past)
-        self._collector = Collector(self._envs, stage, self._seed, self._generator)
-        self._opponents = opponents_by_slot(self._envs, stage)
-
-
-def make_envs(config: TrainConfig, past: PastSelves | None = None) -> Any:
-    options = config.env_kwargs()
-    if isinstance(config, MicroRTSConfig):
-        options["teacher"] = config.teacher
-        # Without a pool the games are only made to check the settings, and any bot will do.
-        stand_in = past or "passiveAI"
-        options["opponent"] = [stand_in if one == PAST else one for one in config.opponent]
-    threads = config.thread_count if distributed.count() > 1 else config.threads
-    return gym.make_vec(config.env_id, config.slots, threads=threads, copy=False, **options)
-
-
-def opponents_by_slot(envs: Any, config: TrainConfig) -> list[str]:
-    if hasattr(envs, "opponents"):
-        return [PAST if callable(one) else one for one in envs.opponents]
-    names = getattr(config, "opponent", ()) or (SELF,)
-    return [names[slot % len(names)] for slot in range(envs.num_envs)]
+        self._games = games = Games(stage, self.roster, self._seed, self.past)
+        agent = Agent(self._network, self._transform, self._generator)
+        self._collector = Collector(games.envs, agent, stage, self._seed, games.teacher)

@@ -8,10 +8,11 @@ import numpy as np
 import torch
 
 from gridarena._core.batch import Array
-from gridarena_agents._config import PAST, SELF, MicroRTSConfig
-from gridarena_agents._learning.masking import decide
-from gridarena_agents._networks import Network
+from gridarena_agents._config.training import PAST, SELF, TrainConfig
+from gridarena_agents._learning.acting import Agent
+from gridarena_agents._learning.masking import MaskTransform
 from gridarena_agents._networks.action_formats import Info
+from gridarena_agents._networks.base import Network
 
 _LEAST_PRIORITY = 0.04
 _RECENT_GAMES = 50
@@ -44,21 +45,24 @@ class PastSelves:
     """A policy that plays each episode with one of the agent's earlier networks."""
 
     def __init__(
-        self, network: Network, config: MicroRTSConfig, generator: torch.Generator
+        self,
+        network: Network,
+        transform: MaskTransform,
+        config: TrainConfig,
+        generator: torch.Generator,
     ) -> None:
-        self.networks = [
-            copy.deepcopy(network).requires_grad_(False) for _ in range(config.pool_size)
-        ]
+        size, self._period = config.past_selves
+        self.networks = [copy.deepcopy(network).requires_grad_(False) for _ in range(size)]
+        self._agents = [Agent(one, transform, generator) for one in self.networks]
         self._current = network
-        self._config = config
         self._generator = generator
-        self._win_rates = np.full(config.pool_size, 0.5)
+        self._win_rates = np.full(size, 0.5)
         self._playing = np.zeros(0, int)
 
     def add_if_due(self, steps_before: int, steps: int) -> None:
         """The agent as it is now takes the place of the oldest."""
-        number = steps // self._config.pool_steps
-        if number != steps_before // self._config.pool_steps:
+        number = steps // self._period
+        if number != steps_before // self._period:
             place = number % len(self.networks)
             self.networks[place].load_state_dict(self._current.state_dict())
             self._win_rates[place] = 0.5
@@ -67,23 +71,15 @@ class PastSelves:
     def __call__(self, observations: Array, info: Info) -> Array:
         self._choose_for_new_episodes(info)
         masks = info["action_mask"]
-        components = len(self._current.controls.choices)
+        components = len(self._current.action_format.choices)
         actions = np.zeros((len(masks), masks.shape[1] * components), np.int32)
         for place in np.unique(self._playing):
-            network, games = self.networks[place], self._playing == place
-            seen = {"action_mask": masks[games]}
-            decision = decide(
-                network,
-                observations[games],
-                seen,
-                self._config.masks,
-                lambda distribution: distribution.sample(self._generator),
-            )
-            actions[games] = network.controls.to_env(decision.inputs, decision.actions, seen)
+            games = self._playing == place
+            actions[games] = self._agents[place].decide(observations, info, games).env_actions
         return actions
 
     def _choose_for_new_episodes(self, info: Info) -> None:
-        new = info["elapsed_ticks"] == 0
+        new = info["episode_start"]
         if len(new) != len(self._playing):
             self._playing = np.zeros(len(new), int)
         for game in np.flatnonzero(info["result"]):

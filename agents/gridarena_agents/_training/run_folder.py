@@ -1,32 +1,75 @@
-"""A run's folder: its settings, the versions that made it, its metrics and its checkpoint."""
+"""A run's folder: its settings, the versions that made it, its metrics and its checkpoints."""
 
 import json
+import os
 import platform
 import sys
-import time
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from tensorboard.compat.proto.event_pb2 import Event, SessionLog
-from tensorboard.compat.proto.summary_pb2 import Summary
-from tensorboard.summary.writer.record_writer import RecordWriter
+from gridarena._base.errors import InputError
+from gridarena._base.files import parse_json, read_bytes, read_text, user_path, write_atomically
+from gridarena_agents._config.training import TrainConfig
+from gridarena_agents._policies.roster import DESCRIPTION, NUMBERED
+from gridarena_agents._policies.scores import Score
 
-from gridarena._base.errors import Error, InputError
-from gridarena._base.files import write_atomically
-from gridarena_agents._config import TrainConfig
-
-_VERSION = 1
-_METRICS = "metrics.jsonl"
+METRICS, EVALUATION = "metrics.jsonl", "evaluation.json"
+_VERSION = 2
+_MAX_FILE_BYTES = 1 << 31
 _PACKAGES = ("gridarena", "gymnasium", "jpype1", "numba", "numpy", "torch")
 
 
-def require_unused(folder: Path) -> None:
+@dataclass(frozen=True, init=False)
+class Run:
+    """A training run's folder. It stands in for its path wherever a player is taken."""
+
+    folder: Path
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        object.__setattr__(self, "folder", user_path(folder))
+
+    @property
+    def metrics(self) -> list[dict[str, float]]:
+        """The rows of metrics.jsonl: one for each update."""
+        return read_metrics(self.folder)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those that it was last trained with."""
+        return self.history[-1]
+
+    @property
+    def history(self) -> list[dict[str, Any]]:
+        """Its first settings, and those of each time that it was resumed."""
+        description = read_description(self.folder)
+        return [one["config"] for one in (description, *description["resumes"])]
+
+    @property
+    def checkpoints(self) -> list[Path]:
+        """The numbered checkpoints that `keep_steps` has kept, earliest first."""
+        return sorted((self.folder / NUMBERED).glob("step-*.safetensors"))
+
+    @property
+    def evaluation(self) -> list[Score]:
+        """The rows of its final evaluation. Empty if it has none, or has trained on since."""
+        path = self.folder / EVALUATION
+        stored = parse_json(read_text(path, _MAX_FILE_BYTES), path) if path.exists() else {}
+        steps = [row["steps"] for row in self.metrics[-1:]]
+        is_current = isinstance(stored, dict) and [stored.get("steps")] == steps
+        return list(stored["scores"]) if isinstance(stored, dict) and is_current else []
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.folder)
+
+
+def require_unused(folder: Path, advice: str = "Add --resume to go on with it, or choose") -> None:
     """Hidden files do not count: a run that is killed as it starts can leave some."""
     if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
         raise InputError(
-            f"{folder} is in use, and a run is never overwritten. Add --resume to go on with it, "
-            "or choose another --out."
+            f"{folder} is in use, and a run is never overwritten. {advice} another --out."
         )
 
 
@@ -35,54 +78,60 @@ def versions() -> dict[str, str]:
 
 
 def read_metrics(folder: Path) -> list[dict[str, float]]:
-    return [json.loads(line) for line in (folder / _METRICS).read_bytes().splitlines()]
-
-
-class RunFolder:
-    """Metrics logged after `steps`, the point at which training starts or resumes, are dropped."""
-
-    def __init__(self, folder: Path, config: TrainConfig, steps: int) -> None:
-        self._metrics = folder / _METRICS
-        self._events = folder / "tensorboard" / f"events.out.tfevents.{time.time():.6f}"
+    """A line that a crash has cut short is left out."""
+    path, rows = folder / METRICS, []
+    for line in read_bytes(path, _MAX_FILE_BYTES).splitlines() if path.exists() else ():
         try:
-            self._events.parent.mkdir(parents=True, exist_ok=True)
-            self._drop_metrics_after(steps)
-            self._add_event(file_version="brain.Event:2")
-            # From this TensorBoard too drops what was logged later.
-            self._add_event(step=steps + 1, session_log=SessionLog(status=SessionLog.START))
-        except OSError as error:
-            raise Error(
-                f"{folder}: cannot be written: {error.strerror}. Choose another --out."
-            ) from None
-        description = {
-            "version": _VERSION,
-            "config": asdict(config),
-            "command": sys.argv[1:],
-            "versions": versions(),
-            "platform": platform.platform(),
-        }
-        write_atomically(folder / "run.json", json.dumps(description, indent=2).encode() + b"\n")
+            row = json.loads(line)
+        except (RecursionError, ValueError):
+            continue
+        if isinstance(row, dict) and isinstance(row.get("steps"), int):
+            rows.append(row)
+    return rows
 
-    def log(self, metrics: dict[str, float]) -> None:
-        try:
-            with self._metrics.open("a", encoding="utf-8") as file:
-                file.write(json.dumps(metrics) + "\n")
-            values = [Summary.Value(tag=name, simple_value=one) for name, one in metrics.items()]
-            self._add_event(step=int(metrics["steps"]), summary=Summary(value=values))
-        except OSError as error:
-            raise Error(f"{self._metrics.parent}: metrics cannot be written: {error}.") from None
 
-    def _add_event(self, **fields: object) -> None:
-        """TensorBoard's own writer has a thread, which dies with a traceback on a full disk."""
-        with self._events.open("ab") as file:
-            RecordWriter(file).write(Event(wall_time=time.time(), **fields).SerializeToString())
+def read_description(folder: Path) -> dict[str, Any]:
+    """How the run began, and under `resumes` how it went on each time."""
+    path = folder / DESCRIPTION
+    if not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        raise InputError(f"{folder} is no run: it has no {DESCRIPTION}. Check the path.")
+    stored = parse_json(read_text(path, _MAX_FILE_BYTES), path)
+    if not isinstance(stored, dict) or not isinstance(stored.get("version"), int):
+        raise InputError(f"{path}: this does not describe a run. Restore it, or delete it.")
+    if stored["version"] > _VERSION:
+        raise InputError(f"{path}: this run has version {stored['version']}. Upgrade gridarena.")
+    stored.setdefault("resumes", [])
+    if not isinstance(stored["resumes"], list) or not all(
+        isinstance(one, dict) and isinstance(one.get("config"), dict)
+        for one in (stored, *stored["resumes"])
+    ):
+        raise InputError(f"{path}: this does not describe a run. Restore it, or delete it.")
+    return stored
 
-    def _drop_metrics_after(self, steps: int) -> None:
-        kept = []
-        for line in self._metrics.read_bytes().splitlines() if self._metrics.exists() else ():
-            try:
-                if json.loads(line)["steps"] <= steps:
-                    kept.append(line + b"\n")
-            except (ValueError, LookupError, TypeError):  # A crash can leave half a line.
-                continue
-        write_atomically(self._metrics, b"".join(kept))
+
+def write_description(
+    folder: Path,
+    config: TrainConfig,
+    recipe: Mapping[str, Any] | None,
+    earlier: Mapping[str, Any] | None,
+    resumed_at: Mapping[str, Any],
+) -> None:
+    start = {
+        "config": asdict(config),
+        "command": sys.argv[1:],
+        "versions": versions(),
+        "platform": platform.platform(),
+    }
+    if earlier is None:
+        description = {**start, **resumed_at, "recipe": recipe, "resumes": []}
+    else:
+        description = {**earlier, "resumes": [*earlier["resumes"], {**resumed_at, **start}]}
+    _write_json(folder / DESCRIPTION, {"version": _VERSION} | description | {"version": _VERSION})
+
+
+def write_evaluation(folder: Path, steps: int, scores: Sequence[Score]) -> None:
+    _write_json(folder / EVALUATION, {"steps": steps, "scores": scores})
+
+
+def _write_json(path: Path, value: object) -> None:
+    write_atomically(path, json.dumps(value, indent=2).encode() + b"\n")

@@ -1,55 +1,87 @@
 """Alternates between playing and learning, and knows how far a run has come."""
 
 import math
+import secrets
 import time
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.optim import Adam, Optimizer
+from torch.optim import Adam, Optimizer, RMSprop
 
+import gym_microrts
 from gridarena._base.errors import Error, InputError
 from gridarena._base.machine import reuse_freed_memory
-from gridarena_agents._config import GuidanceConfig, TrainConfig
-from gridarena_agents._learning.masking import check_regime
-from gridarena_agents._methods import new_method
-from gridarena_agents._methods.guidance import check_weights
-from gridarena_agents._networks import checked_device, new_network
+from gridarena_agents._config.parts import (
+    MASKS,
+    NETWORK,
+    WRAPPER,
+    blamed_on,
+    check_options,
+    find_part,
+)
+from gridarena_agents._config.settings import self_contained
+from gridarena_agents._config.training import SELF, TrainConfig
+from gridarena_agents._methods.base import MethodSetup, method_parts, new_method
+from gridarena_agents._networks.fitting import checked_device, fit_spec, new_network
 from gridarena_agents._parallel import distributed
 from gridarena_agents._policies.checkpoint import Checkpoint, Progress, members, prefixed
-from gridarena_agents._training.curriculum import Curriculum, make_envs
+from gridarena_agents._policies.roster import Roster
+from gridarena_agents._training.curriculum import Curriculum
+from gridarena_agents._training.environments import Games
 
+_MOMENTS = {Adam: ("exp_avg", "exp_avg_sq"), RMSprop: ("square_avg",)}
 _MISFIT = "The checkpoint's training state does not fit its settings. Use another copy."
 
 
 class Trainer:
-    def __init__(self, config: TrainConfig, resumed: Checkpoint | None = None) -> None:
-        self.config = config.checked().self_contained()
-        device = checked_device(config.device)
-        self.progress = Progress() if resumed is None else resumed.progress
+    """It changes torch's thread count as it works."""
+
+    def __init__(
+        self, config: TrainConfig, resumed: Checkpoint | None = None, roster: Roster | None = None
+    ) -> None:
+        seed = (
+            distributed.of_first_rank(secrets.randbits(31)) if config.seed is None else config.seed
+        )
+        self.config = config = self_contained(replace(config, seed=seed).checked())
+        self.seed, roster, device = seed, roster or Roster(), checked_device(config.device)
+        self.progress = Progress() if resumed is None else replace(resumed.progress)
         # A resumed run starts new games, from seeds that it has not used yet.
-        seeds = np.random.SeedSequence([config.seed, self.progress.updates]).generate_state(3)
-        network_seed, sampling_seed, game_seed = seeds.tolist()
+        seeds = np.random.SeedSequence([seed, self.progress.updates]).generate_state(4)
+        network_seed, sampling_seed, game_seed, spare_seed = seeds.tolist()
         # The ranks start from the same weights, and draw different actions.
         generator = torch.Generator(device).manual_seed(sampling_seed + distributed.index())
+        self.spare_seed = spare_seed + distributed.index()
         torch.set_num_threads(1)
         reuse_freed_memory()
+        methods = method_parts(config)
+        self._method_part = methods[0]
         # Made even if a warm-up comes before them, so that their settings are checked at once.
-        with closing(make_envs(self.config)) as envs, torch.random.fork_rng(devices=[]):
-            if isinstance(config, GuidanceConfig):
-                check_weights(config, len(envs.reward_weight))
-            torch.manual_seed(network_seed)
-            self.method = new_method(
-                self.config, lambda: new_network(envs, config).to(device), generator
+        with closing(Games(config, roster)) as games, torch.random.fork_rng(devices=[]):
+            spec, largest = fit_spec(games.envs, config), games.envs.single_observation_space.high
+            others = [
+                (NETWORK, spec.name),
+                (MASKS, config.masks),
+                *((WRAPPER, one) for one in config.wrappers),
+            ]
+            check_options(config.options, methods + [find_part(*one) for one in others])
+            parts = tuple(getattr(games.envs.unwrapped, "reward_parts", ()))
+            torch.default_generator.manual_seed(network_seed)
+            setup = MethodSetup(
+                config,
+                lambda: new_network(spec, largest, config).to(device),
+                generator,
+                parts,
+                methods[0],
             )
-        self.network = self.method.main.network
-        check_regime(self.network.controls, config.masks)
+            self.method = new_method(methods, setup)
+        self.network = self.method.network
         if resumed is not None:
             self._restore(resumed)
         self.games = Curriculum(
-            self.config, self.network, self.progress.steps, game_seed, generator
+            config, self.network, roster, self.progress.steps, game_seed, generator
         )
         self._restore_helpers({} if resumed is None else resumed.helpers)
         self._longest_update = 0.0
@@ -80,8 +112,12 @@ class Trainer:
         )
         played = time.perf_counter()
         torch.set_num_threads(config.thread_count)
-        losses = self.method.learn(rollout, schedule)
-        if not all(map(math.isfinite, losses.values())):
+        with blamed_on(self._method_part):
+            losses = {
+                name: float(one) for name, one in self.method.learn(rollout, schedule).items()
+            }
+        weights = torch.stack([one.detach().sum() for one in self.network.parameters()]).sum()
+        if not all(map(math.isfinite, [weights.item(), *losses.values()])):
             raise Error(
                 f"Training diverged in update {self.progress.updates + 1}; the last checkpoint is "
                 "untouched. Lower the learning rate or the reward weights."
@@ -99,17 +135,24 @@ class Trainer:
             "steps_per_second": steps / seconds,
             "share_playing": (played - start) / seconds,
         }
-        return {**asdict(self.progress), **speeds, **losses, **self.games.metrics()}
+        ours = {**asdict(self.progress), **speeds}
+        if taken := ours.keys() & losses.keys():
+            raise InputError(
+                f"The {self._method_part} logs {min(taken)!r}, which is taken. Rename it."
+            )
+        return ours | losses | self.games.metrics()
 
     def checkpoint(self) -> Checkpoint:
         helpers: dict[str, Tensor] = {}
         for name, (module, optimizer) in self._helpers().items():
             helpers |= prefixed(f"{name}.network", module.state_dict())
             helpers |= prefixed(f"{name}.optimizer", _moments(optimizer) if optimizer else {})
-        # The policy plays either seat, so the one that it was trained in is not passed on.
-        env_kwargs = {
-            key: value for key, value in self.config.env_kwargs().items() if key != "seat"
-        }
+        env_kwargs = self.config.env_kwargs()
+        env_kwargs.pop("seat", None)  # The policy plays either.
+        if named := env_kwargs.pop("opponent", None):
+            # An environment knows the bots by name, but not the run's other players or its pool.
+            known = tuple(one for one in named if one in (*gym_microrts.bot_names(), SELF))
+            env_kwargs |= {"opponent": known} if known else {}
         return Checkpoint(
             self.config.env_id,
             env_kwargs,
@@ -130,12 +173,15 @@ class Trainer:
         return (self.progress.seconds + ahead) / (60 * (self.config.minutes or math.inf))
 
     def _restore(self, resumed: Checkpoint) -> None:
-        if resumed.network.architecture != self.network.architecture:
+        old, new = resumed.network.spec, self.network.spec
+        weights, own = resumed.network.state_dict(), self.network.state_dict()
+        fits = {k: v.shape for k, v in weights.items()} == {k: v.shape for k, v in own.items()}
+        if not fits or (old.name, old.choices, old.options) != (new.name, new.choices, new.options):
             raise InputError(
-                f"The run has the network {resumed.network.architecture}, but these settings need "
-                f"{self.network.architecture}. Resume without changing its width or observation."
+                f"The run has the network {old}, but these settings need {new}. Resume without "
+                "changing its network, width or observation."
             )
-        self.network.load_state_dict(resumed.network.state_dict())
+        self.network.load_state_dict(weights)
         if resumed.config.get("optimizer", "adam") != self.config.optimizer:
             raise InputError("A run cannot change its optimizer. Resume without that flag.")
         _restore_moments(self.method.main.optimizer, resumed.optimizer)
@@ -166,12 +212,15 @@ def _moments(optimizer: Optimizer) -> dict[str, Tensor]:
 
 def _restore_moments(optimizer: Optimizer, moments: dict[str, Tensor]) -> None:
     """The fused optimiser trusts the shapes, and would write past the end of a wrong one."""
-    names = ("exp_avg", "exp_avg_sq") if isinstance(optimizer, Adam) else ("square_avg",)
     state = {}
-    for index, parameter in enumerate(optimizer.param_groups[0]["params"]):
+    parameters = [one for group in optimizer.param_groups for one in group["params"]]
+    for index, parameter in enumerate(parameters):
         if stored := members(str(index), moments):
             shapes = {name: tensor.shape for name, tensor in stored.items()}
-            if shapes != {"step": (), **dict.fromkeys(names, parameter.shape)}:
+            names = _MOMENTS.get(type(optimizer), shapes.keys() - {"step"})
+            if shapes != dict.fromkeys(names, parameter.shape) | (
+                {"step": ()} if type(optimizer) in _MOMENTS or "step" in shapes else {}
+            ):
                 raise InputError(_MISFIT)
             state[index] = {name: tensor.float() for name, tensor in stored.items()}
     optimizer.load_state_dict({**optimizer.state_dict(), "state": state})

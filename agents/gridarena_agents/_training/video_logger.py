@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import torch
+
 from gridarena._base.errors import Error
 from gridarena._viewer.video import check_video_path, film_episode
 from gridarena_agents._policies.policy import TrainedPolicy
@@ -22,9 +24,9 @@ class VideoLogger:
 
     def film(self, trainer: Trainer) -> None:
         """With random streams of its own, so that the run goes as it would without."""
-        seed, checkpoint = trainer.config.seed, trainer.checkpoint()
+        seed, checkpoint = trainer.seed, trainer.checkpoint()
         device = trainer.network.scale.device
-        policy = TrainedPolicy(checkpoint, "agent", device, False, True, seed)
+        policy = TrainedPolicy(checkpoint, "agent", device, False, None, seed)
         options = dict(checkpoint.env_kwargs)
         if "opponent" in options:
             options["opponent"] = min(options["opponent"], key=lambda name: name == "self")
@@ -33,4 +35,5 @@ class VideoLogger:
         except OSError as error:
             raise Error(f"{self._folder}: cannot be made: {error.strerror}.") from None
         path = self._folder / f"step-{trainer.progress.steps:011}.mp4"
-        film_episode(checkpoint.env_id, options, policy, seed, path)
+        with torch.random.fork_rng(devices=[]):
+            film_episode(checkpoint.env_id, options, policy, seed, path)

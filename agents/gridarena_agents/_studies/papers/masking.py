@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from gridarena_agents._config import TaskConfig
+from gridarena_agents._config.microrts import TaskConfig
 from gridarena_agents._studies.design import (
     QUICK_PPO,
     Condition,

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import yaml
 
-from gridarena_agents._config import GridConfig
+from gridarena_agents._config.grid import GridConfig
 from gridarena_agents._studies.design import (
     Condition,
     Evaluation,
@@ -18,7 +18,7 @@ from gridarena_agents._studies.design import (
     Table,
     last,
 )
-from griddly_lite._language.catalogue import find_game
+from griddly_lite import load_game
 
 _GAMES = ("crates", "workshop", "maze")
 _OBSERVERS = {"vector": "Vector", "blocks": "Block2D", "sprites": "Sprite2D"}
@@ -67,7 +67,7 @@ def _settings(preset: Preset) -> list[Condition]:
 
 def _partly_observable(game: str) -> str:
     """The game's text, with a window that follows the avatar unless it has one."""
-    document = yaml.safe_load(find_game(game).text)
+    document = yaml.safe_load(str(load_game(game)))
     window = {"TrackAvatar": True, "Width": 5, "Height": 5}
     document["Environment"]["Player"].setdefault("Observer", window)
     for kind in document["Objects"]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from gridarena_agents._config import TrainConfig
+from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._studies.design import (
     QUICK_PPO,
     Condition,
@@ -79,6 +79,7 @@ def _settings(preset: Preset) -> list[Condition]:
         "quickstart" if preset == "quick" else "rush16",
         opponent=_OPPONENTS["diverse"],
         seat=0,
+        max_steps=2000 if preset == "quick" else 3000,
         minutes=None,
     )
     return [*settings, Condition(_PER_UNIT, "our default policy, diverse", ours, _TRIALS[preset])]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import gymnasium as gym
 
 import gym_microrts  # noqa: F401 (registers the tasks)
-from gridarena_agents._config import TaskConfig
+from gridarena_agents._config.microrts import TaskConfig
 from gridarena_agents._studies.design import (
     QUICK_PPO,
     Condition,

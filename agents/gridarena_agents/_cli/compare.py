@@ -1,0 +1,61 @@
+"""`gridarena compare`."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import tyro
+
+import gridarena_agents as agents
+from gridarena._base.report import print_json, print_table
+from gridarena_agents._cli.shared import Switch
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """Plot and tabulate any runs. Those that differ only in their seed make one row and curve."""
+
+    runs: tyro.conf.Positional[tuple[str, ...]]
+    """Folders of runs."""
+    metrics: tuple[str, ...] = ("win_rate", "episode_reward")
+    """Any that the runs have logged."""
+    against: Literal["steps", "seconds"] = "steps"
+    """The plots' horizontal axis."""
+    out: str = "compare.png"
+    """The plot's file."""
+    json: Switch = False
+    """Print JSON instead of a table."""
+
+
+def main(arguments: list[str]) -> int:
+    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena compare")
+    rows = agents.compare(
+        chosen.runs, metrics=chosen.metrics, against=chosen.against, out=chosen.out
+    )
+    if chosen.json:
+        print_json(rows)
+        return 0
+    print_table(
+        [
+            {
+                "label": row["label"],
+                "runs": len(row["runs"]),
+                **{name: f"{row[name]['iqm']:,.0f}" for name in ("steps", "seconds")},
+                **{name: _figure(row[name]) for name in ("final_win_rate", *chosen.metrics)},
+            }
+            for row in rows
+        ]
+    )
+    print("Interquartile means over the runs, with 95% bootstrap intervals. Repeats count once.")
+    for row in rows:
+        if row["settings"] and "=" not in row["label"]:
+            shown = (f"{name}={str(one)[:40]!s}" for name, one in row["settings"].items())
+            print(f"{row['label']}: {', '.join(shown)}".replace("\n", " "))
+    print(f"The curves are in {chosen.out}")
+    return 0
+
+
+def _figure(summary: dict[str, Any] | None) -> str:
+    if summary is None:
+        return ""
+    interval = f" [{summary['low']:.3g}, {summary['high']:.3g}]" * (summary["runs"] > 1)
+    return f"{summary['iqm']:.3g}{interval}"

@@ -1,0 +1,154 @@
+"""`league`, which the command of that name calls."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from gridarena._base.errors import InputError, whole_number
+from gridarena._base.files import user_path, write_atomically
+from gridarena._base.machine import usable_cores
+from gridarena_agents._config.fields import plain
+from gridarena_agents._config.players import name_of_player
+from gridarena_agents._config.settings import embedded_map
+from gridarena_agents._league.entrants import ENTRANTS, Entrant
+from gridarena_agents._league.play import fixtures, play_games, try_out
+from gridarena_agents._league.standings import Standings, as_csv
+from gridarena_agents._league.store import (
+    DESCRIPTION,
+    GAMES,
+    Fixture,
+    League,
+    Outcome,
+    Terms,
+    load_games,
+    load_league,
+)
+from gridarena_agents._parallel.pool import Interrupted, locked, require_no_others_files
+from gridarena_agents._policies.rules import (
+    agreed_rules,
+    describe_rules,
+    is_same_rule,
+    notes_on,
+    trained_with,
+)
+
+_TABLE, _MATRIX = "table.csv", "matrix.png"
+
+
+def league(
+    entrants: Any = (),
+    *,
+    out: str | os.PathLike[str] = "league",
+    map: Any = (),
+    games: int | None = None,
+    max_steps: int | None = None,
+    partial_obs: bool | None = None,
+    unit_types: int | str | os.PathLike[str] | None = None,
+    conflict_strategy: int | None = None,
+    budget_ms: float | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+) -> dict[str, Any]:
+    """Play a round robin of µRTS over maps and both seats, and rate the entrants.
+
+    The entrants are anything that `load_player` takes, and the keywords are the flags of
+    `gridarena league`. The folder `out` keeps the league, so a call plays only the games that are
+    missing. The result is that of `--json`: the `table`, each pair's `scores`, the `rules`, and
+    `notes` on crashes and on agents that were trained under other rules.
+    """
+    workers = whole_number("--workers", usable_cores() if workers is None else workers, 1, 1000)
+    names, maps = [name_of_player(one) for one in _listed(entrants)], _listed(plain(map))
+    terms: dict[str, Any] = {
+        "max_steps": max_steps,
+        "partial_obs": partial_obs,
+        "unit_types": unit_types,
+    }
+    terms |= {"conflict_strategy": conflict_strategy, "budget_ms": budget_ms, "seed": seed}
+    given = {name: plain(value) for name, value in terms.items() if value is not None}
+    folder = user_path(out)
+    _extended(folder, names, maps, games, given)  # A mistake shows before the folder is made.
+    with locked(folder):
+        whole = _extended(folder, names, maps, games, given)
+        played = load_games(folder, whole.terms.max_steps)
+        missing = [fixture for fixture in fixtures(whole) if fixture not in played]
+        players = try_out(whole, missing, folder)
+        whole.save(folder)
+        for name in players:
+            whole.entrants[name].store_in(folder)
+        played |= play_games(whole, players, missing, folder, workers) if missing else {}
+        standings = Standings(list(whole.entrants), played)
+        rows = standings.rows()
+        write_atomically(folder / _TABLE, as_csv(rows))
+        write_atomically(folder / _MATRIX, standings.matrix())
+    notes = notes_on(whole.terms.rules, _agents(whole.entrants, folder)) + _crashes(played)
+    rules = describe_rules(whole.terms.rules)
+    result = {"table": rows, "scores": standings.scores(), "rules": rules, "notes": notes}
+    if left := sum(fixture not in played for fixture in missing):
+        raise Interrupted(f"{left} games are left. The same command goes on.", result)
+    return result
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _extended(
+    folder: Path, names: list[str], maps: list[str], games: int | None, given: dict[str, Any]
+) -> League:
+    """The folder's league, with what the caller adds."""
+    require_no_others_files(folder, DESCRIPTION, [_TABLE, _MATRIX, GAMES, ENTRANTS])
+    stored, entrants = load_league(folder), [Entrant.named(name) for name in names]
+    new = {one.name: one for one in entrants if not stored or one.name not in stored.entrants}
+    rules = agreed_rules(given, _agents(new, folder), stored.terms.rules if stored else None)
+    whole = stored or League(Terms(**given | rules))
+    for name, value in given.items():
+        if not is_same_rule(name, value, standing := getattr(whole.terms, name)):
+            shown = (
+                "another table" if "\n" in str(standing) or len(str(standing)) > 80 else standing
+            )
+            raise InputError(
+                f"{folder} is played with {name} = {shown}, not {value}. Leave the flag out, or "
+                "start another league with --out."
+            )
+    if games is not None:
+        whole.rounds = whole_number("--games", games, 1, 100_000)
+    for name in maps or ([] if whole.maps else ["basesWorkers16x16"]):
+        if not isinstance(name, str) or "\n" in name:
+            raise InputError("A league's maps need names. Save the map as a file, and give that.")
+        layout = embedded_map(name)
+        if whole.maps.setdefault(name, layout) != layout:
+            raise InputError(f"{name} has changed since it entered the league. Rename the file.")
+    for entrant in entrants:
+        known = whole.entrants.setdefault(entrant.name, entrant)
+        if replace(known, source=entrant.source) != entrant:
+            raise InputError(
+                f"{folder} has another {entrant.name}, from {known.source} as it was then. "
+                "Enter a copy under another name, or start another league with --out."
+            )
+        whole.entrants[entrant.name] = entrant  # Its file may have moved.
+    if len(whole.entrants) < 2:
+        raise InputError(
+            "A league needs two entrants. For example: gridarena league marshal coacAI"
+        )
+    return whole
+
+
+def _agents(entrants: Mapping[str, Entrant], folder: Path) -> dict[str, dict[str, Any]]:
+    files = {name: entrant.checkpoint(folder) for name, entrant in entrants.items()}
+    return {name: trained_with(file) for name, file in files.items() if file}
+
+
+def _crashes(games: Mapping[Fixture, Outcome]) -> list[str]:
+    crashed = [
+        (fixture[1 - one.winner], one.error)
+        for fixture, one in games.items()
+        if one.ending == "crash"
+    ]
+    errors = dict(reversed(crashed))
+    return [
+        f"{name} crashed in {count} games, and lost them. The first time: {errors[name]}"
+        for name, count in Counter(name for name, _ in crashed).items()
+    ]

@@ -1,0 +1,141 @@
+"""Plain PPO, which every other method extends."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partialmethod
+from typing import Any, ClassVar
+
+import torch
+from torch import Tensor, nn
+from torch.optim import Optimizer
+
+from gridarena._base.errors import InputError
+from gridarena_agents._config.parts import METHOD, Part, blamed_on, find_part, register
+from gridarena_agents._config.training import TrainConfig
+from gridarena_agents._learning.ppo import Learner, Minibatch, ppo_loss
+from gridarena_agents._learning.rollout import Rollout
+from gridarena_agents._networks.base import Network
+from gridarena_agents._parallel import distributed
+
+
+@dataclass(frozen=True)
+class MethodSetup:
+    """What a method is built from."""
+
+    config: Any
+    """The run's settings, as attributes."""
+    new_network: Callable[[], Network]
+    """Makes a network of the run's kind with fresh weights, on its device."""
+    generator: torch.Generator
+    """The source of random numbers that makes a seed repeat its run."""
+    reward_parts: tuple[str, ...]
+    """The names along the last axis of `rollout.reward_parts`."""
+    part: Part
+
+
+@register("ppo")
+class Method:
+    """The base of all methods. Override `loss`, or `learn` for more, and register the class.
+
+    A module or parameter that `__init__` keeps as an attribute is trained by the agent's optimiser,
+    and checkpoints hold it. `progress` runs from 0 to 1 over the schedules.
+    """
+
+    part_kind: ClassVar[str] = METHOD
+
+    def __init__(self, setup: MethodSetup) -> None:
+        self.config = setup.config
+        self.generator = setup.generator
+        self._part = setup.part
+        self.main = self.new_learner(setup.new_network())
+        """The agent that the run makes, with its optimiser."""
+        self.helpers: dict[str, tuple[nn.Module, Optimizer | None]] = {}
+        """Modules that have an optimiser of their own, or none, by their names in checkpoints."""
+
+    @property
+    def network(self) -> Network:
+        return self.main.network
+
+    def loss(
+        self, network: Network, batch: Minibatch, entropy_weight: float
+    ) -> tuple[Tensor, dict[str, Tensor]]:
+        """The loss of a minibatch, and statistics whose means are logged. All are scalars."""
+        return ppo_loss(network, batch, self.config, entropy_weight)
+
+    def learn(self, rollout: Rollout, progress: float) -> dict[str, float]:
+        """One update from a rollout. Returns metrics."""
+        return self.teach(self.main, rollout, progress)
+
+    def actor(self, progress: float) -> Network:
+        """The network that takes the next step."""
+        return self.network
+
+    def teacher_share(self, progress: float) -> float | None:
+        """The fraction of the slots that the teacher plays. None if it is not asked at all."""
+        return None
+
+    def new_learner(self, network: Network) -> Learner:
+        """An optimiser for another network, which will descend this method's loss."""
+        return Learner(network, self._checked_loss, self.config, self.generator)
+
+    def teach(self, learner: Learner, rollout: Rollout, progress: float) -> dict[str, float]:
+        """PPO's update. With positive learning, a rollout without reward teaches nothing."""
+        positive_only = getattr(self.config, "positive_learning", False)
+        if positive_only and distributed.mean(rollout.rewards.sum()) == 0:
+            return {}
+        return learner.learn(rollout, progress)
+
+    def _checked_loss(
+        self, network: Network, batch: Minibatch, entropy_weight: float
+    ) -> tuple[Tensor, dict[str, Tensor]]:
+        result = self.loss(network, batch, entropy_weight)
+        if not (isinstance(result, tuple) and len(result) == 2 and isinstance(result[1], dict)):
+            raise InputError(
+                f"loss of the {self._part} must return a loss and a dict of statistics."
+            )
+        loss = result[0]
+        statistics = {name: torch.as_tensor(one) for name, one in result[1].items()}
+        for name, value in [("loss", torch.as_tensor(loss)), *statistics.items()]:
+            if value.numel() != 1:
+                raise InputError(
+                    f"The {self._part} returned {name} with the shape {list(value.shape)}. It must "
+                    "be a scalar: take the mean."
+                )
+        device = network.scale.device
+        return loss, {k: v.detach().reshape(()).to(device).float() for k, v in statistics.items()}
+
+
+def method_parts(config: TrainConfig) -> list[Part]:
+    """The chosen method first, so that its calls of `super()` reach those that settings add."""
+    return [
+        find_part(METHOD, name) for name in dict.fromkeys([config.method, *config.added_methods])
+    ]
+
+
+def new_method(parts: Sequence[Part], setup: MethodSetup) -> Method:
+    def with_options(part: Part) -> type:
+        options = part.options_from(setup.config.options)
+        start = partialmethod(part.make.__init__, **options)
+        return type(part.make.__name__, (part.make,), {"__init__": start})
+
+    bases = [with_options(part) for part in parts if part.make is not Method]
+    with blamed_on(setup.part):
+        method: Method = type("Method", (*bases, Method), {})(setup)
+    if not hasattr(method, "main"):
+        raise InputError(f"__init__ of the {setup.part} must call super().__init__(setup).")
+    _adopt_attributes(method)
+    return method
+
+
+def _adopt_attributes(method: Method) -> None:
+    known = [method.network, *(module for module, _ in method.helpers.values())]
+    owner = nn.Module()
+    for name, value in vars(method).items():
+        if isinstance(value, nn.Module | nn.Parameter) and all(value is not one for one in known):
+            setattr(owner, f"own_{name}", value)
+    if owner.state_dict():
+        owner.to(method.network.scale.device)
+        taken = {id(one) for module in known for one in module.parameters()}
+        if others := [one for one in owner.parameters() if id(one) not in taken]:
+            method.main.optimizer.add_param_group({"params": others})
+        method.helpers["method"] = owner, None
