@@ -5,12 +5,14 @@ import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 import torch
-import two_ranks
 
+import two_ranks
+from gridarena_agents import allow_code
 from gridarena_agents._policies.checkpoint import load_checkpoint
 from gridarena_agents._training.run_folder import read_metrics
 
@@ -41,8 +43,10 @@ def test_ranks_keep_equal_weights_and_have_the_gradient_of_one_process(tmp_path)
     torch.testing.assert_close(first["gradients"], alone, rtol=1e-4, atol=1e-6)
 
 
-def test_a_run_resumes_from_its_last_checkpoint_after_a_rank_is_killed(tmp_path):
-    train = ["-m", "gridarena", "train", "--out", tmp_path]
+@pytest.mark.usefixtures("sandbox")
+def test_a_users_network_resumes_from_its_last_checkpoint_after_a_rank_is_killed(tmp_path):
+    example = Path(__file__).parents[2] / "examples" / "own_network.py"
+    train = ["-m", "gridarena", "train", "--out", tmp_path, "--import", example, "--network=deep"]
     tiny = ["--num-envs=4", "--rollout-steps=8", "--width=8", "--eval-games=0"]
     metrics = tmp_path / "metrics.jsonl"
     with torchrun(*train, *tiny, "--minutes=5", "--save-seconds=0") as ranks:
@@ -50,6 +54,7 @@ def test_a_run_resumes_from_its_last_checkpoint_after_a_rank_is_killed(tmp_path)
             time.sleep(0.05)
         psutil.Process(ranks.pid).children()[-1].kill()
         assert ranks.wait(timeout=120) != 0
+    allow_code(example)
     saved = load_checkpoint(tmp_path).progress
     assert saved.steps == 2 * 32 * saved.updates > 0
     with torchrun(*train, "--resume", "--steps", saved.steps + 128) as ranks:
