@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from gridarena._base.errors import Error, InputError, needs_extra, unknown_name
 from gridarena._base.files import is_broken_pipe
+from gridarena._core.registry import engines
 
 _COMMANDS = {
     "train": ("gridarena_agents._cli.train", "Train an agent with masked PPO."),
@@ -61,4 +62,8 @@ def _dispatch(name: str, arguments: list[str]) -> int:
     if name not in _COMMANDS:
         raise unknown_name("command", name, _COMMANDS)
     with needs_extra(f"`gridarena {name}`"):
-        return int(importlib.import_module(_COMMANDS[name][0]).main(arguments))
+        try:
+            return int(importlib.import_module(_COMMANDS[name][0]).main(arguments))
+        except ImportError:
+            engines()  # If another project has overwritten one, this says so.
+            raise

@@ -70,6 +70,19 @@ def test_a_package_that_another_project_overwrote_is_named_with_the_cure(package
     assert cure in output
 
 
+def test_a_command_names_the_cure_for_an_overwritten_engine(tmp_path):
+    (tmp_path / "gym_microrts").mkdir()
+    (tmp_path / "gym_microrts" / "__init__.py").touch()
+    output = run_python(f"""
+        import sys
+        from gridarena._cli import main
+        sys.path.insert(0, {str(tmp_path)!r})
+        sys.stderr = sys.stdout
+        main(["train", "--help"])
+    """)
+    assert "pip uninstall gym-microrts gridarena" in output
+
+
 def test_the_video_extra_has_what_gymnasiums_recordvideo_needs(tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert any(name.startswith("moviepy") for name in project["optional-dependencies"]["video"])
