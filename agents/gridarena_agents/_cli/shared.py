@@ -32,4 +32,7 @@ def prepare(imports: Sequence[str]) -> None:
 def with_values(arguments: Sequence[str], switch: str) -> list[str]:
     """Spells out --x and --no-x for a flag that can also be left out, which tyro gives a value."""
     spelled = {f"--{switch}": f"--{switch}=True", f"--no-{switch}": f"--{switch}=False"}
-    return [spelled.get(word.replace("_", "-"), word) for word in arguments]
+    return [
+        word if after in ("True", "False", "None") else spelled.get(word.replace("_", "-"), word)
+        for word, after in zip(arguments, [*arguments[1:], ""], strict=False)
+    ]

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def torch_threads(count: int | None) -> Iterator[None]:
+def torch_threads(count: int) -> Iterator[None]:
     """Afterwards it is as it was, whatever was set meanwhile."""
     # A league of bots needs no torch, and is spared the seconds that it takes to import.
     if (torch := sys.modules.get("torch")) is None:
         yield
         return
     before = torch.get_num_threads()
-    torch.set_num_threads(count or before)
+    torch.set_num_threads(count)
     try:
         yield
     finally:

@@ -13,6 +13,7 @@ import griddly_lite
 import gym_microrts
 from gridarena._base.errors import InputError, unknown_name, whole_number
 from gridarena._base.files import user_path
+from gridarena._base.machine import usable_cores
 from gridarena._core.batch import name_of
 from gridarena._core.recorder import Recording
 from gridarena_agents._config.grid import GridConfig
@@ -78,7 +79,7 @@ def evaluate(
     folder = None if record is None else user_path(record)
     session = _Session(subject, made, env_id, games, seed, device, deterministic, folder)
     is_small = isinstance(made, TrainedPolicy) and made.network.per_actor
-    with torch_threads(1 if is_small else None):
+    with torch_threads(1 if is_small else usable_cores()):
         if env_id == GridConfig.env_id:
             return session.on_levels(names, options)
         if env_id == MicroRTSConfig.env_id:
