@@ -6,7 +6,9 @@ from functools import cached_property
 from griddly_lite._compiler.views import ObserverOptions
 from griddly_lite._drawing.looks import portable_text
 from griddly_lite._language.catalogue import find_game
+from griddly_lite._language.commands import Simple
 from griddly_lite._language.game import Game
+from griddly_lite._language.rules import flattened
 
 
 class GridGame:
@@ -37,9 +39,27 @@ class GridGame:
         """Without one, an action starts with the cell of the unit that it is for."""
         return self._game.rules.avatar is not None
 
+    @property
+    def avatar_types(self) -> tuple[str, ...]:
+        """The avatar's type, and all that it can change to. Empty without an avatar."""
+        rules = self._game.rules
+        behaviours = [one for action in rules.actions.values() for one in action.behaviours]
+        types = [rules.avatar] if rules.avatar else []
+        for known in types:
+            for side in (side for one in behaviours for side in (one.src, one.dst)):
+                for command in flattened(side.commands) if known in side.types else ():
+                    is_change = isinstance(command, Simple) and command.name == "change_to"
+                    if is_change and (name := str(command.arguments[0])) not in types:
+                        types.append(name)
+        return tuple(types)
+
     def observer_kind(self, observer: str) -> str:
         """Vector, ASCII, Entity, None, Block2D, Sprite2D or Isometric."""
         return ObserverOptions.named(self._game.rules, observer).kind
+
+    def tracks_avatar(self, observer: str) -> bool:
+        """Whether that observer is a window that moves with the avatar."""
+        return bool(ObserverOptions.named(self._game.rules, observer).get("tracks"))
 
     @cached_property
     def _text(self) -> str:

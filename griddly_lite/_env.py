@@ -49,6 +49,15 @@ class _GridAttributes:
         """A name for each channel of PettingZoo's `state()`."""
         return self._grid.global_state_names
 
+    def choose_levels(self, levels: Any) -> None:
+        """For each game, the index in the list of the level that its next episodes play.
+
+        -1 draws one as usual. Episodes under way go on, and snapshots do not hold this choice.
+        """
+        with self._batch.lock:
+            self._running_batch("choose_levels")  # type: ignore[attr-defined]
+            self._grid.choose_levels(levels)
+
     def trace(self, game: int = 0) -> "Trace":
         """The actions of the game's last step, and why their behaviours ran or did not."""
         with self._batch.lock:

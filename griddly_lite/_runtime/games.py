@@ -146,11 +146,17 @@ class Games:
         """Start this level, or the listed one of this index, in place of a drawn one."""
         if not isinstance(level, int):
             self.set_level(self._listed, level)
+        chosen = self._next_levels.copy()
         self._next_levels[:] = level if isinstance(level, int) else self._listed
         try:
             self.restart(games)
         finally:
-            self._next_levels[:] = NONE
+            self._next_levels[:] = chosen
+
+    def choose_levels(self, levels: NDArray[np.integer[Any]]) -> None:
+        """By game, the index of the listed level that its next episodes play, or NONE to draw."""
+        assert self._listed and NONE <= levels.min() <= levels.max() < self._listed  # noqa: PT018
+        self._next_levels[:] = levels
 
     def step(self, actions: NDArray[np.int64]) -> None:
         """A row for each game. Action types must be in range; nothing else need be."""

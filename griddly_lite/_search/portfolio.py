@@ -5,6 +5,7 @@ strategies take turns, each from scratch, with more nodes in every round.
 """
 
 import itertools
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -42,15 +43,15 @@ def _orders() -> Iterator[tuple[dict[str, int], bool]]:
 
 
 class Portfolio:
-    def __init__(self, start: Start, memory: int, shorten: bool) -> None:
-        """`memory` is in bytes, for each thread."""
+    def __init__(self, start: Start, memory: int, shorten: float) -> None:
+        """`memory` is in bytes, for each thread. `shorten` is how many steps it may search on."""
         self._start, self._memory, self._shorten = start, memory, shorten
         self._traits = traits_of(start.plan.game)
         self.line: NDArray[np.int32] | None = None
         self.archive: Archive | None = None
         self.is_proven = False
         """That the line is a shortest one or, without a line, that no win exists."""
-        self.steps = 0
+        self.steps, self._last_step = 0, math.inf
         self._is_over = self._is_exact = False
         self._horizon = self._traits.horizon if self._traits.needs_waiting else 0
         self._archived_nodes = self._runs = 0
@@ -70,7 +71,9 @@ class Portfolio:
 
     @property
     def _goes_on(self) -> bool:
-        return not self._is_over and time.monotonic() < self._deadline
+        return (
+            not self._is_over and self.steps < self._last_step and time.monotonic() < self._deadline
+        )
 
     def _work(self, until_run: int = LARGEST) -> None:
         try:
@@ -142,8 +145,7 @@ class Portfolio:
             if self.line is None or len(line) < len(self.line):
                 self.line = line
             if is_first:
-                self._jobs = self._shortening()
-            self._is_over |= not self._shorten
+                self._jobs, self._last_step = self._shortening(), self.steps + self._shorten
             is_whole = job.strategy is BREADTH_FIRST and len(line) < PRIORITIES
         else:
             is_whole = outcome == EXHAUSTED and (self.line is None or state.bound == len(self.line))

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import os
 import time
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from gridarena._base.errors import Error, InputError, flag, real_number, whole_number
+from gridarena._base.errors import Error, InputError, real_number, whole_number
 from gridarena._base.machine import total_memory, usable_cores
 from gridarena._core.recorder import Record, driver_of
 from griddly_lite._search.archive import Archive, as_actions
@@ -46,7 +47,7 @@ def solve(
     *,
     seconds: float = 10.0,
     seed: int = 0,
-    shorten: bool = True,
+    shorten: bool | int = True,
     max_steps: int | None = None,
     threads: int | None = None,
     memory_mb: int = DEFAULT_MEMORY_MB,
@@ -57,7 +58,9 @@ def solve(
 
     `game`, `level` (a number or a level string), `max_steps`, `limits` and `record` are as for
     `GridGame-v0`. The search ends after `seconds`, or once its answer cannot improve; without
-    `shorten`, at the first win. In a game of chance, the line holds only for this `seed`.
+    `shorten`, at the first win. A number as `shorten` allows about so many more steps of search
+    after that win, which on one thread always gives the same line. In a game of chance, the line
+    holds only for this `seed`.
     """
     seconds, seed = real_number("seconds", seconds, 0, 1e7), whole_number("seed", seed, 0)
     threads = usable_cores() if threads is None else whole_number("threads", threads, 1, 1024)
@@ -71,17 +74,21 @@ def solve(
             f"The players of {options.game.file_name} win at each other's cost, and solve is for "
             "single-player and cooperative games. Train and evaluate players for it instead."
         )
+    if isinstance(shorten, bool | np.bool_):
+        effort = math.inf if shorten else 0
+    else:
+        effort = whole_number("shorten, unless it is True or False,", shorten, 0)
     # A game that prints would print every line that is played here.
     prints = options.plan().tables.printed
     with contextlib.redirect_stdout(io.StringIO()) if prints else contextlib.nullcontext():
-        return _solve(options, seconds, seed, flag("shorten", shorten), threads, memory, record)
+        return _solve(options, seconds, seed, effort, threads, memory, record)
 
 
 def _solve(
     options: Options,
     seconds: float,
     seed: int,
-    shorten: bool,
+    shorten: float,
     threads: int,
     memory: int,
     record: Record,

@@ -113,6 +113,18 @@ class GridBatch(Batch):
         if self._canvas:
             self._canvas.update()
 
+    def choose_levels(self, levels: ArrayLike) -> None:
+        chosen, listed = np.asarray(levels), len(self.options.levels)
+        if self.options.generator:
+            raise InputError("choose_levels needs a list of levels, and this has a generator.")
+        is_whole = chosen.shape == (self.num_games,) and chosen.dtype.kind in "iu"
+        if not (is_whole and chosen.min() >= -1 and chosen.max() < listed):
+            raise InputError(
+                f"choose_levels takes {self.num_games} integers, one for each game: an index in "
+                f"the list of levels, from 0 to {listed - 1}, or -1 to draw one."
+            )
+        self._running_engine().choose_levels(chosen)
+
     def sample_actions(self, copy: bool) -> Array:
         self._running_engine().sample(self._actions.sampled_rows)
         return self._actions.sampled.copy() if copy else self._actions.sampled

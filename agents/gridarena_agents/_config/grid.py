@@ -1,7 +1,7 @@
 """The settings for grid games."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import griddly_lite
 from gridarena._base.errors import InputError
@@ -39,6 +39,29 @@ class GridConfig(TrainConfig, GridSettings):
     entropy_weight: float = 0.03
     discount: float = 0.98
     gae_lambda: float = 0.9
+    exploration: Literal["search", "counts", "none"] = "none"
+    """counts rewards wins and rarely seen states. search also looks for a win first, and starts
+    episodes along the line that it finds. none is plain PPO on the game's own reward."""
+    level_replay: bool = False
+    """Prioritised level replay: play most the levels on which the value is most often wrong."""
+
+    @property
+    def explores_by(self) -> str:
+        return self.exploration
+
+    @property
+    def replays_levels(self) -> bool:
+        return self.level_replay
+
+    @property
+    def centre_on(self) -> tuple[str, ...]:
+        game = griddly_lite.load_game(self.game)
+        moves_with_avatar = game.tracks_avatar(self.observer)
+        return () if moves_with_avatar or game.players > 1 else game.avatar_types
+
+    @property
+    def has_several_levels(self) -> bool:
+        return len(set(self.env_kwargs()["level"])) > 1
 
     def checked(self) -> Self:
         super().checked()

@@ -16,6 +16,8 @@ DEFAULT_RECIPE = "quickstart"
 _FOLDER = Path(__file__).parent.with_name("recipes")
 _MAX_FILE_BYTES = 1 << 20
 _VERSION = 1
+# Not the settings' own default, which stored runs and the papers' studies rely on.
+_GRID_DEFAULTS: Settings = {"exploration": "search"}
 
 
 def read_recipe(recipe: str | os.PathLike[str]) -> Settings:
@@ -31,6 +33,7 @@ def read_recipe(recipe: str | os.PathLike[str]) -> Settings:
     if path.name == name and not path.suffix and not os.path.exists(path):  # noqa: PTH110 (never raises)
         raise unknown_name("recipe", name, recipe_names())
     settings = relative_to(path.parent, read_toml(path, "recipes"))
+    settings = _GRID_DEFAULTS | settings if "game" in settings else settings
     config = config_from({"steps": 1} | settings, path)  # It may leave the budget to the flags.
     try:
         config.checked()
@@ -55,7 +58,7 @@ def load_recipe(name: str) -> TrainConfig:
 
 
 def grid_recipe(game: str) -> Settings:
-    return {"game": game, "steps": 3_000_000, "minutes": 1.7}
+    return _GRID_DEFAULTS | {"game": game, "steps": 3_000_000, "minutes": 1.7}
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:

@@ -151,6 +151,23 @@ class TrainConfig(ABC):
         return 0
 
     @property
+    def centre_on(self) -> tuple[str, ...]:
+        """As in `NetworkSpec`."""
+        return ()
+
+    @property
+    def has_several_levels(self) -> bool:
+        return False
+
+    @property
+    def explores_by(self) -> str:
+        return "none"
+
+    @property
+    def replays_levels(self) -> bool:
+        return False
+
+    @property
     def opponents(self) -> tuple[str, ...]:
         """Dealt round the games. Empty where the environment chooses, or has none."""
         return ()

@@ -45,6 +45,8 @@ class NetworkSpec:
     """In µRTS units, planes, table or features; in grid games channels, pictures or entities."""
     feature_names: tuple[str, ...] = field(default=(), repr=False)
     """The environment's names of the planes, channels or columns."""
+    centre_on: tuple[str, ...] = ()
+    """Where one avatar moves about in a view of the whole level, the types that it can have."""
     action_shape: tuple[int, ...] = ()
     """Of one slot's mask."""
     options: dict[str, Any] = field(default_factory=dict, hash=False)

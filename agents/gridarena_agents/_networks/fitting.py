@@ -43,11 +43,13 @@ def fit_spec(envs: Any, config: TrainConfig) -> NetworkSpec:
         2 if config.curiosity else 1,
         config.observation_kind,
         tuple(getattr(envs.unwrapped, "feature_names", ())),
+        config.centre_on,
         mask_shape,
     )
     if spec.channels_first:
         spec = replace(spec, features=space.shape[0])
-    for name in _PREFERRED if config.network == AUTO else [config.network]:
+    preferred = ("centred",) * config.has_several_levels + _PREFERRED
+    for name in preferred if config.network == AUTO else [config.network]:
         if fitted := _fitted(find_part(NETWORK, name), spec, config):
             _check_memory(fitted, config)
             return fitted

@@ -16,6 +16,8 @@ from gridarena_agents._networks.base import Network
 from gridarena_agents._parallel import distributed
 from gridarena_agents._policies.roster import Roster
 from gridarena_agents._training.environments import Games
+from gridarena_agents._training.exploration import Exploration
+from gridarena_agents._training.level_replay import LevelReplay
 from gridarena_agents._training.opponents import PastSelves, redealt
 
 
@@ -43,6 +45,8 @@ class Curriculum:
         self._recent: dict[str, deque[Episode]] = defaultdict(
             lambda: deque(maxlen=config.recent_episodes)
         )
+        self.exploration = Exploration(config) if config.explores_by != "none" else None
+        self.level_replay = LevelReplay(config, self._seed) if config.replays_levels else None
         self._stage = config.stage(steps)
         self._begin(self._stage)
 
@@ -64,6 +68,8 @@ class Curriculum:
         # Set on a wrapper, the weights would never reach the game.
         config.schedule_rewards(self._games.envs.unwrapped, progress)
         self._transform.progress = progress
+        if self.exploration:
+            self.exploration.progress = progress
         if self.past:
             self.past.add_if_due(before, steps)
 
@@ -73,8 +79,13 @@ class Curriculum:
         """A rollout, and the ticks that it took."""
         collector, before = self._collector, self._collector.ticks
         rollout, episodes = collector.collect(actor, self._config.rollout_steps, teacher_share)
+        # An episode that began half way says nothing of how well the level is played.
+        fair_slots = self.exploration.fair_slots if self.exploration else self._config.slots
         for episode in episodes:
-            self._recent[self._games.opponents[episode.slot]].append(episode)
+            if episode.slot < fair_slots:
+                self._recent[self._games.opponents[episode.slot]].append(episode)
+        if self.level_replay:
+            self.level_replay.score(rollout)
         return rollout, collector.ticks - before
 
     def metrics(self) -> dict[str, float]:
@@ -90,6 +101,7 @@ class Curriculum:
         self._begin(stage)
 
     def _begin(self, stage: TrainConfig) -> None:
-        self._games = games = Games(stage, self.roster, self._seed, self.past)
+        inner = [one.wrap for one in (self.level_replay, self.exploration) if one]
+        self._games = games = Games(stage, self.roster, self._seed, self.past, inner)
         agent = Agent(self._network, self._transform, self._generator)
         self._collector = Collector(games.envs, agent, stage, self._seed, games.teacher)

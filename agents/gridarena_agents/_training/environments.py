@@ -1,7 +1,7 @@
 """Makes a run's environments, with its opponents, its teacher and its wrappers."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import gymnasium as gym
@@ -33,6 +33,7 @@ class Games:
         roster: Roster | None = None,
         seed: int = 0,
         past: Policy | None = None,
+        inner: Sequence[Callable[[Any], Any]] = (),
     ) -> None:
         roster = roster or Roster()
         options = config.env_kwargs() | config.env_options
@@ -62,7 +63,7 @@ class Games:
         envs = gym.make_vec(
             config.env_id, config.slots, threads=threads, copy=bool(config.wrappers), **options
         )
-        self.envs: Any = _wrapped(envs, config)
+        self.envs: Any = _wrapped(envs, config, inner)
         self.teacher = None if teacher is None else _advice(teacher, envs, config)
         seats = [[name] * (2 if name == SELF else 1) for name in config.opponents] or [[SELF]]
         dealt = itertools.cycle(itertools.chain(*seats))
@@ -98,9 +99,11 @@ def _advice(teacher: Any, envs: Any, config: TrainConfig) -> Teacher:
     return advise
 
 
-def _wrapped(envs: Any, config: TrainConfig) -> Any:
-    if config.wrappers:
+def _wrapped(envs: Any, config: TrainConfig, inner: Sequence[Callable[[Any], Any]]) -> Any:
+    if config.wrappers or inner:
         envs = _NoteGameReward(envs)
+    for wrap in inner:
+        envs = wrap(envs)
     for part in (find_part(WRAPPER, name) for name in config.wrappers):
         with blamed_on(part):
             outer = part.make(envs, **part.options_from(config.options))

@@ -85,6 +85,9 @@ class Trainer:
         )
         self._restore_helpers({} if resumed is None else resumed.helpers)
         self._longest_update = 0.0
+        # The search is part of the training, and so of its budget.
+        searched = self.games.exploration.seconds if self.games.exploration else 0.0
+        self._search_seconds = distributed.largest(searched)
         if distributed.largest(self.progress.steps) != -distributed.largest(-self.progress.steps):
             raise InputError(
                 "The ranks have resumed from different checkpoints. Give every node the same one."
@@ -129,8 +132,10 @@ class Trainer:
         self.progress.updates += 1
         self.progress.steps += steps
         self.progress.ticks += int(distributed.total(ticks))
-        self.progress.seconds += seconds
+        self.progress.seconds += seconds + self._search_seconds
         self.progress.cpu_seconds += distributed.total(time.process_time() - cpu_start)
+        self.progress.cpu_seconds += self._search_seconds
+        self._search_seconds = 0.0
         speeds = {
             "steps_per_second": steps / seconds,
             "share_playing": (played - start) / seconds,
