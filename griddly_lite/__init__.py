@@ -13,7 +13,7 @@ from griddly_lite._legacy.registry import register_originals as _register_origin
 
 if TYPE_CHECKING:
     from griddly_lite import gd, generators
-    from griddly_lite._catalogue import GridGame, load_game
+    from griddly_lite._catalogue import GridGame, Layout, load_game
     from griddly_lite._language.catalogue import game_names
     from griddly_lite._legacy.loader import GriddlyLoader
     from griddly_lite._legacy.registry import GymWrapperFactory
@@ -35,6 +35,7 @@ __all__ = [
     "GriddlyLoader",
     "GymWrapper",
     "GymWrapperFactory",
+    "Layout",
     "NamedLevel",
     "Solution",
     "Trace",
@@ -54,6 +55,7 @@ _MODULE_OF = {
     "GriddlyLoader": "_legacy.loader",
     "GymWrapper": "_legacy.wrapper",
     "GymWrapperFactory": "_legacy.registry",
+    "Layout": "_catalogue",
     "NamedLevel": "_tools.level_specs",
     "Solution": "_search.solve",
     "Trace": "_sim.trace",

@@ -1,6 +1,7 @@
 """What can be known of a game without playing it."""
 
 import os
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from griddly_lite._compiler.views import ObserverOptions
@@ -8,7 +9,18 @@ from griddly_lite._drawing.looks import portable_text
 from griddly_lite._language.catalogue import find_game
 from griddly_lite._language.commands import Simple
 from griddly_lite._language.game import Game
-from griddly_lite._language.rules import flattened
+from griddly_lite._language.rules import comparisons, flattened
+from griddly_lite._sim.options import choose_level
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A level's contents. Two are equal if they are the same level, however each was written."""
+
+    width: int
+    height: int
+    pieces: tuple[tuple[int, int, str, int, int], ...] = field(repr=False)
+    text: str = field(compare=False)
 
 
 class GridGame:
@@ -52,6 +64,35 @@ class GridGame:
                     if is_change and (name := str(command.arguments[0])) not in types:
                         types.append(name)
         return tuple(types)
+
+    @property
+    def is_competitive(self) -> bool:
+        """Whether a Win or a Lose rule tells the players apart."""
+        rules = self._game.rules
+        personal = {"_score", *(name for name, one in rules.globals.items() if one.per_player)}
+        personal |= {f"{kind}:count" for kind in self._owned_types}
+        tests = (comparisons(rule.condition) for result, rule in rules.end_rules if result)
+        return self.players > 1 and any(one.left in personal for test in tests for one in test)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The names that a player has a value for: the globals, and its own objects' variables."""
+        rules = self._game.rules
+        types = self.avatar_types or self._owned_types
+        own = (name for kind in types for name in rules.variables_of.get(kind, ()))
+        return tuple(dict.fromkeys(map(str, [*rules.globals, *own])))
+
+    @property
+    def _owned_types(self) -> list[str]:
+        """Those that the levels give to a player, or leave for the rules to make."""
+        pieces = [piece for one in self._game.levels for piece in one.level.pieces]
+        neutral = {one.type for one in pieces} - {one.type for one in pieces if one.owner}
+        return [kind for kind in self._game.rules.types if kind not in neutral]
+
+    def layout(self, level: int | str) -> Layout:
+        """Of one of its levels, or of a level string."""
+        read = choose_level(self._game, level).level
+        return Layout(read.width, read.height, read.pieces, read.text)
 
     def observer_kind(self, observer: str) -> str:
         """Vector, ASCII, Entity, None, Block2D, Sprite2D or Isometric."""

@@ -3,6 +3,7 @@
 import os
 import zipfile
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -55,6 +56,12 @@ class GridEngine:
     def open_game(self, request: "GameRequest", level: int | None) -> "LiveGame":
         from griddly_lite._viewing.live import open_game
 
+        if isinstance(request.level, str):
+            from griddly_lite._tools.level_specs import read_levels
+
+            game = request.game or request.trained[0].env_kwargs["game"]
+            levels = read_levels(game, request.level, run_code=True)
+            request = replace(request, level=[one.level for one in levels])
         return open_game(request, level)
 
     def read_trace(self, path: Path, content: bytes) -> dict[str, Any] | None:

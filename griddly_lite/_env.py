@@ -1,5 +1,6 @@
 """`GridGame-v0`, single and vector. docs/grid-env.md lists the options."""
 
+from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any
 
 from gridarena._adapters.base import RENDER_MODES
@@ -8,7 +9,8 @@ from gridarena._adapters.vector import BatchVectorEnv
 from gridarena._base.errors import InputError
 from gridarena._core.batch import Batch
 from griddly_lite._sim.batch import GridBatch
-from griddly_lite._sim.options import resolve_options
+from griddly_lite._sim.options import SELF, Options, resolve_options
+from griddly_lite._sim.seats import SeatedBatch, dealt
 
 if TYPE_CHECKING:
     from griddly_lite._sim.trace import BehaviourCount, Trace
@@ -21,8 +23,16 @@ class _GridAttributes:
 
     @property
     def player_count(self) -> int:
-        """The slots of each game."""
+        """The seats of each game."""
         return self._grid.options.game.rules.players
+
+    @property
+    def opponents(self) -> tuple[Any, ...]:
+        """Each slot's: "random", "idle", "self" or a policy."""
+        batch = self._batch
+        if isinstance(batch, SeatedBatch):
+            return tuple(batch.opponents[game] for game in batch.game_of_slot)
+        return (SELF,) * batch.num_slots
 
     @property
     def action_names(self) -> tuple[str, ...]:
@@ -70,8 +80,9 @@ class _GridAttributes:
 
     @property
     def _grid(self) -> GridBatch:
-        assert isinstance(self._batch, GridBatch)
-        return self._batch
+        batch = self._batch.whole if isinstance(self._batch, SeatedBatch) else self._batch
+        assert isinstance(batch, GridBatch)
+        return batch
 
 
 class GridEnv(_GridAttributes, SingleEnv):
@@ -80,10 +91,15 @@ class GridEnv(_GridAttributes, SingleEnv):
     @staticmethod
     def _batch_of_one(given: dict[str, Any]) -> Batch:
         options = resolve_options(given)
+        if len(options.opponents) > 1:
+            raise InputError("A single environment has one opponent. For several, use gym.make_vec.")
+        if _has_opponents(options):
+            return SeatedBatch(options, options.opponents, 1)
         if (players := options.game.rules.players) > 1:
             raise InputError(
                 f"{options.game.file_name} has {players} players, and a single environment has one "
-                f"slot. Use gridarena.parallel_env, or gym.make_vec(..., num_envs={players})."
+                f'slot. Give the others to opponent="random" or to a policy; or use '
+                f"gridarena.parallel_env, or gym.make_vec(..., num_envs={players})."
             )
         return GridBatch(options, 1, 1)
 
@@ -94,8 +110,22 @@ class GridVectorEnv(_GridAttributes, BatchVectorEnv):
     @staticmethod
     def _batch_of_slots(slots: int, threads: int | None, given: dict[str, Any]) -> Batch:
         options = resolve_options(given)
+        if _has_opponents(options):
+            return SeatedBatch(options, dealt(options, slots), threads)
         return GridBatch(options, options.games_in(slots), threads)
 
     @staticmethod
     def _batch_of_games(games: int, threads: int | None, given: dict[str, Any]) -> Batch:
-        return GridBatch(resolve_options(given), games, threads)
+        options = resolve_options(given)
+        if not _has_opponents(options):
+            return GridBatch(options, games, threads)
+        if SELF in options.opponents:
+            raise InputError(
+                'Here all games have the same agents, so "self" cannot be mixed with other '
+                "opponents. Use gym.make_vec."
+            )
+        return SeatedBatch(options, list(islice(cycle(options.opponents), games)), threads)
+
+
+def _has_opponents(options: Options) -> bool:
+    return any(one != SELF for one in options.opponents)

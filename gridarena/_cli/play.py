@@ -37,8 +37,9 @@ class Arguments:
     players: tyro.conf.Positional[tuple[str, ...]] = ()
     """For each seat: human, a bot, champion, a run, a checkpoint, FILE.jar:CLASS or FILE.py:NAME;
     in a grid game also random or idle."""
-    level: int | None = None
-    """For a grid game, the level to begin with."""
+    level: int | str | None = None
+    """For a grid game, the level to begin with; or a level file, or a generator with its seeds
+    (levels.py:make:0-99, or generated:0-99). [ and ] go through them."""
     watch: tyro.conf.FlagCreatePairsOff[bool] = False
     """Reload the game or map whenever its file is saved."""
     fog: tyro.conf.FlagCreatePairsOff[bool] = False

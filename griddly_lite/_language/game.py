@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from griddly_lite._language.checker import MAX_PLAYERS, check_rules
@@ -14,6 +14,8 @@ from griddly_lite._language.shapes import Record
 from griddly_lite._language.spec import PSEUDO_TYPES, Document
 
 _NO_RULES = ("Description", "Levels", "Observer", "Observers")
+# Some tens of megabytes: 6,000 levels of 9×9.
+_MOST_CELLS_KEPT = 500_000
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,19 @@ class Game:
     rules: Rules
     levels: tuple[CheckedLevel, ...]
     problems: tuple[Problem, ...]
+    _faultless: dict[str, CheckedLevel] = field(default_factory=dict, repr=False)
 
-    def read_level(self, text: str, name: str) -> CheckedLevel:
+    def read_level(self, text: str, name: str, keep: bool = True) -> CheckedLevel:
+        """Training and evaluation make many environments of the same thousands of levels."""
+        if known := self._faultless.get(text):
+            return known
         problems = Problems()
         level = LevelReader(level_word(text, name), self.rules, problems, problems).read()
-        return CheckedLevel(level, problems.in_order())
+        checked = CheckedLevel(level, problems.in_order())
+        has_room = (len(self._faultless) + 1) * level.width * level.height <= _MOST_CELLS_KEPT
+        if keep and has_room and not checked.problems:
+            self._faultless[text] = checked
+        return checked
 
     def problems_with(self, played: Sequence[CheckedLevel]) -> list[Problem]:
         """Everything that is wrong, as grave as it is when these levels are played."""

@@ -67,7 +67,7 @@ class GridBatch(Batch):
         options: Mapping[str, Any] | None = None,
     ) -> None:
         named = (options or {}).get("level")
-        level = None if named is None else self.options.one_level(named)
+        levels = [] if named is None else self.options.levels_to_reset_on(named, self.num_games)
         engine = self._engine or self._make_engine()
         given = list(seeds or [None] * self.num_games)
         if self._engine is None:
@@ -76,7 +76,7 @@ class GridBatch(Batch):
         if seeds or self._engine is None:
             engine.seed([seed if on else None for seed, on in zip(given, chosen, strict=True)])
         try:
-            self._restart(engine, chosen, level)
+            self._restart(engine, chosen, levels)
         except GameRuleError:
             self.close()
             raise
@@ -85,14 +85,19 @@ class GridBatch(Batch):
                 self._log = engine.event_rows()
         self._adopt(engine)
 
-    def _restart(self, engine: "Games", games: NDArray[np.bool_], level: Level | None) -> None:
+    def _restart(self, engine: "Games", games: NDArray[np.bool_], levels: list[Level]) -> None:
         if self.options.generator:
-            self._generate_levels(engine, games, level)
-        if self.options.generator or level is None:
+            self._generate_levels(engine, games, levels)
+        if self.options.generator or not levels:
             engine.restart(games)
-        else:
-            index = self._snapshots.index_of(level)
-            engine.restart_in(level if index is None else index, games)
+            return
+        games_on: dict[int, list[int]] = {}
+        for game in np.flatnonzero(games).tolist():
+            games_on.setdefault(id(levels[game]), []).append(game)
+        for alike in games_on.values():
+            chosen, level = np.zeros_like(games), levels[alike[0]]
+            chosen[alike], index = True, self._snapshots.index_of(level)
+            engine.restart_in(level if index is None else index, chosen)
 
     def step(self, actions: ArrayLike) -> None:
         engine = self._running_engine()
@@ -276,7 +281,7 @@ class GridBatch(Batch):
         if self._engine is None:
             self._canvas = self._images.canvas(engine) if self._images else None
             self._engine = engine
-            self._actions = ActionBuffer(self.plan, self.num_games, repeats)
+            self._actions = ActionBuffer(self.plan, self.num_games, self._players, repeats)
             masks = engine.component_masks
             self._masks = np.tile(masks, repeats) if repeats > 1 else masks
             seen = self._canvas.pixels if self._canvas else engine.observations
@@ -289,6 +294,9 @@ class GridBatch(Batch):
                 "level": read_only(engine.played_levels),
                 "episode_start": read_only(engine.episode_starts),
             }
+            if self.options.opponents:
+                seats = np.arange(self.num_slots, dtype=np.int32) % self._players
+                self.infos["seat"] = read_only(seats)
         elif repeats > 1:
             self._repeat_masks(engine)
         if self._canvas:
@@ -299,13 +307,13 @@ class GridBatch(Batch):
         by_action[:] = engine.component_masks[:, np.newaxis]
 
     def _generate_levels(
-        self, engine: "Games", games: NDArray[np.bool_], given: Level | None = None
+        self, engine: "Games", games: NDArray[np.bool_], given: Sequence[Level] = ()
     ) -> None:
         """A level depends only on its game's seed and on how many episodes went before."""
         for game in np.flatnonzero(games).tolist():
             world = engine.world(game)
-            level = given or self.options.generate_level(world.key % 2**32, world.episodes % 2**32)
-            engine.set_level(game, level)
+            seed = world.key % 2**32, world.episodes % 2**32
+            engine.set_level(game, given[game] if given else self.options.generate_level(*seed))
 
     def _running_engine(self) -> "Games":
         assert self._engine is not None, "the adapters check that the batch is running"

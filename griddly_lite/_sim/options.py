@@ -11,6 +11,7 @@ from gridarena._base.errors import (
     InputError,
     brief,
     flag,
+    one_of,
     unknown_option,
     whole_number,
 )
@@ -26,6 +27,7 @@ from griddly_lite._language.looks import LARGEST_TILE
 
 ENV_ID = "GridGame-v0"
 LevelGenerator = Callable[[np.random.Generator], str]
+RANDOM, IDLE, SELF = "random", "idle", "self"
 
 _SLOTS_PER_THREAD = 256
 _MOST_SHOWN = 4000
@@ -44,6 +46,12 @@ OPTIONS = {
     "level": Option(
         0, "A number, a level string, a list of these to draw from each episode, or a generator."
     ),
+    "opponent": Option(
+        None,
+        'Who plays the [other seats](#opponents): `"random"`, `"idle"`, a policy, `"self"`, or a '
+        "list of these, dealt round the games.",
+    ),
+    "seat": Option(0, 'The slot\'s seat against an opponent, from 0; or `"random"` for each episode.'),
     "max_level_size": Option(
         None, "The `(width, height)` that the spaces are made for. By default, the largest level's."
     ),
@@ -85,6 +93,21 @@ class Options:
     strict: bool
     trace: bool
     limits: dict[str, int]
+    opponents: tuple[Any, ...]
+    seat: int | None
+    """None for a random one."""
+
+    @property
+    def sight(self) -> tuple[str, int | None]:
+        return self.observer, self.tile_size
+
+    def sight_of(self, policy: object) -> tuple[str, int | None]:
+        """A trained policy observes as it did in its training."""
+        wanted = getattr(policy, "env_kwargs", None)
+        if not isinstance(wanted, Mapping):
+            return self.sight
+        observer = ObserverOptions.named(self.game.rules, wanted.get("observer", self.observer))
+        return observer.name, _tile_size(wanted.get("tile_size"), observer)
 
     def plan(self) -> Plan:
         """The interpreter leaves images to the painter."""
@@ -99,8 +122,15 @@ class Options:
         checked = _generated(self.game, self.generator, [seed, episode], self.strict, self.size)
         return checked.level
 
+    def levels_to_reset_on(self, level: Any, games: int) -> list[Level]:
+        """For the option `level` of a reset: one for all the games, or a list with one for each."""
+        if not _is_list(level):
+            return [self.one_level(level)] * games
+        if len(level) != games:
+            raise InputError(f"Give one level, or one for each of {games} games; not {len(level)}.")
+        return [self.one_level(one) for one in level]
+
     def one_level(self, level: object) -> Level:
-        """For the option `level` of a reset."""
         checked = choose_level(self.game, level)
         report(self.game.problems_with([checked]), self.strict, warn=False)
         _check_fits(checked.level, self.size)
@@ -137,8 +167,7 @@ def resolve_options(given: Mapping[str, Any]) -> Options:
     if generator:
         levels = [_generated(game, generator, 0, strict)]
     else:
-        is_list = isinstance(level, list | tuple | range) or np.ndim(level) == 1
-        levels = [choose_level(game, one) for one in (level if is_list else [level])]
+        levels = [choose_level(game, one) for one in (level if _is_list(level) else [level])]
     if not levels:
         raise InputError("The list of levels is empty. Give at least one.")
     report(game.problems_with(levels), strict)
@@ -173,7 +202,40 @@ def _options(
         flag("strict", values["strict"]),
         flag("trace", values["trace"]),
         checked_limits(values["limits"]),
+        _opponents(game, values["opponent"]),
+        _seat(values["seat"], game.rules.players, values["opponent"]),
     )
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or np.ndim(value) == 1
+
+
+def _opponents(game: Game, given: Any) -> tuple[Any, ...]:
+    if given is None:
+        return ()
+    if not (listed := list(given) if isinstance(given, list | tuple) else [given]):
+        raise InputError("The list of opponents is empty. Give at least one.")
+    for one in listed:
+        if isinstance(one, str):
+            one_of("opponent in a grid game", one, [RANDOM, IDLE, SELF])
+        elif not callable(one) or getattr(one, "env_id", ENV_ID) != ENV_ID:
+            raise InputError(
+                f'An opponent is "random", "idle", "self" or a policy for a grid game, not '
+                f"{brief(one)}."
+            )
+        if game.rules.players == 1 and one != SELF:
+            raise InputError(f"{game.rules.name} has one player, and so no opponents. Leave them out.")
+    instances = {one: one() for one in {one: None for one in listed if isinstance(one, type)}}
+    return tuple(instances[one] if isinstance(one, type) else one for one in listed)
+
+
+def _seat(seat: object, players: int, opponent: object) -> int | None:
+    is_random = isinstance(seat, str) and seat == RANDOM
+    number = None if is_random else whole_number('seat, unless it is "random",', seat, 0, players - 1)
+    if number != 0 and opponent is None:
+        raise InputError('seat needs an opponent for the other seats, such as opponent="random".')
+    return number
 
 
 def choose_level(game: Game, level: object) -> CheckedLevel:
@@ -199,7 +261,7 @@ def _generated(
     try:
         if not isinstance(text, str):
             raise InputError(f"A level generator must return a level string, not {brief(text)}.")
-        checked = game.read_level(text, "<generated level>")
+        checked = game.read_level(text, "<generated level>", keep=False)
         report(game.problems_with([checked]), strict, warn=False)
         if size is not None:
             _check_fits(checked.level, size)

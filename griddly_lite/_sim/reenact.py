@@ -17,7 +17,7 @@ from griddly_lite._sim.journal import digest_of_game
 from griddly_lite._sim.options import ENV_ID, OPTIONS, options_without_levels
 
 _STORED = ("max_level_size", "actions_per_step", "max_steps", "limits")
-_FIXED = ("game", "level", "actions_per_step", "max_steps", "limits")
+_FIXED = ("game", "level", "actions_per_step", "max_steps", "limits", "opponent", "seat")
 
 
 def batch_at_start(fields: Fields, options: Mapping[str, Any]) -> GridBatch:

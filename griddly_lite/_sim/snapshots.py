@@ -3,12 +3,13 @@
 import hashlib
 import json
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridarena._base.errors import InputError
-from gridarena._core.snapshot import SnapshotFormat, digest_of
+from gridarena._core.snapshot import SnapshotFormat, digest_of, has_option
 from griddly_lite._language.levels import Level
 from griddly_lite._sim.options import ENV_ID, Options
 
@@ -17,6 +18,32 @@ Numbers = NDArray[np.int32]
 _BATCH_FORMAT, _GAME_FORMAT = 2, 1
 _KEY_BYTES = 8
 _UNLISTED = -1
+
+SEATING = np.dtype([("stream", "<u8"), ("seat", "<u4")])
+"""Of a game with opponents: the stream for seats and random players, and the caller's seat."""
+
+
+def with_seating(state: bytes, seating: NDArray[Any]) -> bytes:
+    """A snapshot of a batch or of one game, inside one that adds the seating."""
+    return _seating_format(state, len(seating)).pack(seating.tobytes() + state)
+
+
+def split_seating(state: bytes, games: int, players: int) -> tuple[bytes, NDArray[Any]]:
+    """Any environment takes a snapshot with a seating, and one without."""
+    if not has_option(state, "seating"):
+        return state, np.array([(game, 0) for game in range(games)], SEATING)
+    payload, size = _seating_format(state, games).unpack(state), games * SEATING.itemsize
+    if len(payload) > size:
+        seating = np.frombuffer(payload, SEATING, games)
+        if seating["seat"].max() >= players:
+            raise InputError("This state is of a game with more players. Use another.")
+        return payload[size:], seating
+    raise InputError("This state is damaged: it has the wrong length. Use another.")
+
+
+def _seating_format(state: bytes, games: int) -> SnapshotFormat:
+    scope = {"num_envs": f"{games} games"} if has_option(state, "num_envs") else {}
+    return SnapshotFormat({"env": ENV_ID, "format": 1, "seating": True, **scope})
 
 
 class Snapshots:
@@ -35,6 +62,7 @@ class Snapshots:
     def unpack_batch(self, state: bytes) -> tuple[Numbers, Numbers]:
         """The numbers, and the index of each game's level."""
         listed = len(self._options.levels)
+        state, _ = split_seating(state, self._games, self._options.game.rules.players)
         if isinstance(state, bytes) and b'"format": 1,' in state[:100]:
             levels = np.full(self._games, 0 if listed == 1 else _UNLISTED, np.int32)
             return _as_numbers(self._format_of_batches(1).unpack(state), 0), levels
@@ -50,6 +78,7 @@ class Snapshots:
         return self._game_format.pack(key + _as_bytes(np.r_[self._options.size, numbers]))
 
     def unpack_game(self, state: bytes) -> tuple[Numbers, int]:
+        state, _ = split_seating(state, 1, self._options.game.rules.players)
         payload = self._game_format.unpack(state)
         numbers = _as_numbers(payload[_KEY_BYTES:], 4)
         their_spaces, board = tuple(numbers[:2].tolist()), tuple(numbers[2:4].tolist())

@@ -1,5 +1,6 @@
 """A game's state for users' own code: as named values, and as one array for a central critic."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +46,9 @@ class GameState:
     """The global variables: the shared ones, and each player's own."""
     scores: dict[int, int]
     """Each player's total reward in this episode."""
+    own_variables: dict[str, int]
+    """This player's globals, and its avatar's variables, even after its removal. In a game without
+    an avatar, each variable's sum over the player's objects."""
 
     @property
     def avatar(self) -> GameObject | None:
@@ -76,6 +80,18 @@ def game_state(position: Position, symbols: Symbols, player: int) -> GameState:
 
     objects = {n: described(one) for n, one in enumerate(position.things, start=1) if one.serial}
     seats = dict(enumerate(position.seats, start=1))
+    variables = {
+        owner: {
+            name: position.globals[slot + owner * rules.globals[name].per_player]
+            for name, slot in symbols.global_slots.items()
+        }
+        for owner in seats
+    }
+    own: Counter[str] = Counter()
+    if avatar := seats[player].avatar:
+        own.update(described(position.things[avatar - 1]).variables)
+    for one in () if rules.avatar else objects.values():
+        own.update(one.variables if one.owner == player else {})
     return GameState(
         header.tick,
         header.width,
@@ -83,14 +99,9 @@ def game_state(position: Position, symbols: Symbols, player: int) -> GameState:
         player,
         tuple(sorted(objects.values(), key=lambda one: one.id)),
         {owner: objects[seat.avatar] for owner, seat in seats.items() if seat.avatar in objects},
-        {
-            owner: {
-                name: position.globals[slot + owner * rules.globals[name].per_player]
-                for name, slot in symbols.global_slots.items()
-            }
-            for owner in seats
-        },
+        variables,
         {owner: seat.score + seat.reward for owner, seat in seats.items()},
+        variables[player] | dict(own),
     )
 
 

@@ -5,12 +5,15 @@ import re
 import runpy
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from numbers import Integral
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from gridarena._base.errors import InputError, brief, unknown_name
 from gridarena._base.files import read_text, user_path
+from gridarena._core.batch import name_of
 from griddly_lite import generators
 from griddly_lite._language.catalogue import MAX_FILE_BYTES, bundled, find_game
 from griddly_lite._language.game import Game, report
@@ -20,8 +23,10 @@ GENERATED = "generated"
 _DEFAULT_SEEDS = range(1000)
 _MOST_LEVELS = 1_000_000
 _SPEC = re.compile(r"(?:(?P<source>.+):)?(?P<first>[0-9]{1,18})(?:-(?P<last>[0-9]{1,18}))?", re.S)
-_FUNCTION = re.compile(r"(.+\.py):(\w+)", re.S)
+_FUNCTION = re.compile(r"(.+\.py):([^:/\\]+)", re.S)
 _BLOCK = re.compile(r"(?:^[ \t]*\S.*\n?)+", re.M)
+
+_Generator: TypeAlias = Callable[[np.random.Generator], object]
 
 
 class NamedLevel(NamedTuple):
@@ -32,31 +37,50 @@ class NamedLevel(NamedTuple):
 
 
 def read_levels(
-    game: str | os.PathLike[str], specs: Sequence[int | str] | int | str, *, run_code: bool = False
+    game: str | os.PathLike[str],
+    specs: Any,
+    *,
+    seeds: Sequence[int] = _DEFAULT_SEEDS,
+    run_code: bool | Callable[[str], _Generator] = False,
 ) -> list[NamedLevel]:
     """The levels that `--level` names, checked against the game.
 
     `3` or `0-4`: the game's own. `levels.txt`: those of a file, with blank lines between them.
-    `levels.py:make`: what that function returns for `numpy.random.default_rng(seed)`, with the
-    seeds 0 to 999. `generated`: likewise, from the generator of a bundled game. After a source,
-    a colon and a range choose from it: `generated:1000-1999`.
+    `levels.py:make`: what that function returns for `numpy.random.default_rng(seed)`, for each of
+    `seeds`. `generated`: likewise, from the generator of a bundled game. After a source, a colon
+    and a range choose from it: `generated:1000-1999`. A function or a level string will do too, and
+    a list of any of these.
 
-    A Python file is run only with `run_code`, so never pass that for specs from a stored file.
+    A Python file is run only with `run_code`, so never pass True for specs from a stored file. It
+    may instead be a function that finds the generator which `levels.py:make` stands for.
     """
-    found, listed = find_game(game), [specs] if isinstance(specs, int | str) else specs
-    return [level for spec in listed for level in _read(found, str(spec), run_code)]
+    found, is_list = find_game(game), isinstance(specs, list | tuple | range | np.ndarray)
+    listed = specs if is_list else [specs]
+    return [level for spec in listed for level in _read(found, spec, seeds, run_code)]
 
 
-def _read(game: Game, spec: str, run_code: bool) -> Iterator[NamedLevel]:
-    source, numbers = _split(spec)
-    if source is None:
+def _read(game: Game, given: object, seeds: Sequence[int], run_code: Any) -> Iterator[NamedLevel]:
+    if callable(given):
+        name = name_of(given) if hasattr(given, "__name__") else "generator"
+        yield from (NamedLevel(f"{name}:{n}", _generate(game, given, name, n)) for n in seeds)
+        return
+    if isinstance(given, bool) or not isinstance(given, str | Integral | os.PathLike):
+        raise InputError(
+            f"Levels are numbers, ranges, files, generators or level strings, not {brief(given)}."
+        )
+    spec = str(given)
+    source, numbers = (spec, None) if "\n" in spec else _split(spec)
+    if source == spec and _is_level_string(game, spec):
+        report(game.read_level(spec, "<level>").problems, strict=False, warn=False)
+        yield NamedLevel(spec, spec)
+    elif source is None:
         assert numbers is not None
         advice = f" For generated ones, write {GENERATED}:{spec}." * bool(_bundled_generator(game))
         _check_range(numbers, len(game.levels), game.file_name, advice)
         yield from (NamedLevel(str(number), number) for number in numbers)
     elif source == GENERATED or _FUNCTION.fullmatch(source):
         make = _generator(game, source, run_code)
-        for seed in numbers or _DEFAULT_SEEDS:
+        for seed in numbers or seeds:
             yield NamedLevel(f"{source}:{seed}", _generate(game, make, source, seed))
     elif source.endswith(".py"):
         raise InputError(f"{source} needs the name of a generator. Write {source}:make.")
@@ -67,6 +91,16 @@ def _read(game: Game, spec: str, run_code: bool) -> Iterator[NamedLevel]:
         for number in numbers or range(len(blocks)):
             _check_in_file(game, text, blocks[number], source)
             yield NamedLevel(f"{source}:{number}", blocks[number][0])
+
+
+def _is_level_string(game: Game, text: str) -> bool:
+    """One of a single row could also be a file's name."""
+    if "\n" in text:
+        return True
+    if text == GENERATED or _FUNCTION.fullmatch(text) or os.path.exists(user_path(text)):  # noqa: PTH110 (never raises)
+        return False
+    is_readable = not any(one.is_error for one in game.read_level(text, "<level>").problems)
+    return is_readable or (" " in text and not re.search(r"\w\.\w+$", text))
 
 
 def _split(spec: str) -> tuple[str | None, range | None]:
@@ -111,8 +145,10 @@ def _bundled_generator(game: Game) -> Callable[[np.random.Generator], str] | Non
     return None
 
 
-def _generator(game: Game, source: str, run_code: bool) -> Callable[[np.random.Generator], object]:
+def _generator(game: Game, source: str, run_code: bool | Callable[[str], _Generator]) -> _Generator:
     if found := _FUNCTION.fullmatch(source):
+        if callable(run_code):
+            return run_code(source)
         if not run_code:
             raise InputError(
                 f"{source} is Python code, which only the command line runs. Name it with "
@@ -127,7 +163,7 @@ def _generator(game: Game, source: str, run_code: bool) -> Callable[[np.random.G
     )
 
 
-def _import(file: str, name: str) -> Callable[[np.random.Generator], object]:
+def _import(file: str, name: str) -> _Generator:
     read_text(user_path(file), MAX_FILE_BYTES)  # for its message, if there is no such file
     try:
         names = runpy.run_path(str(user_path(file)))
@@ -136,19 +172,20 @@ def _import(file: str, name: str) -> Callable[[np.random.Generator], object]:
     functions = {key: one for key, one in names.items() if callable(one) and key[:2] != "__"}
     if name not in functions:
         raise unknown_name("function", name, functions, place=file)
-    make: Callable[[np.random.Generator], object] = functions[name]
+    make: _Generator = functions[name]
     return make
 
 
 def _described(error: Exception, source: str) -> str:
     """With the lines of the user's file that led to it."""
     frames = traceback.extract_tb(error.__traceback__)
-    own = [one for one in frames if str(user_path(source)).startswith(one.filename)]
+    file = Path(source.partition(".py")[0] + ".py").name
+    own = [one for one in frames if file == Path(one.filename).name]
     return "".join([*traceback.format_list(own), *traceback.format_exception_only(error)]).rstrip()
 
 
 def _generate(
-    game: Game, make: Callable[[np.random.Generator], object], source: str, seed: int
+    game: Game, make: _Generator, source: str, seed: int
 ) -> str:
     which = f"{source}, with seed {seed},"
     try:

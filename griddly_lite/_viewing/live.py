@@ -16,13 +16,13 @@ from gridarena._viewer.live import HUMAN, GameRequest, LiveGame, blaming, instan
 from griddly_lite._drawing.looks import image_files
 from griddly_lite._language.catalogue import find_game
 from griddly_lite._sim.batch import GridBatch
-from griddly_lite._sim.options import ENV_ID, LevelGenerator, resolve_options
+from griddly_lite._sim.options import ENV_ID, IDLE, RANDOM, SELF, LevelGenerator, resolve_options
+from griddly_lite._sim.seats import GameStates
 from griddly_lite._viewing.controls import GridControls
 from griddly_lite._viewing.playback import STEPS_A_SECOND, trace_text
 from griddly_lite._viewing.scene import GridScene
 from griddly_lite._viewing.winning_line import find_winning_line
 
-_RANDOM, _IDLE = "random", "idle"
 _TRAINED_RULES = ("game", "level", "actions_per_step", "max_steps", "limits")
 _SIGHT = ("observer", "tile_size")
 _RATE_FOR_PEOPLE = 4
@@ -33,7 +33,7 @@ def open_game(request: GameRequest, level: int | None) -> "LiveGrid":
         raise InputError("--fog is for µRTS. To see what a player sees, use --view 0.")
     for player in request.players:
         if isinstance(player, str):
-            one_of("player", player, [HUMAN, _RANDOM, _IDLE])
+            one_of("player", player, [HUMAN, RANDOM, IDLE])
         elif not callable(player):
             raise InputError(f"{name_of(player)} is a bot for µRTS, and cannot play a grid game.")
         elif getattr(player, "env_id", ENV_ID) != ENV_ID:
@@ -50,7 +50,7 @@ class SeatedPolicy:
     def __init__(self, policy: Any, seats: list[int], given: Mapping[str, Any]) -> None:
         wanted = getattr(policy, "env_kwargs", None) or {}
         sight = {name: wanted[name] for name in _SIGHT if name in wanted}
-        self.twin = GridBatch(resolve_options({**given, **sight}), 1, 1)
+        self.twin = GridBatch(resolve_options({**given, **sight, "opponent": SELF}), 1, 1)
         self.seats, self._policy = seats, policy
         self._explanation: tuple[Array, Array] | None = None
 
@@ -82,7 +82,8 @@ class SeatedPolicy:
 
     def _seen(self) -> tuple[Array, dict[str, Array]]:
         infos = {key: values[self.seats] for key, values in self.twin.infos.items()}
-        return self.twin.observations[self.seats], infos
+        states: Any = GameStates(self.twin.game_state, self.seats)
+        return self.twin.observations[self.seats], infos | {"game_states": states}
 
 
 class LiveGrid(LiveGame):
@@ -103,7 +104,7 @@ class LiveGrid(LiveGame):
                 f"{game.file_name} has seats for {game.rules.players}, and {len(players)} players "
                 "are named."
             )
-        others = players[-1] if all(map(callable, players)) else _RANDOM
+        others = players[-1] if all(map(callable, players)) else RANDOM
         self._players: list[Any] = players + [others] * (game.rules.players - len(players))
         self._batch = GridBatch(replace(options, trace=True), 1, 1)
         self._policies = [
@@ -167,7 +168,7 @@ class LiveGrid(LiveGame):
         sampled = self._batch.sample_actions(copy=False).reshape(len(self._players), -1)
         actions = np.zeros(sampled.shape, np.int64)
         for seat, player in enumerate(self._players):
-            order = sampled[seat] if player == _RANDOM else self._orders.pop(seat, ())
+            order = sampled[seat] if player == RANDOM else self._orders.pop(seat, ())
             actions[seat, : len(order)] = order
         for policy in self._policies:
             actions[policy.seats] = policy.act()

@@ -14,6 +14,7 @@ from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_orig
 import numpy as np
 from tyro.constructors import PrimitiveConstructorSpec
 
+import griddly_lite
 import gym_microrts
 from gridarena._base.errors import (
     InputError,
@@ -79,6 +80,8 @@ def plain(value: Any) -> Any:
         return f"./{path}" if path.name == str(path) and not path.suffix else str(path)
     if isinstance(value, gym_microrts.Map):
         return str(value)
+    if isinstance(value, griddly_lite.NamedLevel):
+        return value.level
     if isinstance(value, np.ndarray | np.generic):
         return plain(value.tolist())
     if isinstance(value, list | tuple | range):

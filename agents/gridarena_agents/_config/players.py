@@ -17,13 +17,13 @@ from gridarena._base.errors import InputError, brief, unknown_name
 from gridarena._base.files import user_path
 from gridarena_agents._config.fields import plain
 from gridarena_agents._config.imports import import_file
-from gridarena_agents._config.training import PAST, SELF
+from gridarena_agents._config.training import IDLE, PAST, RANDOM, SELF
 
 CHAMPION = "champion"
 CHAMPION_FILE = Path(__file__).parent.with_name("champion.safetensors")
 CHECKPOINT = "checkpoint.safetensors"
 # `play` gives these a meaning too.
-_OTHER_NAMES = (SELF, PAST, "human", "random", "idle")
+_OTHER_NAMES = (SELF, PAST, "human", RANDOM, IDLE)
 _CODE = re.compile(r"(.+\.(py|jar)):([^:/\\]+)", re.DOTALL)
 
 allowed_code: dict[Path | str, Any] = {}
@@ -93,7 +93,7 @@ def find_player(name: str) -> Player:
     """A built-in name always wins over a file: `./name` means the file."""
     if name == CHAMPION:
         return Player(name, "agent", CHAMPION_FILE)
-    if name in gym_microrts.bot_names():
+    if name in (*gym_microrts.bot_names(), RANDOM, IDLE):
         return Player(name, "bot")
     if name in allowed_code:
         return Player(name, "python", code=allowed_code[name])
@@ -104,8 +104,16 @@ def find_player(name: str) -> Player:
         member = "my.package.MyBot" if path.suffix == ".jar" else "MyBot"
         raise InputError(f"{name}: name the bot's class too, like {name}:{member}.")
     if path.name == name and not path.suffix and not os.path.exists(path):  # noqa: PTH110 (never raises)
-        raise unknown_name("bot or run", name, built_in_players())
+        raise unknown_name("bot or run", name, [*built_in_players(), RANDOM, IDLE])
     return Player(name, "agent", path / CHECKPOINT if os.path.isdir(path) else path)  # noqa: PTH112 (never raises)
+
+
+def find_function(name: str) -> Any:
+    """A level generator."""
+    if name in allowed_code:
+        return allowed_code[name]
+    file, _, member = name.rpartition(":")
+    return _find_code(name, user_path(file), member, "generator").code
 
 
 def is_code(name: str) -> bool:
@@ -123,7 +131,7 @@ def player_beside(folder: Path, name: object) -> object:
     return f"{path}:{code[3]}" if code else str(path)
 
 
-def _find_code(name: str, path: Path, member: str) -> Player:
+def _find_code(name: str, path: Path, member: str, kind: str = "player") -> Player:
     files = [file for file in allowed_code if isinstance(file, Path)]
     # A stored name may have been written in another folder, so the file's own name will do.
     files = [one for one in files if one == path.resolve()] or [
@@ -131,7 +139,7 @@ def _find_code(name: str, path: Path, member: str) -> Player:
     ]
     if len(files) != 1:
         raise InputError(
-            f"The player {name} is code, which a stored file never runs by itself. If you trust "
+            f"The {kind} {name} is code, which a stored file never runs by itself. If you trust "
             f"it, add --import {path} to the command, or call allow_code({str(path)!r})."
         )
     if path.suffix == ".jar":
@@ -139,5 +147,5 @@ def _find_code(name: str, path: Path, member: str) -> Player:
     members = vars(allowed_code[files[0]])
     if not callable(members.get(member)) and not isinstance(members.get(member), gym_microrts.Bot):
         players = [key for key, value in members.items() if callable(value) and key[0] != "_"]
-        raise unknown_name("policy", member, players, place=str(path))
+        raise unknown_name("policy" if kind == "player" else kind, member, players, place=str(path))
     return Player(name, "python", files[0], member, members[member])

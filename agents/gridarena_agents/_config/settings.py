@@ -12,6 +12,7 @@ from gridarena._base.errors import unknown_name
 from gridarena._base.files import user_path
 from gridarena_agents._config.fields import plain
 from gridarena_agents._config.grid import GridConfig
+from gridarena_agents._config.levels import SEEDS, embedded_levels, levels_beside, name_of_levels
 from gridarena_agents._config.microrts import MicroRTSConfig, TaskConfig
 from gridarena_agents._config.parts import MASKS, METHOD, NETWORK, WRAPPER, name_of_part
 from gridarena_agents._config.players import name_of_player, player_beside
@@ -43,6 +44,8 @@ def from_caller(keywords: Mapping[str, Any]) -> Settings:
         _change(settings, name, lambda part: name_of_part(kind, part))  # noqa: B023 (called at once)
     for name in PLAYER_SETTINGS:
         _change(settings, name, name_of_player)
+    for name in SEEDS:
+        _change(settings, name, name_of_levels)
     return settings
 
 
@@ -83,12 +86,14 @@ def relative_to(folder: Path, settings: Mapping[str, Any]) -> Settings:
     _change(moved, "unit_types", beside)
     for name in PLAYER_SETTINGS:
         _change(moved, name, lambda entry: player_beside(folder, entry))
+    for name in SEEDS:
+        _change(moved, name, lambda entry: levels_beside(folder, entry))
     return moved
 
 
 def embedded(settings: Mapping[str, Any]) -> Settings:
     """With the text of files in place of their paths, so that no edit or move changes a run."""
-    whole = dict(settings)
+    whole = {**settings, **embedded_levels(settings)}
     for name in ("map", "warmup_map"):
         _change(whole, name, embedded_map)
     _change(whole, "game", _embedded_game)

@@ -20,6 +20,7 @@ from gridarena_agents._config.fields import (
 )
 
 SELF, PAST = "self", "past"
+RANDOM, IDLE = "random", "idle"
 # Arguments of `make_vec` that the trainer chooses, or that change what a step means to it.
 RESERVED_ENV_OPTIONS = frozenset(
     {"id", "num_envs", "vectorization_mode", "vector_kwargs", "wrappers"}
@@ -171,6 +172,11 @@ class TrainConfig(ABC):
     def opponents(self) -> tuple[str, ...]:
         """Dealt round the games. Empty where the environment chooses, or has none."""
         return ()
+
+    @property
+    def seats(self) -> int:
+        """The slots of a self-play game."""
+        return 2
 
     @property
     def players(self) -> list[str]:
