@@ -89,6 +89,10 @@ class GridGame:
         neutral = {one.type for one in pieces} - {one.type for one in pieces if one.owner}
         return [kind for kind in self._game.rules.types if kind not in neutral]
 
+    def has_rules_of(self, game: str | os.PathLike[str]) -> bool:
+        """Whether the two play alike, whatever their comments, looks and levels."""
+        return self._game.essence() == find_game(game).essence()
+
     def layout(self, level: int | str) -> Layout:
         """Of one of its levels, or of a level string."""
         read = choose_level(self._game, level).level

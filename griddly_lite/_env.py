@@ -27,6 +27,10 @@ class _GridAttributes:
         return self._grid.options.game.rules.players
 
     @property
+    def num_games(self) -> int:
+        return self._batch.num_games
+
+    @property
     def opponents(self) -> tuple[Any, ...]:
         """Each slot's: "random", "idle", "self" or a policy."""
         batch = self._batch
@@ -66,7 +70,8 @@ class _GridAttributes:
         """
         with self._batch.lock:
             self._running_batch("choose_levels")  # type: ignore[attr-defined]
-            self._grid.choose_levels(levels)
+            batch = self._batch if isinstance(self._batch, SeatedBatch) else self._grid
+            batch.choose_levels(levels)
 
     def trace(self, game: int = 0) -> "Trace":
         """The actions of the game's last step, and why their behaviours ran or did not."""
@@ -92,7 +97,9 @@ class GridEnv(_GridAttributes, SingleEnv):
     def _batch_of_one(given: dict[str, Any]) -> Batch:
         options = resolve_options(given)
         if len(options.opponents) > 1:
-            raise InputError("A single environment has one opponent. For several, use gym.make_vec.")
+            raise InputError(
+                "A single environment has one opponent. For several, use gym.make_vec."
+            )
         if _has_opponents(options):
             return SeatedBatch(options, options.opponents, 1)
         if (players := options.game.rules.players) > 1:

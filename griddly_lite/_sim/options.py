@@ -51,7 +51,9 @@ OPTIONS = {
         'Who plays the [other seats](#opponents): `"random"`, `"idle"`, a policy, `"self"`, or a '
         "list of these, dealt round the games.",
     ),
-    "seat": Option(0, 'The slot\'s seat against an opponent, from 0; or `"random"` for each episode.'),
+    "seat": Option(
+        0, 'The slot\'s seat against an opponent, from 0; or `"random"` for each episode.'
+    ),
     "max_level_size": Option(
         None, "The `(width, height)` that the spaces are made for. By default, the largest level's."
     ),
@@ -225,14 +227,18 @@ def _opponents(game: Game, given: Any) -> tuple[Any, ...]:
                 f"{brief(one)}."
             )
         if game.rules.players == 1 and one != SELF:
-            raise InputError(f"{game.rules.name} has one player, and so no opponents. Leave them out.")
+            raise InputError(
+                f"{game.rules.name} has one player, and so no opponents. Leave them out."
+            )
     instances = {one: one() for one in {one: None for one in listed if isinstance(one, type)}}
     return tuple(instances[one] if isinstance(one, type) else one for one in listed)
 
 
 def _seat(seat: object, players: int, opponent: object) -> int | None:
     is_random = isinstance(seat, str) and seat == RANDOM
-    number = None if is_random else whole_number('seat, unless it is "random",', seat, 0, players - 1)
+    number = (
+        None if is_random else whole_number('seat, unless it is "random",', seat, 0, players - 1)
+    )
     if number != 0 and opponent is None:
         raise InputError('seat needs an opponent for the other seats, such as opponent="random".')
     return number

@@ -118,6 +118,10 @@ class SeatedBatch(Batch):
         self._seating["stream"] += _GOLDEN
         self._show(reseated)
 
+    def choose_levels(self, levels: ArrayLike) -> None:
+        for batch in self._twins.values():
+            batch.choose_levels(levels)
+
     def sample_actions(self, copy: bool) -> Array:
         return np.asarray(self.whole.sample_actions(copy=False)[self._rows])
 

@@ -184,9 +184,7 @@ def _described(error: Exception, source: str) -> str:
     return "".join([*traceback.format_list(own), *traceback.format_exception_only(error)]).rstrip()
 
 
-def _generate(
-    game: Game, make: _Generator, source: str, seed: int
-) -> str:
+def _generate(game: Game, make: _Generator, source: str, seed: int) -> str:
     which = f"{source}, with seed {seed},"
     try:
         text = make(np.random.default_rng(seed))

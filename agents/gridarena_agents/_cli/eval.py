@@ -1,6 +1,7 @@
 """`gridarena eval`."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import tyro
 
@@ -12,6 +13,9 @@ _ENV_OPTIONS = (
     "map",
     "game",
     "level",
+    "eval_level",
+    "seat",
+    "variable",
     "max_steps",
     "partial_obs",
     "unit_types",
@@ -21,22 +25,31 @@ _ENV_OPTIONS = (
 
 @dataclass(frozen=True)
 class Arguments:
-    """Measure a player, with half of the games in each seat. A time-out is a draw.
+    """Measure a player, with its games shared among the seats. A time-out is a draw.
 
-    A player is a bot's name, champion, a run, a checkpoint, FILE.jar:CLASS or FILE.py:NAME.
+    A player is a bot's name, champion, a run, a checkpoint, FILE.jar:CLASS or FILE.py:NAME;
+    in a grid game also random or idle.
     """
 
     player: tyro.conf.Positional[str]
     opponent: tuple[str, ...] = ()
-    """Players. Default: those that a run met in training, or else three classic bots."""
+    """Players. Default: those that a run met in training, or else three classic bots. In a grid
+    game, random if it is competitive, and otherwise self."""
     games: int = 200
-    """Games against each opponent."""
+    """Games against each opponent; on each level if there are up to ten, and else over them all."""
     map: tuple[str, ...] = ()
     """Maps to draw from. Default: those of the training, or else basesWorkers16x16."""
     game: str | None = None
     """A grid game. Default: that of the training."""
-    level: tuple[int, ...] = ()
-    """For a grid game, the levels to play. Default: those of the training."""
+    level: tuple[int | str, ...] = ()
+    """For a grid game: numbers, ranges (0-4), level files, or generators with their seeds
+    (levels.py:make:0-999, generated:0-999). Default: the run's training and held-out levels."""
+    eval_level: tuple[int | str, ...] = ()
+    """The same, as held-out levels: any that equal a training level are left out."""
+    seat: int | Literal["random"] | None = None
+    """In a grid game, the one seat to play; random for all. Default: as in the training."""
+    variable: tuple[str, ...] = ()
+    """Variables of a grid game to report by seat. Default: those of the training."""
     max_steps: int | None = None
     """The time limit. Default: that of the training; on other maps, one that grows with the map."""
     partial_obs: bool | None = None

@@ -12,22 +12,28 @@ from gridarena_agents._cli.shared import INTERRUPTED, Imports, Switch, prepare, 
 
 @dataclass(frozen=True)
 class Arguments:
-    """Play a round robin of µRTS over maps and both seats, and rate the entrants.
+    """Play a round robin of µRTS or of a two-player grid game, and rate the entrants.
 
     A folder keeps its league: the command plays only the games that are missing, so it also
     resumes, adds entrants, maps or games, and shows the table again.
     """
 
     entrants: tyro.conf.Positional[tuple[str, ...]] = ()
-    """Bots' names, champion, runs, checkpoints, FILE.jar:CLASS or FILE.py:NAME."""
+    """Bots' names, champion, runs, checkpoints, FILE.jar:CLASS or FILE.py:NAME; in a grid game
+    also random or idle. RUN/checkpoints enters all of a run's numbered checkpoints."""
     out: str = "league"
     """The league's folder."""
     map: tuple[str, ...] = ()
     """Names or paths of maps, or randomWxH. Default: basesWorkers16x16."""
+    game: str | None = None
+    """A grid game. Default: that of the first agent's training, or else µRTS."""
+    level: tuple[int | str, ...] = ()
+    """Numbers, ranges, level files or generators. Default: up to five of the first agent's."""
     games: int | None = None
-    """Games of each pair on each map in each seat. Default: 5."""
+    """Games of each pair on each map or level in each seat. Default: 5."""
     max_steps: int | None = None
-    """The tick at which a game is a draw. Default: 4,000 on 16×16, growing with the map."""
+    """The tick at which a game is a draw. Default: 4,000 on 16×16, growing with the map. In a
+    grid game, that of the first agent's training, or 200."""
     partial_obs: bool | None = None
     """Fog of war; --no-partial-obs for none. Default: as the first agents were trained."""
     unit_types: int | str | None = None

@@ -1,12 +1,16 @@
 """The settings for grid games."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Annotated, Any, ClassVar, Literal, Self
 
+import tyro
+
 import griddly_lite
-from gridarena._base.errors import InputError
+from gridarena._base.errors import InputError, unknown_name
 from gridarena_agents._config.fields import Count, Range
-from gridarena_agents._config.training import TrainConfig
+from gridarena_agents._config.training import PAST, SELF, TrainConfig
 
 _OBSERVATION_KINDS = {
     "Vector": "channels",
@@ -18,9 +22,14 @@ _OBSERVATION_KINDS = {
 @dataclass(frozen=True)
 class GridSettings:
     game: str = "crates"
-    """A grid game's name or path. In a game of several players, one policy plays them all."""
+    """A grid game's name or path."""
     level: tuple[int | str, ...] = (0,)
-    """Each episode draws one of these levels."""
+    """Each episode draws one of these: numbers, ranges (0-4), level files, or generators with
+    their seeds (levels.py:make:0-1999, or generated:0-1999 for a bundled game's)."""
+    opponent: tuple[str, ...] = (SELF,)
+    """For the other seats: self, past, random, idle or any player; dealt round the games."""
+    seat: Annotated[int | Literal["random"], Range(0)] = "random"
+    """The agent's seat against an opponent, from 0."""
     max_level_size: tuple[int, ...] = ()
     """The width and height of the largest level that the agent is to play, now or later."""
     max_steps: Count = 200
@@ -35,6 +44,19 @@ class GridSettings:
 class GridConfig(TrainConfig, GridSettings):
     env_id: ClassVar[str] = "GridGame-v0"
     action_format: ClassVar[str] = "joint"
+
+    eval_level: tuple[int | str, ...] = ()
+    """Held-out levels, for the final evaluation. Any that equal a training level are left out."""
+    seen_level: tyro.conf.Suppress[tuple[str, ...]] = ()
+    """Those that it was trained on before it was resumed with others."""
+    per_seat: bool = False
+    """Train a network for each seat, instead of one for all."""
+    variable: tuple[str, ...] = ()
+    """Variables of the game to report by seat, as they stand at the end of an episode."""
+    pool_size: Annotated[int, Range(1, 100)] = 8
+    """How many earlier selves "past" draws from."""
+    pool_steps: Count = 200_000
+    """Every this many steps, the agent replaces the oldest of its earlier selves."""
 
     entropy_weight: float = 0.03
     discount: float = 0.98
@@ -67,13 +89,48 @@ class GridConfig(TrainConfig, GridSettings):
         super().checked()
         if self.env_options.get("actions_per_step", 1) != 1:
             raise InputError("An agent takes one action a step. Leave actions_per_step out.")
+        require_variables(self.game, self.variable)
+        if self.per_seat and self.seat != "random" and SELF not in self.opponent:
+            raise InputError("With per_seat the agent must play every seat. Leave seat out.")
         return self
 
     @property
     def slots(self) -> int:
         """Rounded up to whole games."""
-        players = griddly_lite.load_game(self.game).players
-        return -(-self.num_envs // players) * players
+        seats = self.seats
+        by_game = [seats if name == SELF else 1 for name in self.opponent or [SELF]]
+        rounds, left = divmod(self.num_envs, sum(by_game))
+        return rounds * sum(by_game) + next(n for n in accumulate([0, *by_game]) if n >= left)
+
+    @property
+    def seats(self) -> int:
+        return griddly_lite.load_game(self.game).players
+
+    @property
+    def opponents(self) -> tuple[str, ...]:
+        return () if self.opponent == (SELF,) and self.seats == 1 else self.opponent
+
+    @property
+    def meets_only_itself(self) -> bool:
+        """In a game in which one side's win is another's loss."""
+        return (
+            set(self.opponent) <= {SELF, PAST} and griddly_lite.load_game(self.game).is_competitive
+        )
+
+    @property
+    def past_selves(self) -> tuple[int, int]:
+        return self.pool_size * (PAST in self.opponent), self.pool_steps
+
+    def going_on_from(self, before: TrainConfig, steps: int, seconds: float) -> Self:
+        config = super().going_on_from(before, steps, seconds)
+        if not isinstance(before, GridConfig) or (before.game, before.level) == (
+            self.game,
+            self.level,
+        ):
+            return config
+        layout = griddly_lite.load_game(before.game).layout
+        seen = (*before.seen_level, *(layout(one).text for one in before.level))
+        return replace(config, seen_level=tuple(dict.fromkeys(seen)))
 
     @property
     def observation_kind(self) -> str:
@@ -95,4 +152,14 @@ class GridConfig(TrainConfig, GridSettings):
             del options["max_level_size"]
         if not self.tile:
             del options["tile_size"]
+        if set(self.opponent) == {SELF}:
+            del options["seat"]
+        if self.opponent and not self.opponents:
+            del options["opponent"]
         return options
+
+
+def require_variables(game: str, names: Sequence[str]) -> None:
+    for name in names:
+        if name not in (known := griddly_lite.load_game(game).variables):
+            raise unknown_name("variable of a player", name, known)

@@ -7,13 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import griddly_lite
 from gridarena._base.errors import InputError, whole_number
 from gridarena._base.files import user_path, write_atomically
 from gridarena._base.machine import usable_cores
 from gridarena_agents._config.fields import plain
+from gridarena_agents._config.levels import name_of_levels
 from gridarena_agents._config.players import name_of_player
 from gridarena_agents._config.settings import embedded_map
 from gridarena_agents._league.entrants import ENTRANTS, Entrant
+from gridarena_agents._league.grid_terms import grid_terms, league_levels
 from gridarena_agents._league.play import fixtures, play_games, try_out
 from gridarena_agents._league.standings import Standings, as_csv
 from gridarena_agents._league.store import (
@@ -27,6 +30,7 @@ from gridarena_agents._league.store import (
     load_league,
 )
 from gridarena_agents._parallel.pool import Interrupted, locked, require_no_others_files
+from gridarena_agents._policies.roster import NUMBERED
 from gridarena_agents._policies.rules import (
     agreed_rules,
     describe_rules,
@@ -43,6 +47,8 @@ def league(
     *,
     out: str | os.PathLike[str] = "league",
     map: Any = (),
+    game: str | os.PathLike[str] | None = None,
+    level: Any = (),
     games: int | None = None,
     max_steps: int | None = None,
     partial_obs: bool | None = None,
@@ -52,7 +58,9 @@ def league(
     seed: int | None = None,
     workers: int | None = None,
 ) -> dict[str, Any]:
-    """Play a round robin of µRTS over maps and both seats, and rate the entrants.
+    """Play a round robin over maps or levels and both seats, and rate the entrants.
+
+    The game is µRTS, unless `game` or the first agent's training is a grid game of two players.
 
     The entrants are anything that `load_player` takes, and the keywords are the flags of
     `gridarena league`. The folder `out` keeps the league, so a call plays only the games that are
@@ -60,8 +68,10 @@ def league(
     `notes` on crashes and on agents that were trained under other rules.
     """
     workers = whole_number("--workers", usable_cores() if workers is None else workers, 1, 1000)
-    names, maps = [name_of_player(one) for one in _listed(entrants)], _listed(plain(map))
+    names = [name for one in _listed(entrants) for name in _unfolded(name_of_player(one))]
+    maps, levels = _listed(plain(map)), [name_of_levels(one) for one in _listed(plain(level))]
     terms: dict[str, Any] = {
+        "game": game,
         "max_steps": max_steps,
         "partial_obs": partial_obs,
         "unit_types": unit_types,
@@ -69,9 +79,9 @@ def league(
     terms |= {"conflict_strategy": conflict_strategy, "budget_ms": budget_ms, "seed": seed}
     given = {name: plain(value) for name, value in terms.items() if value is not None}
     folder = user_path(out)
-    _extended(folder, names, maps, games, given)  # A mistake shows before the folder is made.
+    _extended(folder, names, maps, levels, games, given)  # A mistake shows before any folder.
     with locked(folder):
-        whole = _extended(folder, names, maps, games, given)
+        whole = _extended(folder, names, maps, levels, games, given)
         played = load_games(folder, whole.terms.max_steps)
         missing = [fixture for fixture in fixtures(whole) if fixture not in played]
         players = try_out(whole, missing, folder)
@@ -85,6 +95,8 @@ def league(
         write_atomically(folder / _MATRIX, standings.matrix())
     notes = notes_on(whole.terms.rules, _agents(whole.entrants, folder)) + _crashes(played)
     rules = describe_rules(whole.terms.rules)
+    if whole.terms.game:
+        rules = f"{griddly_lite.load_game(whole.terms.game).name}, {whole.terms.max_steps} steps"
     result = {"table": rows, "scores": standings.scores(), "rules": rules, "notes": notes}
     if left := sum(fixture not in played for fixture in missing):
         raise Interrupted(f"{left} games are left. The same command goes on.", result)
@@ -95,17 +107,33 @@ def _listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
+def _unfolded(name: str) -> list[str]:
+    """A run's folder of numbered checkpoints stands for them all."""
+    path = user_path(name)
+    kept = sorted(path.glob("step-*.safetensors")) if path.name == NUMBERED else []
+    return list(map(str, kept)) or [name]
+
+
 def _extended(
-    folder: Path, names: list[str], maps: list[str], games: int | None, given: dict[str, Any]
+    folder: Path,
+    names: list[str],
+    maps: list[str],
+    levels: list[Any],
+    games: int | None,
+    given: dict[str, Any],
 ) -> League:
     """The folder's league, with what the caller adds."""
     require_no_others_files(folder, DESCRIPTION, [_TABLE, _MATRIX, GAMES, ENTRANTS])
     stored, entrants = load_league(folder), [Entrant.named(name) for name in names]
     new = {one.name: one for one in entrants if not stored or one.name not in stored.entrants}
-    rules = agreed_rules(given, _agents(new, folder), stored.terms.rules if stored else None)
+    agents = _agents(new, folder)
+    rules = grid_terms(given, agents, stored)
+    if maps if rules else levels:
+        raise InputError("µRTS has maps, and a grid game has levels. Give --game with --level.")
+    rules = rules or agreed_rules(given, agents, stored.terms.rules if stored else None)
     whole = stored or League(Terms(**given | rules))
     for name, value in given.items():
-        if not is_same_rule(name, value, standing := getattr(whole.terms, name)):
+        if name != "game" and not is_same_rule(name, value, standing := getattr(whole.terms, name)):
             shown = (
                 "another table" if "\n" in str(standing) or len(str(standing)) > 80 else standing
             )
@@ -115,10 +143,11 @@ def _extended(
             )
     if games is not None:
         whole.rounds = whole_number("--games", games, 1, 100_000)
-    for name in maps or ([] if whole.maps else ["basesWorkers16x16"]):
-        if not isinstance(name, str) or "\n" in name:
-            raise InputError("A league's maps need names. Save the map as a file, and give that.")
-        layout = embedded_map(name)
+    if whole.terms.game:
+        layouts = league_levels(whole, levels, agents, given.get("game", whole.terms.game))
+    else:
+        layouts = _named_maps(maps or ([] if whole.maps else ["basesWorkers16x16"]))
+    for name, layout in layouts.items():
         if whole.maps.setdefault(name, layout) != layout:
             raise InputError(f"{name} has changed since it entered the league. Rename the file.")
     for entrant in entrants:
@@ -134,6 +163,12 @@ def _extended(
             "A league needs two entrants. For example: gridarena league marshal coacAI"
         )
     return whole
+
+
+def _named_maps(maps: list[str]) -> dict[str, str]:
+    if not all(isinstance(name, str) and "\n" not in name for name in maps):
+        raise InputError("A league's maps need names. Save the map as a file, and give that.")
+    return {name: embedded_map(name) for name in maps}
 
 
 def _agents(entrants: Mapping[str, Entrant], folder: Path) -> dict[str, dict[str, Any]]:

@@ -12,8 +12,10 @@ from rich.console import Console
 from rich.progress import track
 
 from gridarena._base.errors import InputError
+from gridarena_agents._config.grid import GridConfig
 from gridarena_agents._config.microrts import MicroRTSConfig
 from gridarena_agents._config.players import Player
+from gridarena_agents._league.grid_match import play_grid_match
 from gridarena_agents._league.store import Fixture, League, Outcome, add_game
 from gridarena_agents._parallel.pool import outcomes, stop_requests
 from gridarena_agents._parallel.threads import torch_threads
@@ -72,15 +74,16 @@ def _play(
     terms = league.terms
     digest = hashlib.sha256(ascii((terms.seed, fixture.map, fixture.round)).encode()).digest()
     seed = int.from_bytes(digest[:7], "little")
+    env_id = GridConfig.env_id if terms.game else MicroRTSConfig.env_id
     first, second = (
-        make_player(
-            players[name], seed + seat, env_id=MicroRTSConfig.env_id, budget_ms=terms.budget_ms
-        )
+        make_player(players[name], seed + seat, env_id=env_id, budget_ms=terms.budget_ms)
         for seat, name in enumerate((fixture.first, fixture.second))
     )
     limit: Any = terms.max_steps
     # Games run side by side, and should not depend on the number of workers.
     with torch_threads(1):
+        if terms.game:
+            return play_grid_match([first, second], league.maps[fixture.map], terms, seed)
         result = play_match(
             first,
             second,

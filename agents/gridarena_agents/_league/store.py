@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gridarena._base.errors import Error, InputError, flag, real_number, whole_number
+from gridarena._base.errors import Error, InputError, brief, flag, real_number, whole_number
 from gridarena._base.files import parse_json, read_bytes, read_text, write_atomically
 from gridarena_agents._league.entrants import Entrant
 from gridarena_agents._policies.rules import USUAL_RULES
@@ -26,9 +26,13 @@ class Terms:
     unit_types: int | str = 1
     """A version, or the text of a file."""
     conflict_strategy: int | None = None
+    game: str = ""
+    """The text of a grid game. Empty for µRTS."""
 
     def __post_init__(self) -> None:
-        if self.max_steps != "auto":
+        if not isinstance(self.game, str):
+            raise InputError(f"game must be a name or a path, not {brief(self.game)}.")
+        if self.max_steps != "auto" or self.game:
             whole_number("max_steps", self.max_steps, 1, 10**9)
         flag("partial_obs", self.partial_obs)
         real_number("budget_ms", self.budget_ms, 0.01, 1e6)
@@ -53,7 +57,7 @@ class Outcome(NamedTuple):
     """0 or 1, or −1 for a draw."""
     ticks: int
     ending: str = ""
-    """win, timeout, both fell or crash."""
+    """win, timeout, both fell, draw (by a grid game's own rule) or crash."""
     digest: str = ""
     """Equal for identical games. Those of version 1 have none."""
     error: str = ""
@@ -65,7 +69,7 @@ class League:
     terms: Terms
     rounds: int = 5
     maps: dict[str, str] = field(default_factory=dict)
-    """By name: the name again, or the text of a file."""
+    """By name: the name again, or the text of a file or of a grid game's level."""
     entrants: dict[str, Entrant] = field(default_factory=dict)
 
     def save(self, folder: Path) -> None:

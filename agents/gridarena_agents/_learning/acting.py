@@ -109,7 +109,7 @@ class Agent:
     def _places(self, info: Info, slots: Array | None) -> tuple[Tensor, Tensor]:
         every = np.arange(len(self._memory))
         chosen = every if slots is None else every[slots]
-        seats = info["seat"][chosen].astype(int) if "seat" in info else np.zeros_like(chosen)
+        seats = info["seat"][chosen].astype(int) % 2 if "seat" in info else np.zeros_like(chosen)
         return on_device(chosen, self._memory.device), on_device(seats, self._memory.device)
 
     def _draw(self, distribution: MaskedCategoricals) -> Tensor:

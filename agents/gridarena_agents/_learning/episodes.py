@@ -1,7 +1,8 @@
 """Adds steps up to episodes, and episodes to metrics."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from gridarena_agents._networks.action_formats import Info
 
 GAME_REWARD = "game_reward"
 """Where there are wrappers, the key in `info` of the reward as the game gave it."""
+VARIABLE = "variable/"
 # By `info["invalid_action"]`, from 1: no unit, another owner's unit, a busy unit.
 _INVALID_KINDS = ("invalid/null", "invalid/owner", "invalid/busy")
 
@@ -21,6 +23,8 @@ class Episode:
     slot: int
     totals: dict[str, float]
     """Named as their means are among the metrics. The reward leaves any penalty out."""
+    seat: int | None = None
+    """In a grid game of several players."""
 
 
 def invalid_orders(
@@ -39,8 +43,11 @@ def invalid_orders(
 
 
 class EpisodeStats:
-    def __init__(self, slots: int) -> None:
-        self._slots = slots
+    def __init__(self, envs: Any, variables: Sequence[str] = ()) -> None:
+        """A grid game's `variables` are read as each episode ends."""
+        self._envs, self._slots, self._variables = envs.unwrapped, envs.num_envs, variables
+        self._has_seats = getattr(self._envs, "player_count", 1) > 1
+        self._seats: Array | None = None
         self.totals: dict[str, Array] = {}
         """Of each slot's episode so far."""
 
@@ -50,6 +57,7 @@ class EpisodeStats:
             "episode_ticks": info.get("elapsed_ticks", played),
             **{name: counts * played for name, counts in invalid.items()},
         }
+        self._seats = info.get("seat") if self._has_seats else None
         if GAME_REWARD in info:
             amounts["wrapped_reward"] = rewards * played
         if "rejected_orders" in info:
@@ -71,10 +79,15 @@ class EpisodeStats:
         columns = {"win_rate": outcomes == 1, "outcome": outcomes, "timeout_rate": timed_out}
         for name, totals in self.totals.items():
             columns[name], totals[slots] = totals[slots], 0
+        if self._variables:
+            values = [self._envs.game_states[slot].own_variables for slot in slots.tolist()]
+            for name in self._variables:
+                columns[VARIABLE + name] = np.array([one.get(name, 0) for one in values])
         rows = np.column_stack(list(columns.values())).tolist()
+        seats = [None] * len(rows) if self._seats is None else self._seats[slots].tolist()
         return [
-            Episode(slot, dict(zip(columns, row, strict=True)))
-            for slot, row in zip(slots.tolist(), rows, strict=True)
+            Episode(slot, dict(zip(columns, row, strict=True)), seat)
+            for slot, row, seat in zip(slots.tolist(), rows, seats, strict=True)
         ]
 
 
@@ -84,9 +97,19 @@ def episode_metrics(by_opponent: Mapping[str, Collection[Episode]]) -> dict[str,
         opponent: _means([episode.totals for episode in episodes])
         for opponent, episodes in by_opponent.items()
     }
-    against_others = [row for opponent, row in means.items() if opponent not in (SELF, PAST)]
+    counted = [opponent for opponent in means if opponent not in (SELF, PAST)] or list(means)
     wins = {f"win_rate/{opponent}": row["win_rate"] for opponent, row in means.items()}
-    return _means(against_others or list(means.values())) | wins
+    seats = _by_seat([episode for opponent in counted for episode in by_opponent[opponent]])
+    return _means([means[opponent] for opponent in counted]) | wins | seats
+
+
+def _by_seat(episodes: Sequence[Episode]) -> dict[str, float]:
+    return {
+        f"seat{seat}/{name}": mean
+        for seat in sorted({one.seat for one in episodes if one.seat is not None})
+        for name, mean in _means([one.totals for one in episodes if one.seat == seat]).items()
+        if name in ("win_rate", "episode_reward") or name.startswith(VARIABLE)
+    }
 
 
 def _means(rows: list[dict[str, float]]) -> dict[str, float]:

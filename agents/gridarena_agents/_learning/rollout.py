@@ -64,7 +64,7 @@ class Collector:
         self._observations, info = envs.reset(seed=seed)
         self._info = self._narrowed(info)
         self._ended = np.zeros(envs.num_envs, bool)
-        self._stats = EpisodeStats(envs.num_envs)
+        self._stats = EpisodeStats(envs, getattr(config, "variable", ()))
         self.ticks = 0
         self.invalid_probability = 0.0
         """In the last step of the last rollout."""

@@ -51,6 +51,8 @@ class NetworkSpec:
     """Of one slot's mask."""
     options: dict[str, Any] = field(default_factory=dict, hash=False)
     """The keywords that the network's constructor gets."""
+    seats: int = field(default=1, repr=False)
+    """With more than one, there is such a network for each seat."""
 
     @property
     def orders_cells(self) -> bool:

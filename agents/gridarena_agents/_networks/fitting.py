@@ -8,20 +8,24 @@ from typing import Any
 import numpy as np
 import torch
 
-from gridarena._base.errors import InputError, brief
+from gridarena._base.errors import InputError, brief, whole_number
 from gridarena._base.machine import require_memory
 from gridarena._core.batch import Array
 from gridarena_agents._config.parts import AUTO, NETWORK, Part, blamed_on, find_part, names_of
 from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._networks.action_formats import ACTION_FORMATS
 from gridarena_agents._networks.base import Network, NetworkSpec
+from gridarena_agents._networks.per_seat import PerSeat
 
+_MOST_SEATS = 1024
 _PREFERRED = ("units", "grid", "attention", "small", "mlp", "cells", "flat")
 # Counts are mostly far below their bounds, so a feature is scaled as if it ended here.
 _LARGEST_VALUE = {"planes": 32, "table": 32, "entities": 32, "channels": 4}
 
 
 def build(spec: NetworkSpec) -> Network:
+    if whole_number("seats", spec.seats, 1, _MOST_SEATS) > 1:
+        return PerSeat(spec, [build(replace(spec, seats=1)) for _ in range(spec.seats)]).eval()
     part = find_part(NETWORK, spec.name)
     with blamed_on(part):
         network: Network = part.make(spec, **spec.options)
@@ -45,6 +49,7 @@ def fit_spec(envs: Any, config: TrainConfig) -> NetworkSpec:
         tuple(getattr(envs.unwrapped, "feature_names", ())),
         config.centre_on,
         mask_shape,
+        seats=config.seats if getattr(config, "per_seat", False) else 1,
     )
     if spec.channels_first:
         spec = replace(spec, features=space.shape[0])
@@ -71,7 +76,8 @@ def new_network(spec: NetworkSpec, largest: Array, config: TrainConfig) -> Netwo
         by_feature = np.moveaxis(largest, 0 if spec.channels_first else -1, 0)
         largest = by_feature.reshape(spec.features, -1)[:, 0]
     network = build(spec)
-    network.scale.copy_(torch.from_numpy(1 / largest.ravel()))
+    for one in [network, *network.networks] if isinstance(network, PerSeat) else [network]:
+        one.scale.copy_(torch.from_numpy(1 / largest.ravel()))
     network.half_precision = config.half_precision
     return network
 

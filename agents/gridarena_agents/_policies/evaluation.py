@@ -16,14 +16,15 @@ from gridarena._base.files import user_path
 from gridarena._base.machine import usable_cores
 from gridarena._core.batch import name_of
 from gridarena._core.recorder import Recording
-from gridarena_agents._config.grid import GridConfig
+from gridarena_agents._config.grid import GridConfig, require_variables
 from gridarena_agents._config.microrts import MicroRTSConfig
 from gridarena_agents._config.players import Player, find_player, name_of_player
-from gridarena_agents._config.settings import normalized
-from gridarena_agents._config.training import PAST, SELF
-from gridarena_agents._learning.episodes import Episode
+from gridarena_agents._config.settings import from_caller, normalized
+from gridarena_agents._config.training import IDLE, PAST, RANDOM, SELF
 from gridarena_agents._parallel.threads import torch_threads
-from gridarena_agents._policies.first_episodes import first_episodes
+from gridarena_agents._policies.first_episodes import as_game, first_episodes
+from gridarena_agents._policies.grid_games import GridGames
+from gridarena_agents._policies.level_sets import level_sets
 from gridarena_agents._policies.players import make_player
 from gridarena_agents._policies.policy import TrainedPolicy, masks_to_use, policy_of
 from gridarena_agents._policies.roster import Roster
@@ -57,18 +58,17 @@ def evaluate(
 
     The player and the opponents are anything that `load_player` takes. A run plays the opponents,
     maps and rules of its training, unless `opponents` or options of the environment say otherwise.
-    In a grid game there is a row for each level, and the player takes every seat; a Python policy
-    needs `game`. A task is played in the first seat.
+    A task is played in the first seat.
+
+    A grid game also takes `eval_level`, `seat` and `variable`, as `train` does; a player that was
+    not trained needs `game`. Up to ten levels each get `games` games and a row. More share the
+    games, with one each at least. Several levels also get a total row, whose `level` is "all".
     """
     whole_number("games", games, 1, 1_000_000)
     whole_number("seed", seed, 0, 2**62)
-    options = normalized(env_options)
-    if {"opponent", "seat"} & options.keys():
-        raise InputError("evaluate takes opponents=[...], and plays both seats by itself.")
+    options = from_caller(env_options)
     listed = opponents if isinstance(opponents, list | tuple) else [opponents]
     names = [*dict.fromkeys(map(name_of_player, listed))]
-    if SELF in names or PAST in names:
-        raise InputError("To let a run play against itself, give its path as the opponent.")
     subject = find_player(name_of_player(player))
     if subject.kind == "agent":
         made: Any = policy_of(subject, device, deterministic, seed, masks_to_use(masked, masks))
@@ -76,11 +76,16 @@ def evaluate(
     else:
         made = make_player(subject, seed)
         env_id = GridConfig.env_id if "game" in options else MicroRTSConfig.env_id
+    is_grid = env_id == GridConfig.env_id
+    if "opponent" in options or ("seat" in options and not is_grid):
+        raise InputError("evaluate takes opponents=[...], and plays both seats by itself.")
+    if PAST in names or (SELF in names and not is_grid):
+        raise InputError("To let a run play against itself, give its path as the opponent.")
     folder = None if record is None else user_path(record)
     session = _Session(subject, made, env_id, games, seed, device, deterministic, folder)
     is_small = isinstance(made, TrainedPolicy) and made.network.per_actor
     with torch_threads(1 if is_small else usable_cores()):
-        if env_id == GridConfig.env_id:
+        if is_grid:
             return session.on_levels(names, options)
         if env_id == MicroRTSConfig.env_id:
             return session.in_both_seats(names, options)
@@ -104,24 +109,34 @@ class _Session:
         return self.player.env_kwargs if isinstance(self.player, TrainedPolicy) else {}
 
     def on_levels(self, names: Sequence[str], given: Mapping[str, Any]) -> list[Score]:
-        if names:
-            raise InputError("A grid game has no opponents to choose: the run plays every seat.")
-        if not callable(self.player):
+        if not callable(self.player) and self.player not in (RANDOM, IDLE):
             raise InputError(f"{self.subject.name} is a µRTS bot, and cannot play a grid game.")
-        options = {"max_steps": GridConfig.max_steps, "level": (0,), **self.trained, **given}
-        seats = griddly_lite.load_game(options["game"]).players
-        if self.trained and "max_level_size" not in given:
-            # The spaces keep the size that they had in training.
-            with closing(gym.make_vec(self.env_id, seats, **self.trained)) as envs:
-                options["max_level_size"] = envs.unwrapped.max_level_size  # type: ignore[attr-defined]
-        scores = []
-        for level in dict.fromkeys(options["level"]):
-            label = f"level{level}" if isinstance(level, int) else "level"
-            games = self._in_batches(
-                {**options, "level": level}, self.games, self.seed, label, seats
-            )
-            scores.append({"level": level, **score_of(games)})
-        return scores
+        run = normalized(self.player.settings) if isinstance(self.player, TrainedPolicy) else {}
+        options = {"max_steps": GridConfig.max_steps, **self.trained, **given}
+        for name in ("level", "eval_level", "opponent", "seat", "variable"):
+            options.pop(name, None)
+        options["max_level_size"] = given.get("max_level_size")
+        game = griddly_lite.load_game(options["game"])
+        if game.players == 1 and (names or "seat" in given):
+            raise InputError(f"{game.name} has one player, so there are no opponents or seats.")
+        own = [name for name in run.get("variable", ()) if name in game.variables]
+        require_variables(options["game"], variables := given.get("variable", own))
+        seat = given.get("seat", run.get("seat", RANDOM))
+        if seat != RANDOM:
+            whole_number('seat, unless it is "random",', seat, 0, game.players - 1)
+        sets = level_sets(options["game"], given, run)
+        seat = None if seat == RANDOM else seat
+        games = GridGames(self.player, options, self.games, seat, variables, self.seed, self.record)
+        rivals = self._rivals(names, [RANDOM if game.is_competitive else SELF])
+        opponents = {one.name: self._make(one) for one in rivals if game.players > 1} or {
+            SELF: SELF
+        }
+        return [
+            row
+            for name, opponent in opponents.items()
+            for levels in sets
+            for row in games.rows(levels, name, opponent)
+        ]
 
     def on_task(self, names: Sequence[str], given: Mapping[str, Any]) -> list[Score]:
         usual = gym.spec(self.env_id).kwargs.get("opponent", "passiveAI")
@@ -167,19 +182,19 @@ class _Session:
 
     def _rivals(self, names: Sequence[str], usual: Sequence[str]) -> list[Player]:
         if names or not isinstance(self.player, TrainedPolicy) or self.subject.file is None:
-            return [find_player(name) for name in dict.fromkeys(names or usual)]
+            return [_found(Roster(), name) for name in dict.fromkeys(names or usual)]
         own = self.trained.get("opponent", ())
         # A run stores the agents that it has met; a checkpoint without its run knows only the bots.
         roster = Roster.beside(self.subject.file)
         met = self.player.settings.get("opponent", own) if roster.folder else own
         met = [name for name in met if name not in (SELF, PAST)]
-        return [roster.find(name) for name in dict.fromkeys(met or usual)]
+        return [_found(roster, name) for name in dict.fromkeys(met or usual)]
 
     def _make(self, rival: Player) -> Any:
         return make_player(
             rival,
             self.seed + 1,
-            env_id=MicroRTSConfig.env_id,
+            env_id=self.env_id if self.env_id == GridConfig.env_id else MicroRTSConfig.env_id,
             device=self.device,
             deterministic=self.deterministic,
         )
@@ -209,14 +224,13 @@ class _Session:
         return [replace(game, fingerprint=f"{seat}{game.fingerprint}") for game in played]
 
     def _in_batches(
-        self, options: Mapping[str, Any], games: int, seed: int, label: str, seats: int = 1
+        self, options: Mapping[str, Any], games: int, seed: int, label: str
     ) -> list[Game]:
-        """Each game as its first seat has seen it."""
         played = []
         for first in range(0, games, _GAMES_AT_ONCE):
-            slots = min(_GAMES_AT_ONCE, games - first) * seats
+            slots = min(_GAMES_AT_ONCE, games - first)
             recording = self.record and Recording(
-                self.record, [name_of(self.player)] * seats, f"{label}-", first, True
+                self.record, [name_of(self.player)], f"{label}-", first, True
             )
             player = self.player() if isinstance(self.player, type) else self.player
             arguments = {**options, "copy": False, "record": recording}
@@ -225,18 +239,9 @@ class _Session:
                 episodes = sorted(
                     first_episodes(envs, agent, seed + first), key=lambda one: one[0].slot
                 )
-            for slot in range(0, slots, seats):
-                fingerprint = "".join(text for _, text in episodes[slot : slot + seats])
-                played.append(_as_game(episodes[slot][0], fingerprint))
+            played += [as_game(*one) for one in episodes]
         return played
 
 
-def _as_game(episode: Episode, fingerprint: str) -> Game:
-    totals = episode.totals
-    invalid = sum(count for name, count in totals.items() if name.startswith("invalid/"))
-    means = {
-        "reward": totals["episode_reward"],
-        "steps": totals["episode_steps"],
-        "invalid_orders": invalid,
-    }
-    return Game(int(totals["outcome"]), bool(totals["timeout_rate"]), fingerprint, means)
+def _found(roster: Roster, name: str) -> Player:
+    return Player(SELF, "bot") if name == SELF else roster.find(name)

@@ -1,6 +1,7 @@
 """Plays one whole episode in each slot. Counting all that end would favour short ones."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,10 @@ import torch
 
 from gridarena._base.errors import InputError
 from gridarena._core.batch import Array, Policy
+from gridarena_agents._config.training import RANDOM
 from gridarena_agents._learning.acting import Agent
-from gridarena_agents._learning.episodes import Episode, EpisodeStats, invalid_orders
+from gridarena_agents._learning.episodes import VARIABLE, Episode, EpisodeStats, invalid_orders
+from gridarena_agents._policies.scores import Game
 
 
 class _Fingerprints:
@@ -36,12 +39,21 @@ class _Fingerprints:
 
 @torch.no_grad()
 def first_episodes(
-    envs: Any, player: Agent | Policy, seed: int, max_ticks: int | None = None
+    envs: Any,
+    player: Agent | Policy | str,
+    seed: int,
+    max_ticks: int | None = None,
+    *,
+    levels: Sequence[int | str] = (),
+    variables: Sequence[str] = (),
 ) -> list[tuple[Episode, str]]:
-    """In the order in which they end, each with a text that is equal for identical games."""
-    observations, info = envs.reset(seed=seed)
+    """In the order in which they end, each with a text that is equal for identical games.
+
+    In a grid game the player may be "random" or "idle", and `levels` gives each game its own.
+    """
+    observations, info = envs.reset(seed=seed, options={"level": levels} if levels else None)
     actions = np.zeros((envs.num_envs, *envs.single_action_space.shape), np.int32)
-    stats, fingerprints = EpisodeStats(envs.num_envs), _Fingerprints(observations, actions)
+    stats, fingerprints = EpisodeStats(envs, variables), _Fingerprints(observations, actions)
     playing = np.ones(envs.num_envs, bool)
     if isinstance(player, Agent):
         _require_readable(player, observations, info)
@@ -51,6 +63,8 @@ def first_episodes(
             decision = player.decide(observations, info, playing)
             actions[:] = 0
             actions[playing] = decision.env_actions
+        elif isinstance(player, str):
+            actions = envs.sample_actions() if player == RANDOM else actions
         else:
             actions = np.asarray(player(observations, info | {"game_states": envs.game_states}))
         observations, rewards, terminated, truncated, info = envs.step(actions)
@@ -66,6 +80,22 @@ def first_episodes(
             episodes.append((episode, fingerprints.close(episode.slot, observations[episode.slot])))
         playing &= ~ended
     return episodes
+
+
+def as_game(episode: Episode, fingerprint: str) -> Game:
+    totals = episode.totals
+    invalid = sum(count for name, count in totals.items() if name.startswith("invalid/"))
+    means = {
+        "reward": totals["episode_reward"],
+        "steps": totals["episode_steps"],
+        "invalid_orders": invalid,
+    }
+    variables = {
+        name.removeprefix(VARIABLE): one
+        for name, one in totals.items()
+        if name.startswith(VARIABLE)
+    }
+    return Game(int(totals["outcome"]), bool(totals["timeout_rate"]), fingerprint, means, variables)
 
 
 def _require_readable(agent: Agent, observations: Array, info: dict[str, Array]) -> None:

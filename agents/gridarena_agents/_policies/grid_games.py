@@ -1,7 +1,7 @@
 """Measures a player of a grid game: on many levels at once, and in every seat."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -57,10 +57,12 @@ class GridGames:
     def _seats(self) -> int:
         return griddly_lite.load_game(self.options["game"]).players
 
-    def rows(self, levels: LevelSet, name: str, make_opponent: Callable[[], Any]) -> list[Score]:
+    def rows(self, levels: LevelSet, name: str, opponent: Any) -> list[Score]:
         """One for each level if they are few, and a total if there are several."""
-        names = [one.level if isinstance(one.level, int) else one.name for one in levels.levels.values()]
-        played = list(self._play(levels, name, make_opponent))
+        names = [
+            one.level if isinstance(one.level, int) else one.name for one in levels.levels.values()
+        ]
+        played = list(self._play(levels, name, opponent))
         about: Score = {"opponent": name} if self._seats > 1 else {}
         about |= {"held_out": True} if levels.held_out else {}
         rows = [
@@ -83,8 +85,8 @@ class GridGames:
             score["seats"] = [{"seat": n, **score_of(own)} for n, own in by_seat.items() if own]
         return score
 
-    def _play(self, levels: LevelSet, name: str, make_opponent: Callable[[], Any]) -> Iterator[_Played]:
-        opponent, listed, first = make_opponent(), list(levels.levels.values()), 0
+    def _play(self, levels: LevelSet, name: str, opponent: Any) -> Iterator[_Played]:
+        listed, first = list(levels.levels.values()), 0
         agents = [one for one in (self.player, opponent) if isinstance(one, TrainedPolicy)]
         tables = self._dealt(levels, name, [trained_size(one.env_kwargs) for one in agents])
         for size in {table.size for table in tables}:
@@ -93,7 +95,7 @@ class GridGames:
         for table, places in tables.items():
             for start in range(0, len(places), _GAMES_AT_ONCE):
                 some = places[start : start + _GAMES_AT_ONCE]
-                games = self._batch([listed[n].level for n in some], table, opponent, first, start)
+                games = self._batch([listed[n].level for n in some], table, opponent, first)
                 for place, by_seat in zip(some, games, strict=True):
                     # Through a window, two levels may look the same.
                     marked = {
@@ -113,17 +115,21 @@ class GridGames:
             # A level's result does not depend on the sizes of the others.
             size = tuple(self.options.get("max_level_size") or size_for([layout], *sizes))
             is_numbered = count <= _FEW_LEVELS and isinstance(named.level, int)
-            label = "held-out-" * levels.held_out + (f"level{named.level}" if is_numbered else "level")
+            label = "held-out-" * levels.held_out + (
+                f"level{named.level}" if is_numbered else "level"
+            )
             for turn in range(place, place + rounds):
                 seat = turn % self._seats if self.seat is None else self.seat
                 if opponent == SELF:
                     tables[_Table(size, 0, label)].append(place)
                 else:
-                    tables[_Table(size, seat, f"{label}-{name_of(opponent)}-seat{seat}")].append(place)
+                    tables[_Table(size, seat, f"{label}-{name_of(opponent)}-seat{seat}")].append(
+                        place
+                    )
         return tables
 
     def _batch(
-        self, levels: list[int | str], table: _Table, opponent: Any, earlier: int, first_game: int
+        self, levels: list[int | str], table: _Table, opponent: Any, earlier: int
     ) -> list[dict[int, Game]]:
         slots = self._seats if opponent == SELF else 1
         player = self.player() if isinstance(self.player, type) else self.player

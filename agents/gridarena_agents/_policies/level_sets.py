@@ -1,4 +1,4 @@
-"""The levels that a player is measured on: those of its training, and those that it has not seen."""
+"""The levels that a player is measured on: those of its training, and held-out ones."""
 
 from collections.abc import Mapping
 from contextlib import closing
@@ -27,14 +27,14 @@ class LevelSet:
 
 
 def level_sets(game: str, given: Mapping[str, Any], run: Mapping[str, Any]) -> list[LevelSet]:
-    """Those of `level` and `eval_level` that are given. If neither is, those of the run's settings."""
+    """Those of `level` and `eval_level` that are given. If neither is, those of the run."""
     is_given = "level" in given or "eval_level" in given
     wanted = given if is_given else {"level": (0,), **run}
     seen, sets = _seen_in(run), []
     if "level" in wanted:
         entries, notes = wanted["level"], []
         if not is_given and len(entries) > _MOST_TRAINING_LEVELS:
-            notes = [f"Of {len(entries):,} training levels, the first {_MOST_TRAINING_LEVELS:,} were played."]
+            notes = [f"Only the first {_MOST_TRAINING_LEVELS:,} training levels were played."]
             entries = entries[:_MOST_TRAINING_LEVELS]
         levels = _distinct(game, "level", entries)
         if is_given and len(levels) > 1 and (known := len(seen & levels.keys())):
@@ -48,8 +48,9 @@ def level_sets(game: str, given: Mapping[str, Any], run: Mapping[str, Any]) -> l
                 "Every held-out level is also a training level. Give eval_level other levels, or "
                 "other seeds of the generator."
             )
-        note = f"{len(levels) - len(unseen):,} held-out levels equal a training level, and are left out."
-        sets.append(LevelSet(unseen, True, [note] * (len(unseen) < len(levels))))
+        known = len(levels) - len(unseen)
+        note = f"{known:,} of the held-out levels equal a training level, and are left out."
+        sets.append(LevelSet(unseen, True, [note] * bool(known)))
     return sets
 
 
@@ -66,7 +67,9 @@ def require_readable(network: Network, trained: Mapping[str, Any], size: tuple[i
     if size == (own := trained_size(trained)):
         return
     options = {**trained, "level": trained["level"][0], "opponent": SELF, "seat": 0}
-    options["max_level_size"] = size_for([griddly_lite.load_game(trained["game"]).layout(options["level"])], size)
+    options["max_level_size"] = size_for(
+        [griddly_lite.load_game(trained["game"]).layout(options["level"])], size
+    )
     seats = griddly_lite.load_game(trained["game"]).players
     with closing(gym.make_vec(GridConfig.env_id, seats, **options)) as envs:
         observations, info = envs.reset(seed=0)

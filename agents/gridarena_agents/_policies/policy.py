@@ -88,9 +88,13 @@ class TrainedPolicy:
             observations = observations[np.newaxis]
             entries = {key: values[np.newaxis] for key, values in entries.items()}
         if not entries[keys[0]].ndim or not self.network.can_read(observations, entries[keys[0]]):
+            larger = (
+                " For larger levels, train with --max-level-size WIDTH HEIGHT, or with a network "
+                "that reads any size."
+            )
             raise InputError(
                 f"{self!r} cannot read observations {given}. Make the environment with "
-                "**policy.env_kwargs."
+                "**policy.env_kwargs." + larger * ("game" in self.env_kwargs)
             )
         return observations, entries, single
 

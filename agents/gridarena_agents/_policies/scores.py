@@ -22,6 +22,7 @@ class Game:
     fingerprint: str
     """Equal for identical games."""
     totals: Mapping[str, float] = field(default_factory=dict)
+    variables: Mapping[str, float] = field(default_factory=dict)
 
 
 def wilson_interval(share: float, count: int) -> list[float]:
@@ -44,7 +45,22 @@ def score_of(games: Sequence[Game]) -> Score:
         score[f"{name}_interval"] = wilson_interval(score[f"{name}_rate"], distinct)
     score["timeouts"] = sum(game.timed_out for game in games)
     means = {f"mean_{key}": fmean(game.totals[key] for game in games) for key in games[0].totals}
+    if names := games[0].variables:
+        score["variables"] = {key: fmean(game.variables[key] for game in games) for key in names}
     return score | means
+
+
+def final_win_rate(scores: Sequence[Score]) -> float:
+    """One figure for an evaluation: on the held-out levels if it has some."""
+    return fmean(
+        row["win_rate"] for row in _totals([one for one in scores if one.get("held_out")] or scores)
+    )
+
+
+def _totals(scores: Sequence[Score]) -> list[Score]:
+    """Without the rows of single levels that another row sums up."""
+    summed = {row.get("held_out") for row in scores if "levels" in row}
+    return [row for row in scores if "levels" in row or row.get("held_out") not in summed]
 
 
 def print_scores(scores: Sequence[Score]) -> None:
@@ -54,17 +70,40 @@ def print_scores(scores: Sequence[Score]) -> None:
         low, high = score["win_interval"]
         return f"{score['win_rate']:.1%} ({100 * low:.0f}–{100 * high:.0f})"
 
+    def means(score: Score) -> dict[str, str]:
+        own = {key: score["mean_" + key] for key in ("reward", "steps")}
+        named = {
+            f"{key} " if key in taken else key: one
+            for key, one in score.get("variables", {}).items()
+        }
+        return {key: f"{one:.1f}" for key, one in (own | named).items()}
+
     def details(score: Score) -> dict[str, str]:
-        if "seats" not in score:
-            return {key: f"{score['mean_' + key]:.1f}" for key in ("reward", "steps")}
+        if "rules" not in score:
+            return means(score)
         return {"by seat": " ".join(f"{seat['win_rate']:.0%}" for seat in score["seats"])}
 
+    def about(score: Score) -> dict[str, str]:
+        cells = {key: str(score[key]) for key in ("opponent", "level") if key in score}
+        if "levels" in score:
+            cells["level"] = f"all {score['levels']:,}"
+        elif "\n" in cells.get("level", ""):
+            cells["level"] = f"string {strings.index(score['level'])}"
+        return cells | ({"level": f"{cells['level']} held out"} if score.get("held_out") else {})
+
+    def results(score: Score) -> dict[str, str]:
+        return {
+            "win rate": win_rate(score),
+            "W–D–L": "–".join(str(score[one]) for one in _OUTCOMES),
+        }
+
+    strings = [*dict.fromkeys(score.get("level") for score in scores)]
+    taken = ("opponent", "level", "seat", "reward", "steps", "distinct")
     print_table(
         [
             {
-                **{key: score[key] for key in ("opponent", "level") if key in score},
-                "win rate": win_rate(score),
-                "W–D–L": "–".join(str(score[outcome]) for outcome in _OUTCOMES),
+                **about(score),
+                **results(score),
                 "time-outs": score["timeouts"],
                 "distinct": score["distinct"],
                 **details(score),
@@ -72,9 +111,19 @@ def print_scores(scores: Sequence[Score]) -> None:
             for score in scores
         ]
     )
+    if by_seat := [
+        {**about(score), "seat": seat["seat"], **results(seat), **means(seat)}
+        for score in _totals(scores)
+        for seat in score.get("seats", ())
+        if "seat" in seat
+    ]:
+        print()
+        print_table(by_seat)
+    counts = {score["games"] for score in scores}
+    start = f"{min(counts)} games each; time-outs" if len(counts) == 1 else "Time-outs"
     print(
-        f"{scores[0]['games']} games each; time-outs are among the draws. In brackets is the 95% "
-        "Wilson interval, in which identical games count once."
+        f"{start} are among the draws. In brackets is the 95% Wilson interval, in which identical "
+        "games count once."
     )
     if "rules" in scores[0]:
         print(f"Rules: {scores[0]['rules']}.")

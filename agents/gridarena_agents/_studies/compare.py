@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from statistics import fmean
 from typing import Any, Literal
 
 from gridarena._base.errors import InputError, brief, one_of, unknown_name
 from gridarena._base.files import user_path, write_atomically
 from gridarena_agents._config.settings import config_from
+from gridarena_agents._policies.scores import final_win_rate
 from gridarena_agents._studies.design import FINAL, Plot
 from gridarena_agents._studies.plots import draw, is_our_plot
 from gridarena_agents._studies.results import Result, thinned
@@ -69,11 +69,7 @@ def compare(
     for own, group in zip(settings, groups.values(), strict=True):
         differences = {key: own[key] for key in keys if key in own}
         label = _label(differences, [run for run, _ in group])
-        finals = [
-            fmean(row["win_rate"] for row in scores)
-            for run, _ in group
-            if (scores := run.evaluation)
-        ]
+        finals = [final_win_rate(scores) for run, _ in group if (scores := run.evaluation)]
         figures = {
             name: [rows[-1][name] for _, rows in group if name in rows[-1]]
             for name in ("steps", "seconds", *metrics)

@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import torch
@@ -21,6 +20,7 @@ from gridarena_agents._learning.acting import Agent
 from gridarena_agents._learning.episodes import episode_metrics
 from gridarena_agents._learning.masking import new_transform
 from gridarena_agents._policies.first_episodes import first_episodes
+from gridarena_agents._policies.scores import final_win_rate
 from gridarena_agents._studies.design import FINAL, Condition, Row, Study
 from gridarena_agents._studies.results import Result, thinned
 from gridarena_agents._training.environments import Games
@@ -116,7 +116,7 @@ class Job:
         if condition.evaluation is None:
             result = self._result(condition.method, rows, cpu_seconds)
             if scores := run.evaluation:
-                result.scores[FINAL] = fmean(score["win_rate"] for score in scores)
+                result.scores[FINAL] = final_win_rate(scores)
             return [result]
         trials = [
             {name: row[name] for name in ("steps", "seconds")} | tried

@@ -10,9 +10,10 @@ from gymnasium.vector import VectorEnv, VectorWrapper
 
 from gridarena._base.errors import InputError
 from gridarena._core.batch import Array, Policy
+from gridarena_agents._config.grid import GridConfig
 from gridarena_agents._config.microrts import MicroRTSConfig
 from gridarena_agents._config.parts import WRAPPER, Part, blamed_on, find_part
-from gridarena_agents._config.training import PAST, SELF, TrainConfig
+from gridarena_agents._config.training import IDLE, PAST, SELF, TrainConfig
 from gridarena_agents._learning.episodes import GAME_REWARD
 from gridarena_agents._learning.rollout import Teacher
 from gridarena_agents._parallel import distributed
@@ -38,12 +39,14 @@ class Games:
         roster = roster or Roster()
         options = config.env_kwargs() | config.env_options
         # Without a pool the games are only made to check the settings, and any bot will do.
-        players = {SELF: SELF, PAST: past or "passiveAI"}
+        is_grid = config.env_id == GridConfig.env_id
+        players = {SELF: SELF, PAST: past or (IDLE if is_grid else "passiveAI")}
+        env_id = config.env_id if is_grid else MicroRTSConfig.env_id
         for number, name in enumerate(dict.fromkeys(config.opponents), start=1):
             if name not in players:
                 player = roster.find(name)
                 players[name] = make_player(
-                    player, seed + number, env_id=MicroRTSConfig.env_id, device=config.device
+                    player, seed + number, env_id=env_id, device=config.device
                 )
         if config.opponents:
             made = {name: one() if isinstance(one, type) else one for name, one in players.items()}
@@ -65,7 +68,9 @@ class Games:
         )
         self.envs: Any = _wrapped(envs, config, inner)
         self.teacher = None if teacher is None else _advice(teacher, envs, config)
-        seats = [[name] * (2 if name == SELF else 1) for name in config.opponents] or [[SELF]]
+        seats = [[name] * (config.seats if name == SELF else 1) for name in config.opponents] or [
+            [SELF]
+        ]
         dealt = itertools.cycle(itertools.chain(*seats))
         self.opponents = list(itertools.islice(dealt, envs.num_envs))
         """The name of each slot's."""

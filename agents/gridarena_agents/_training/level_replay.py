@@ -69,7 +69,7 @@ class _Replaying(VectorWrapper):
 
     def step(self, actions: Any) -> Any:
         envs: Any = self.unwrapped
-        envs.choose_levels(self._replay.draw(envs.num_envs // envs.player_count))
+        envs.choose_levels(self._replay.draw(envs.num_games))
         *outcome, info = self.env.step(actions)
         self._replay.played.append(info["level"].copy())
         return *outcome, info

@@ -70,12 +70,15 @@ class PastSelves:
     @torch.no_grad()
     def __call__(self, observations: Array, info: Info) -> Array:
         self._choose_for_new_episodes(info)
-        masks = info["action_mask"]
-        components = len(self._current.action_format.choices)
-        actions = np.zeros((len(masks), masks.shape[1] * components), np.int32)
+        by_network = []
         for place in np.unique(self._playing):
             games = self._playing == place
-            actions[games] = self._agents[place].decide(observations, info, games).env_actions
+            by_network.append(
+                (games, self._agents[place].decide(observations, info, games).env_actions)
+            )
+        actions = np.zeros((len(observations), *by_network[0][1].shape[1:]), np.int32)
+        for games, chosen in by_network:
+            actions[games] = chosen
         return actions
 
     def _choose_for_new_episodes(self, info: Info) -> None:

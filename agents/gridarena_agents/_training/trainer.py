@@ -23,14 +23,16 @@ from gridarena_agents._config.parts import (
     find_part,
 )
 from gridarena_agents._config.settings import self_contained
-from gridarena_agents._config.training import SELF, TrainConfig
+from gridarena_agents._config.training import IDLE, RANDOM, SELF, TrainConfig
 from gridarena_agents._methods.base import MethodSetup, method_parts, new_method
 from gridarena_agents._networks.fitting import checked_device, fit_spec, new_network
 from gridarena_agents._parallel import distributed
 from gridarena_agents._policies.checkpoint import Checkpoint, Progress, members, prefixed
+from gridarena_agents._policies.level_sets import require_held_out_playable
 from gridarena_agents._policies.roster import Roster
 from gridarena_agents._training.curriculum import Curriculum
 from gridarena_agents._training.environments import Games
+from gridarena_agents._training.yardstick import Yardstick
 
 _MOMENTS = {Adam: ("exp_avg", "exp_avg_sq"), RMSprop: ("square_avg",)}
 _MISFIT = "The checkpoint's training state does not fit its settings. Use another copy."
@@ -78,12 +80,14 @@ class Trainer:
             )
             self.method = new_method(methods, setup)
         self.network = self.method.network
+        require_held_out_playable(config, self.network)
         if resumed is not None:
             self._restore(resumed)
         self.games = Curriculum(
             config, self.network, roster, self.progress.steps, game_seed, generator
         )
         self._restore_helpers({} if resumed is None else resumed.helpers)
+        self._yardstick = Yardstick(config, self.network, spare_seed)
         self._longest_update = 0.0
         # The search is part of the training, and so of its budget.
         searched = self.games.exploration.seconds if self.games.exploration else 0.0
@@ -125,6 +129,7 @@ class Trainer:
                 f"Training diverged in update {self.progress.updates + 1}; the last checkpoint is "
                 "untouched. Lower the learning rate or the reward weights."
             )
+        measured = self._yardstick.metrics(self.progress.updates)
         seconds = distributed.largest(time.perf_counter() - start)
         steps = rollout.played.numel() * distributed.count()
 
@@ -145,7 +150,7 @@ class Trainer:
             raise InputError(
                 f"The {self._method_part} logs {min(taken)!r}, which is taken. Rename it."
             )
-        return ours | losses | self.games.metrics()
+        return ours | losses | self.games.metrics() | measured
 
     def checkpoint(self) -> Checkpoint:
         helpers: dict[str, Tensor] = {}
@@ -156,7 +161,8 @@ class Trainer:
         env_kwargs.pop("seat", None)  # The policy plays either.
         if named := env_kwargs.pop("opponent", None):
             # An environment knows the bots by name, but not the run's other players or its pool.
-            known = tuple(one for one in named if one in (*gym_microrts.bot_names(), SELF))
+            names = (*gym_microrts.bot_names(), SELF, RANDOM, IDLE)
+            known = tuple(one for one in named if one in names) or (SELF,) * ("game" in env_kwargs)
             env_kwargs |= {"opponent": known} if known else {}
         return Checkpoint(
             self.config.env_id,
@@ -170,6 +176,7 @@ class Trainer:
 
     def close(self) -> None:
         self.games.close()
+        self._yardstick.close()
 
     def _fraction_of_steps(self) -> float:
         return self.progress.steps / (self.config.steps or math.inf)

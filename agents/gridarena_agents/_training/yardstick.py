@@ -33,12 +33,16 @@ class Yardstick:
         if self._envs is not None and self._updates_left <= 0:
             config, network, seed = self._config, self._network, self._seed + updates * _GAMES
             generator = torch.Generator(network.scale.device).manual_seed(seed)
-            agent = Agent(network, new_transform(config.masks, network.spec, config.options), generator)
+            agent = Agent(
+                network, new_transform(config.masks, network.spec, config.options), generator
+            )
             games = [episode.totals for episode, _ in first_episodes(self._envs, agent, seed)]
             wins = sum(one["win_rate"] for one in games) / _GAMES
             self._latest = {"win_rate": wins, f"win_rate/{RANDOM}": wins}
             longest = int(max(one["episode_steps"] for one in games))
-            self._updates_left = max(_STEPS_BETWEEN, _STEPS_BETWEEN * longest // config.rollout_steps)
+            self._updates_left = max(
+                _STEPS_BETWEEN, _STEPS_BETWEEN * longest // config.rollout_steps
+            )
         return self._latest
 
     def close(self) -> None:
