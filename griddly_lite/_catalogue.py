@@ -96,7 +96,12 @@ class GridGame:
     def layout(self, level: int | str) -> Layout:
         """Of one of its levels, or of a level string."""
         read = choose_level(self._game, level).level
-        return Layout(read.width, read.height, read.pieces, read.text)
+        # An avatar without an owner is the first player's.
+        pieces = (
+            one._replace(owner=1) if one.type == self._game.rules.avatar and not one.owner else one
+            for one in read.pieces
+        )
+        return Layout(read.width, read.height, tuple(sorted(pieces)), read.text)
 
     def observer_kind(self, observer: str) -> str:
         """Vector, ASCII, Entity, None, Block2D, Sprite2D or Isometric."""

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -67,5 +68,9 @@ def trained_size(env_kwargs: Mapping[str, Any]) -> tuple[int, int]:
     """Of the spaces that an agent was trained with."""
     if given := env_kwargs.get("max_level_size"):
         return size_for([], given)
-    game = griddly_lite.load_game(env_kwargs["game"])
-    return size_for(map(game.layout, env_kwargs.get("level", [0])))
+    return _largest(env_kwargs["game"], tuple(env_kwargs.get("level", [0])))
+
+
+@lru_cache(maxsize=16)
+def _largest(game: str, levels: tuple[int | str, ...]) -> tuple[int, int]:
+    return size_for(map(griddly_lite.load_game(game).layout, levels))
