@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import gymnasium as gym
@@ -122,6 +123,33 @@ def test_a_league_rates_checkpoints_and_policies_and_keeps_its_game(cli):
     assert Path("league/games.jsonl").read_text().startswith(played)
     assert sum(row["wins"] + row["draws"] + row["losses"] for row in second["table"]) == 5 * 4 * 6
     assert "another game" in cli("league", "--game", "coin_rush")[2]
+
+
+def test_a_stored_league_of_a_grid_game_takes_new_entrants(samples):
+    shutil.copytree(samples / "league-v2-grid", "league")
+    result = agents.league(knows_its_way, workers=1)
+    assert result["rules"] == "Duel, 4 steps"
+    assert [row["wins"] + row["draws"] + row["losses"] for row in result["table"]] == [4] * 3
+
+
+def test_five_players_with_no_winner_are_trained_measured_and_watched_by_commands(cli):
+    game = DUEL.replace("Count: 2", "Count: 5").replace(
+        "Win: [gte: [coins, 1]]", "End: [gte: [_steps, 3]]"
+    )
+    Path("five.yaml").write_text(game.replace("x A1 c\\nc A2 x", "A1 c A2 c A3 c A4 c A5"))
+    flags = "--num-envs=8", "--rollout-steps=8", "--steps=160", "--eval-games=0", "--threads=1"
+    assert cli("train", "five.yaml", "--out=run", "--per-seat", "--variable=coins", *flags)[0] == 0
+    last = agents.Run("run").metrics[-1]
+    assert "win_rate/random" not in last
+    assert last["seat4/variable/coins"] == last["seat4/episode_reward"] > 0
+    (row,) = json.loads(cli("eval", "run", "--games=9", "--record=replays", "--json")[1])
+    coins = [seat["variables"]["coins"] for seat in row["seats"]]
+    assert coins == [seat["mean_reward"] for seat in row["seats"]]
+    assert (len(coins), len(list(Path("replays").iterdir()))) == (5, 9)
+    viewer = make_viewer(["run", "random", "idle"])
+    viewer.game.step()
+    assert viewer.game.time == 1
+    viewer.close()
 
 
 def test_in_a_league_repeats_count_once_two_winners_draw_and_a_crash_loses():

@@ -27,7 +27,8 @@ def play_grid_match(players: Sequence[Any], level: str, terms: Terms, seed: int)
     trained = [getattr(one, "env_kwargs", {}) for one in players]
     layout = griddly_lite.load_game(terms.game).layout(level)
     options = {"game": terms.game, "level": level, "max_steps": terms.max_steps, "opponent": SELF}
-    options["max_level_size"] = size_for([layout], *map(trained_size, filter(None, trained)))
+    sizes = [trained_size(own) for own in trained if "game" in own]
+    options["max_level_size"] = size_for([layout], *sizes)
     with ExitStack() as stack:
         copies = []
         for own in trained:

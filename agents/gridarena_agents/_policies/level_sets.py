@@ -66,17 +66,15 @@ def require_readable(network: Network, trained: Mapping[str, Any], size: tuple[i
     """With spaces of this size, in the game of its training."""
     if size == (own := trained_size(trained)):
         return
-    options = {**trained, "level": trained["level"][0], "opponent": SELF, "seat": 0}
-    options["max_level_size"] = size_for(
-        [griddly_lite.load_game(trained["game"]).layout(options["level"])], size
-    )
-    seats = griddly_lite.load_game(trained["game"]).players
-    with closing(gym.make_vec(GridConfig.env_id, seats, **options)) as envs:
+    game, level = griddly_lite.load_game(trained["game"]), trained["level"][0]
+    options = {**trained, "level": level, "opponent": SELF, "seat": 0}
+    options["max_level_size"] = size_for([game.layout(level)], size)
+    with closing(gym.make_vec(GridConfig.env_id, game.players, **options)) as envs:
         observations, info = envs.reset(seed=0)
     if not network.can_read(observations, info[network.keys_read[0]]):
         raise InputError(
-            f"The network {network.spec.name!r} plays levels of up to {own[0]}×{own[1]} with "
-            f"spaces of just that size, and {size[0]}×{size[1]} is needed here. Train with "
+            f"The network {network.spec.name!r} reads only levels that are padded to "
+            f"{own[0]}×{own[1]}, and these games need {size[0]}×{size[1]}. Train with "
             f"--max-level-size {size[0]} {size[1]}, or with a network that reads any size."
         )
 
