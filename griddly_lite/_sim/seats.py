@@ -2,6 +2,7 @@
 
 import itertools
 import secrets
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -38,6 +39,13 @@ def dealt(options: Options, num_envs: object) -> list[Any]:
         raise InputError(
             f"A self-play game of {options.game.file_name} takes {options.game.rules.players} "
             f"slots, and num_envs={wanted} ends in the middle of one. Use {slots}."
+        )
+    met = set(map(id, opponents))
+    if unmet := [name_of(one) for one in options.opponents[len(opponents) :] if id(one) not in met]:
+        warnings.warn(
+            f"Opponents are dealt round the games, and with num_envs={wanted} there is no game "
+            f"for {unmet}. Use a vector environment with more slots.",
+            stacklevel=2,
         )
     return opponents
 
@@ -306,7 +314,7 @@ def _stream_from(seed: int) -> int:
     return seed * 0xD1342543DE82EF95 % 2**64
 
 
-def _draws(streams: Array, purposes: ArrayLike, counts: ArrayLike) -> Array:
+def _draws(streams: Array, purposes: Array | int, counts: Array | int) -> Array:
     """Numbers below `counts`, by SplitMix64."""
     mixed = _mixed(_mixed(streams) + np.asarray(purposes, np.uint64))
     return np.asarray((mixed >> np.uint64(1)).astype(np.int64) % counts)

@@ -73,6 +73,11 @@ def test_a_list_is_dealt_round_the_games():
     assert [state.player for state in envs.game_states] == [3, 1, 2, 3, 3, 3]
 
 
+def test_an_opponent_that_gets_no_game_is_warned_of():
+    with pytest.warns(UserWarning, match=r"no game for \['random'\]"):
+        make(1, opponent=["idle", "random"])
+
+
 def test_a_single_environment_takes_an_opponent():
     env = gym.make("GridGame-v0", game="skirmish", opponent="random", seat="random")
     check_env(env.unwrapped, skip_render_check=True)

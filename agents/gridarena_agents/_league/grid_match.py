@@ -26,14 +26,14 @@ def play_grid_match(players: Sequence[Any], level: str, terms: Terms, seed: int)
             raise InputError(f"{name_of(player)} is a µRTS bot, and cannot play a grid game.")
     trained = [getattr(one, "env_kwargs", {}) for one in players]
     layout = griddly_lite.load_game(terms.game).layout(level)
-    options = {"game": terms.game, "level": level, "max_steps": terms.max_steps, "opponent": SELF}
+    options: dict[str, Any] = {"game": terms.game, "level": level, "max_steps": terms.max_steps}
     sizes = [trained_size(own) for own in trained if "game" in own]
     options["max_level_size"] = size_for([layout], *sizes)
     with ExitStack() as stack:
         copies = []
         for own in trained:
             sight = {name: own[name] for name in _SIGHT if name in own}
-            envs = gym.make_vec(GridConfig.env_id, 2, copy=False, **options, **sight)
+            envs = gym.make_vec(GridConfig.env_id, 2, opponent=SELF, copy=False, **options, **sight)
             copies.append(stack.enter_context(closing(envs)))
         return _play(list(players), copies, seed)
 

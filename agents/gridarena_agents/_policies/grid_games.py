@@ -113,7 +113,7 @@ class GridGames:
         rounds = self.games if count <= _FEW_LEVELS else -(-self.games // count)
         for place, (layout, named) in enumerate(levels.levels.items()):
             # A level's result does not depend on the sizes of the others.
-            size = tuple(self.options.get("max_level_size") or size_for([layout], *sizes))
+            size = self.options.get("max_level_size") or size_for([layout], *sizes)
             is_numbered = count <= _FEW_LEVELS and isinstance(named.level, int)
             label = "held-out-" * levels.held_out + (
                 f"level{named.level}" if is_numbered else "level"

@@ -80,7 +80,7 @@ def require_readable(network: Network, trained: Mapping[str, Any], size: tuple[i
 
 
 def _distinct(game: str, setting: str, entries: Any) -> dict[Layout, NamedLevel]:
-    layout, levels = griddly_lite.load_game(game).layout, {}
+    layout, levels = griddly_lite.load_game(game).layout, dict[Layout, NamedLevel]()
     for one in named_levels(game, setting, entries):
         levels.setdefault(layout(one.level), one)
     if not levels:

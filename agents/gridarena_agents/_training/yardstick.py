@@ -24,7 +24,8 @@ class Yardstick:
         self._envs = None
         self._updates_left = 0
         if isinstance(config, GridConfig) and config.meets_only_itself:
-            options = config.env_kwargs() | {"opponent": RANDOM, "seat": config.seat}
+            options = config.env_kwargs()
+            options.update(opponent=RANDOM, seat=config.seat)
             self._envs = gym.make_vec(config.env_id, _GAMES, threads=1, copy=False, **options)
 
     def metrics(self, updates: int) -> dict[str, float]:
