@@ -100,10 +100,9 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
     def _observe(self) -> tuple[Array, dict[str, Any]]:
         if self.render_mode == "human":
             self._update_window()
-        info = {}
-        for key, values in self._batch.infos.items():
-            # A scalar needs no copy, which would be slow. Gymnasium's vector environments would
-            # gather NumPy's bools in an array of objects.
-            value = values[0].copy() if values.ndim > 1 else values[0]
-            info[key] = bool(value) if type(value) is np.bool_ else value
+        # A scalar needs no copy, which would be slow.
+        infos = self._batch.infos
+        info = {key: one[0].copy() if one.ndim > 1 else one[0] for key, one in infos.items()}
+        # Gymnasium's vector environments would gather NumPy's bools in an array of objects.
+        info["episode_start"] = bool(info["episode_start"])
         return self._batch.observations[0].copy(), info
