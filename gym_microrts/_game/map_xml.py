@@ -12,8 +12,11 @@ def map_from_xml(root: Element, name: str) -> Map:
     width, height = root.integer("width", 1, MAX_SIDE), root.integer("height", 1, MAX_SIDE)
     terrain = _terrain(root.child("terrain"), width, height)
     walls = frozenset((at.start() % width, at.start() // width) for at in re.finditer("1", terrain))
-    units = tuple(_unit(element) for element in root.child("units").children)
-    return Map(width, height, read_stocks(root), walls, units, name)
+    return Map(width, height, read_stocks(root), walls, read_units(root), name)
+
+
+def read_units(root: Element) -> tuple[MapUnit, ...]:
+    return tuple(_unit(element) for element in root.child("units").children)
 
 
 def read_stocks(root: Element) -> tuple[int, int]:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from gridarena._base.errors import InputError, unknown_name
 from gridarena._base.files import ARCHIVE_ERRORS, decode, read_bytes, read_text
 from gym_microrts._game.caption import Caption
-from gym_microrts._game.map import Map, check_types
-from gym_microrts._game.map_xml import map_from_xml
+from gym_microrts._game.map import Map, MapUnit, check_types
+from gym_microrts._game.map_xml import map_from_xml, read_stocks, read_units
 from gym_microrts._game.position import ATTACK, PRODUCE, Order, Position
 from gym_microrts._game.rules import MAX_TICKS, Rules
 from gym_microrts._game.unit_tables import table_from_xml
@@ -69,12 +69,12 @@ def play_trace(root: Element) -> Trace:
     saved, issued = match.save(), []
     for entry in entries.children:
         match.tick(entry.integer("time", match.time, MAX_TICKS) - match.time)
-        snapshot = _snapshot(entry)
-        units = [(u.type, u.owner, u.x, u.y, u.hp, u.load) for u in snapshot.units]
-        expect_position(
-            f"{entry.place}: tick {match.time}", match.position(), snapshot.stock, units
-        )
-        for orders in _orders_by_player(entry.child("actions"), snapshot, table):
+        # It is only compared with the game, so it need not be checked as a map, which is slow.
+        snapshot = entry.child("rts.PhysicalGameState")
+        units, place = read_units(snapshot), f"{entry.place}: tick {match.time}"
+        rows = [(u.type, u.owner, u.x, u.y, u.hp, u.load) for u in units]
+        expect_position(place, match.position(), read_stocks(snapshot), rows)
+        for orders in _orders_by_player(entry.child("actions"), units, table):
             match.issue(orders)
             if orders:
                 issued.append([match.time, *(number for order in orders for number in order)])
@@ -86,8 +86,10 @@ def _snapshot(entry: Element) -> Map:
     return map_from_xml(element, element.place)
 
 
-def _orders_by_player(actions: Element, snapshot: Map, table: UnitTable) -> list[list[Order]]:
-    owned = {unit.id: unit for unit in snapshot.units if unit.owner >= 0}
+def _orders_by_player(
+    actions: Element, units: tuple[MapUnit, ...], table: UnitTable
+) -> list[list[Order]]:
+    owned = {unit.id: unit for unit in units if unit.owner >= 0}
     orders: list[list[Order]] = [[], []]
     for element in actions.children:
         unit = owned.get(element.integer("unitID"))
