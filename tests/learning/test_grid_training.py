@@ -9,7 +9,7 @@ QUICK = ["--threads=1", "--steps=512", "--num-envs=7", "--rollout-steps=8", "--e
 
 
 def test_ppo_learns_to_push_crates(tmp_path, cli):
-    flags = "--seed 1 --threads 1 --steps 150000 --num-envs 64 --max-steps 30 --eval-games 0"
+    flags = "--exploration none --seed 1 --threads 1 --steps 150000 --num-envs 64 --max-steps 30"
     assert cli("train", "crates", "--out", tmp_path, *flags.split())[0] == 0
     (score,) = json.loads(cli("eval", tmp_path, "--json", "--games", 50)[1])
     assert score["win_rate"] > 0.9

@@ -58,7 +58,9 @@ def load_recipe(name: str) -> TrainConfig:
 
 
 def grid_recipe(game: str) -> Settings:
-    return _GRID_DEFAULTS | {"game": game, "steps": 3_000_000, "minutes": 1.7}
+    learner = {"rollout_steps": 16, "minibatch_steps": 512, "learning_rate": 2e-3}
+    learner |= {"discount": 0.97, "gae_lambda": 0.85}
+    return _GRID_DEFAULTS | learner | {"game": game, "steps": 3_000_000, "minutes": 1.7}
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._learning.acting import Agent
 from gridarena_agents._learning.episodes import Episode, episode_metrics
 from gridarena_agents._learning.masking import new_transform
+from gridarena_agents._learning.ppo import Learner
 from gridarena_agents._learning.rollout import Collector, Rollout
 from gridarena_agents._networks.base import Network
 from gridarena_agents._parallel import distributed
@@ -45,7 +46,9 @@ class Curriculum:
         self._recent: dict[str, deque[Episode]] = defaultdict(
             lambda: deque(maxlen=config.recent_episodes)
         )
-        self.exploration = Exploration(config) if config.explores_by != "none" else None
+        self.exploration = None
+        if config.explores_by != "none":
+            self.exploration = Exploration(config, Agent(network, self._transform, generator))
         self.level_replay = LevelReplay(config, self._seed) if config.replays_levels else None
         self._stage = config.stage(steps)
         self._begin(self._stage)
@@ -87,6 +90,10 @@ class Curriculum:
         if self.level_replay:
             self.level_replay.score(rollout)
         return rollout, collector.ticks - before
+
+    def rehearse(self, learner: Learner) -> dict[str, float]:
+        """After an update, whatever else there is to learn from."""
+        return self.exploration.rehearse(learner) if self.exploration else {}
 
     def metrics(self) -> dict[str, float]:
         invalid = {"invalid_probability": self._collector.invalid_probability}

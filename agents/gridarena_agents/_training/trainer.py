@@ -15,6 +15,7 @@ import gym_microrts
 from gridarena._base.errors import Error, InputError
 from gridarena._base.machine import reuse_freed_memory
 from gridarena_agents._config.parts import (
+    AUTO,
     MASKS,
     NETWORK,
     WRAPPER,
@@ -60,9 +61,14 @@ class Trainer:
         reuse_freed_memory()
         methods = method_parts(config)
         self._method_part = methods[0]
+        # What "auto" chooses can change with the levels, and a resumed run keeps its network.
+        is_kept = resumed is not None and config.network == AUTO
+        fitted = (
+            replace(config, network=resumed.network.spec.name) if resumed and is_kept else config
+        )
         # Made even if a warm-up comes before them, so that their settings are checked at once.
         with closing(Games(config, roster)) as games, torch.random.fork_rng(devices=[]):
-            spec, largest = fit_spec(games.envs, config), games.envs.single_observation_space.high
+            spec, largest = fit_spec(games.envs, fitted), games.envs.single_observation_space.high
             others = [
                 (NETWORK, spec.name),
                 (MASKS, config.masks),
@@ -123,6 +129,7 @@ class Trainer:
             losses = {
                 name: float(one) for name, one in self.method.learn(rollout, schedule).items()
             }
+        losses |= self.games.rehearse(self.method.main)
         weights = torch.stack([one.detach().sum() for one in self.network.parameters()]).sum()
         if not all(map(math.isfinite, [weights.item(), *losses.values()])):
             raise Error(
