@@ -142,7 +142,13 @@ def test_a_reset_can_replace_a_generated_level():
 
 
 @pytest.mark.parametrize(
-    ("level", "message"), [(4, "max_level_size"), (9, "from 0 to 4"), ([0], "number or a level")]
+    ("level", "message"),
+    [
+        (4, "max_level_size"),
+        (9, "from 0 to 4"),
+        ([0], "one for each of 2 games"),
+        (0.5, "number or a level"),
+    ],
 )
 def test_a_reset_refuses_a_bad_level_before_anything_changes(level, message):
     batch = started(2, steps=3, game="crates")
