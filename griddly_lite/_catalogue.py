@@ -60,9 +60,8 @@ class GridGame:
         for known in types:
             for side in (side for one in behaviours for side in (one.src, one.dst)):
                 for command in flattened(side.commands) if known in side.types else ():
-                    is_change = isinstance(command, Simple) and command.name == "change_to"
-                    if is_change and (name := str(command.arguments[0])) not in types:
-                        types.append(name)
+                    if isinstance(command, Simple) and command.name == "change_to":
+                        types += {str(command.arguments[0])} - set(types)
         return tuple(types)
 
     @property

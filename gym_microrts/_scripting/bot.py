@@ -2,7 +2,9 @@
 
 import copy
 import random
+import traceback
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -18,6 +20,8 @@ from gym_microrts._scripting.jobs import Attack, Build, Harvest, Move, Train
 from gym_microrts.actions import KINDS, encode_grid, encode_units
 
 _GENERATORS = random.Random, np.random.Generator, np.random.RandomState
+
+_PACKAGE = str(Path(__file__).parents[1])
 
 
 class ScriptedBot:
@@ -160,7 +164,15 @@ class ScriptedBot:
             player = self.__new_player(state)
             player.start(state)
             players[slot] = player
-        player.act(state)
+        try:
+            player.act(state)
+        except InputError as error:
+            # A command prints no traceback, so the message must lead to the author's line.
+            frames = traceback.extract_tb(error.__traceback__)
+            *_, last = (
+                one for one in frames if one is frames[0] or not one.filename.startswith(_PACKAGE)
+            )
+            raise InputError(f"{error} ({last.filename}:{last.lineno})") from None
         return player.__running().orders(set(asked.tolist()))
 
     def __new_player(self, state: GameState) -> "ScriptedBot":

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -202,7 +203,9 @@ def _may_skip(player: object) -> bool:
 
 
 def _failure(player: object, seat: int, tick: int, error: BaseException) -> Failure:
-    frames = traceback.extract_tb(error.__traceback__)[-1:]
+    # The player's own line, and not ours that refused its order.
+    ours, stack = str(Path(__file__).parents[1]), traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in stack if not frame.filename.startswith(ours)][-1:]
     place = "".join(f" at {frame.filename}:{frame.lineno}" for frame in frames)
     problem = f"failed on tick {tick}: {type(error).__name__}: {error}{place}"
     return Failure(seat, tick, f"The bot {name_of(player)} {problem}")

@@ -52,6 +52,19 @@ def test_a_study_and_a_league_carry_a_notebooks_classes_to_their_workers():
     assert (result["table"][1]["losses"], result["notes"]) == (2, [])
 
 
+def test_a_study_refuses_to_pool_the_results_of_an_edited_part(cli, new_process):
+    part = (Path(__file__).parents[2] / "examples" / "own_reward.py").read_text()
+    Path("s.toml").write_text(FILE + 'wrappers = ["hurry"]')
+    flags = "study", "s.toml", "--import", "parts.py", "--workers", 1, "--seeds"
+    Path("parts.py").write_text(part)
+    assert cli(*flags, 1)[0] == 0
+    new_process()
+    Path("parts.py").write_text(part.replace("rewards - self.cost", "rewards + 2 * self.cost"))
+    assert "the wrapper 'hurry' has changed" in cli(*flags, 2)[2]
+    Path("studies/s/results.jsonl").unlink()
+    assert "the wrapper 'hurry' has changed" in cli(*flags, 1)[2]
+
+
 def test_a_table_never_mixes_budgets(cli):
     flags = "study", "masking", "--seeds", 1, "--workers", 1, "--only"
     assert cli(*flags, "4×4: naive", "--steps", 256)[0] == 0

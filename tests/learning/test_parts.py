@@ -173,6 +173,8 @@ def test_a_mask_transform_decides_what_is_drawn_and_follows_the_run():
     assert (set(points), run.metrics[-1]["entropy"]) == ({0.0, 0.5}, 0)
     # An untrained network is uniform, and few of the 35 choices are legal.
     assert 0.6 < run.metrics[0]["invalid_probability"] < 0.95
+    early = agents.train(masks=OnlyWait, on_update=lambda row: True, **TINY)
+    assert agents.load(early).agent.transform.progress == 0.5
     waiting, free = agents.load(run), agents.load(run, masks="full", seed=0)
     seen = gym.make_vec(free.env_id, 8, **free.env_kwargs).reset(seed=0)
     assert (waiting(*seen).any(), free(*seen).any()) == (False, True)
@@ -192,6 +194,19 @@ class WrongSize(Linear):
 class Unreduced(agents.Method):
     def loss(self, network, batch, entropy_weight):
         return network(batch.inputs)[1], {}
+
+
+class Listed(agents.Method):
+    def __init__(self, setup):
+        super().__init__(setup)
+        self.heads = [nn.Linear(1, 1)]
+
+    def loss(self, network, batch, entropy_weight):
+        return self.heads[0].weight.sum(), {}
+
+
+def not_a_number(envs):
+    return gym.wrappers.vector.TransformReward(envs, lambda rewards: rewards * np.nan)
 
 
 class Floats(agents.MaskTransform):
@@ -219,6 +234,8 @@ class Column(gym.vector.VectorRewardWrapper):
         ({"network": nn.Linear}, "is no part"),
         ({"network": L2}, "is no network"),
         ({"method": Unreduced}, "method 'Unreduced' returned loss with the shape"),
+        ({"method": Listed}, r"'Listed' uses a parameter of shape \[1, 1\] that nothing trains"),
+        ({"wrappers": [not_a_number]}, "'not_a_number' returned a reward that is NaN"),
         ({"masks": Floats}, "for_acting of the mask transform 'Floats' returned torch.float32"),
         ({"masks": Stricter}, "'Stricter' lets the agent draw actions"),
         ({"wrappers": [Column]}, "wrapper 'Column' returned rewards"),

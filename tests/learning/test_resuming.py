@@ -67,6 +67,13 @@ def test_a_checkpoint_from_another_run_brings_no_history_of_the_folder_it_lies_i
     assert ([row["steps"] for row in fork.metrics], fork.history[0]["seed"]) == ([96], 1)
 
 
+def test_a_spent_budget_changes_no_setting(cli):
+    agents.train(out="a", **TINY)
+    assert "nothing to train" in cli("train", "--resume", "a", "--steps", 32)[2]
+    assert "nothing to train" in cli("train", "--resume", "a", "--clip", 0.1, "--out", "b")[2]
+    assert cli("train", "--resume", "a")[0] == 0
+
+
 def test_a_mistyped_path_resumes_nothing(cli):
     Path("mine.toml").write_text("steps = 9")
     agents.train("mine.toml", **TINY)

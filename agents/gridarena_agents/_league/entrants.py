@@ -1,15 +1,13 @@
 """Who plays in a league, and the copies of their files that the league keeps."""
 
 import hashlib
-import inspect
 import os
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import gym_microrts
 from gridarena._base.errors import InputError
 from gridarena._base.files import read_bytes, user_path, write_atomically
+from gridarena_agents._config.imports import digest_of_code
 from gridarena_agents._config.players import (
     CHAMPION,
     CHAMPION_FILE,
@@ -41,7 +39,7 @@ class Entrant:
         if hasattr(player.code, "env_id"):
             raise InputError(f"A league stores its agents' files. Give the path of {text}.")
         if player.file is None:
-            return cls(text, text, code=_digest_of_code(player.code) if player.code else "")
+            return cls(text, text, code=digest_of_code(player.code) if player.code else "")
         digest = _digest(player.file)
         if text == CHAMPION:
             return cls(text, text, digest=digest)
@@ -99,13 +97,3 @@ class Entrant:
 
 def _digest(file: Path) -> str:
     return hashlib.sha256(read_bytes(file, _MAX_FILE_BYTES)).hexdigest()
-
-
-def _digest_of_code(player: object) -> str:
-    """Function by function, for in a notebook a class has no source."""
-    kind = player if isinstance(player, type) else type(player)
-    sources = [repr(player) if isinstance(player, gym_microrts.Bot) else ""]
-    for function in filter(inspect.isfunction, [player, *vars(kind).values()]):
-        with suppress(OSError):
-            sources.append(inspect.getsource(function))
-    return hashlib.sha256(ascii(sources).encode()).hexdigest()

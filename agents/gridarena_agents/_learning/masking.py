@@ -29,7 +29,7 @@ class MaskTransform:
     orders_every_cell = False
     """Whether a network over the grid must order every cell, not knowing which hold its units."""
     progress = 1.0
-    """From 0 to 1 over the training, for schedules. It is 1 in a trained agent."""
+    """From 0 to 1 over the training, for schedules. A loaded agent has that of its checkpoint."""
 
     def __init__(self, spec: NetworkSpec) -> None:
         self.spec = spec

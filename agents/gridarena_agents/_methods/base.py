@@ -47,6 +47,7 @@ class Method:
         self.config = setup.config
         self.generator = setup.generator
         self._part = setup.part
+        self._has_checked_parameters = False
         self.main = self.new_learner(setup.new_network())
         """The agent that the run makes, with its optimiser."""
         self.helpers: dict[str, tuple[nn.Module, Optimizer | None]] = {}
@@ -101,8 +102,29 @@ class Method:
                     f"The {self._part} returned {name} with the shape {list(value.shape)}. It must "
                     "be a scalar: take the mean."
                 )
+        if self._part.file and not self._has_checked_parameters:
+            self._require_owners(loss)
+            self._has_checked_parameters = True
         device = network.scale.device
         return loss, {k: v.detach().reshape(()).to(device).float() for k, v in statistics.items()}
+
+    def _require_owners(self, loss: Tensor) -> None:
+        """A parameter in a list, or one that is made late, would be neither trained nor saved."""
+        modules = [self.network, *(module for module, _ in self.helpers.values())]
+        owned = {id(one) for module in modules for one in module.parameters()}
+        nodes: list[Any] = [getattr(loss, "grad_fn", None)]
+        seen = {None}
+        for node in nodes:
+            if node not in seen:
+                seen.add(node)
+                nodes += [following for following, _ in node.next_functions]
+                leaf = getattr(node, "variable", None)
+                if isinstance(leaf, nn.Parameter) and id(leaf) not in owned:
+                    raise InputError(
+                        f"The loss of the {self._part} uses a parameter of shape "
+                        f"{list(leaf.shape)} that nothing trains or saves. Make its module in "
+                        "__init__, and keep it as an attribute, in an nn.ModuleList or in helpers."
+                    )
 
 
 def method_parts(config: TrainConfig) -> list[Part]:

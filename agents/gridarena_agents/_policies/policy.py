@@ -44,6 +44,10 @@ class TrainedPolicy:
         self._name = name
         masks = masks or checkpoint.config.get("masks", "full")
         transform = new_transform(str(masks), self.network.spec, self.settings.get("options", {}))
+        steps, minutes = self.settings.get("steps"), self.settings.get("minutes")
+        if isinstance(budget := steps or minutes, int | float) and budget > 0:
+            spent = checkpoint.progress.steps if steps else checkpoint.progress.seconds / 60
+            transform.progress = min(1.0, spent / budget)
         generator = torch.Generator(device).manual_seed(seed)
         self.agent = Agent(self.network, transform, generator, deterministic)
 

@@ -2,13 +2,14 @@
 
 import json
 import os
+import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
-from gridarena._base.errors import InputError, brief, one_of, unknown_name
+from gridarena._base.errors import InputError, one_of, unknown_name
 from gridarena._base.files import user_path, write_atomically
 from gridarena_agents._config.settings import config_from
 from gridarena_agents._policies.scores import final_win_rate
@@ -28,6 +29,7 @@ _INCIDENTAL = (
     "video_seconds",
     "eval_games",
 )
+_TIMINGS = ("seconds", "cpu_seconds", "steps_per_second", "share_playing")
 _POINTS = 200
 _LONGEST_LABEL = 60
 
@@ -104,9 +106,8 @@ def _groups(runs: Sequence[Run]) -> dict[str, list[tuple[Run, list[dict[str, flo
         own = {name: value for name, value in config.items() if name not in _INCIDENTAL}
         key = json.dumps(own | _history(run), sort_keys=True)
         # A copy of a run, or one with the same seed, is no further evidence.
-        if (
-            identity := (key, config["seed"], rows[-1]["steps"], rows[-1].get("value_loss"))
-        ) not in seen:
+        last = {name: value for name, value in rows[-1].items() if name not in _TIMINGS}
+        if (identity := (key, json.dumps(last))) not in seen:
             seen.add(identity)
             groups[key].append((run, rows))
     return groups
@@ -134,7 +135,9 @@ def _label(differences: Mapping[str, Any], runs: Sequence[Run]) -> str:
 def _shown(value: object) -> str:
     if isinstance(value, list):
         return "+".join(map(_shown, value)) or "none"
-    return brief(value) if "\n" in str(value) else str(value)
+    text = str(value)
+    # A file's contents are too long to show, and two of them often begin alike.
+    return f"file-{zlib.crc32(ascii(text).encode()):08x}" if "\n" in text else text
 
 
 def _summary(values: Sequence[float]) -> dict[str, float] | None:

@@ -39,6 +39,8 @@ class Condition:
     evaluation: Evaluation | None = None
     evaluated: bool = False
     """Whether each run ends with the evaluation that `train` would give it."""
+    code: Mapping[str, str] = field(default_factory=dict)
+    """A digest of each of the user's parts and players, by its description."""
 
     @property
     def methods(self) -> list[str]:

@@ -62,6 +62,15 @@ class Job:
 
     def require_same_as(self, result: Result, place: Path) -> None:
         self._require_same(result.config, result.trial, place)
+        self._require_same_code(result.versions, place)
+
+    def _require_same_code(self, then: Mapping[str, Any], place: Path) -> None:
+        for what, digest in self.condition.code.items():
+            if then.get(what, digest) != digest:
+                raise InputError(
+                    f"{place}: the {what} has changed since {self.name} was run. Results are never "
+                    "mixed: undo the change, or choose another --out."
+                )
 
     def _require_same(self, config: Mapping[str, Any], trial: object, place: Path) -> None:
         theirs = asdict(config_from(config, place)) | {"device": self.device, "trial": trial}
@@ -78,8 +87,10 @@ class Job:
         origin = Origin.at(folder) if (folder / CHECKPOINT).exists() else None
         if origin is not None:
             self._require_same(origin.checkpoint.config, self._trial, folder)
+            self._require_same_code((origin.history()[0] or {}).get("recipe") or {}, folder)
         try:
-            trainer = run_training(self.config, folder, origin, Hooks(stopped, self._trial_if_due))
+            hooks = Hooks(stopped, self._trial_if_due)
+            trainer = run_training(self.config, folder, origin, hooks, self.condition.code or None)
             if trainer.finished and self.condition.evaluated:
                 evaluate_run(trainer, folder)
         except Error as error:
@@ -134,5 +145,5 @@ class Job:
         curves = thinned(rows, [plot.metric for plot in self.study.plots])
         identity = self.condition.task, method, self.seed
         scores = self.study.scores(rows)
-        made_with = asdict(self.config), versions(), self._trial
+        made_with = asdict(self.config), versions() | dict(self.condition.code), self._trial
         return Result(*identity, scores, curves, cpu_seconds, *made_with)

@@ -1,6 +1,8 @@
 """A study of one's own: a recipe, and the settings that vary."""
 
+import hashlib
 import itertools
+import os
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -8,6 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from gridarena._base.errors import InputError, brief, whole_number
+from gridarena_agents._config.imports import digest_of_code
+from gridarena_agents._config.parts import AUTO, MASKS, METHOD, NETWORK, WRAPPER, find_part
+from gridarena_agents._config.players import find_player
 from gridarena_agents._config.recipes import read_toml, starting_point
 from gridarena_agents._config.settings import (
     Settings,
@@ -17,6 +22,7 @@ from gridarena_agents._config.settings import (
     relative_to,
     self_contained,
 )
+from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._studies.design import FINAL, Condition, Plot, Row, Scores, Study, Table
 
 _USUAL_METRICS = {"win_rate": "Win rate", "episode_reward": "Return"}
@@ -62,7 +68,7 @@ def _study(name: str, design: dict[str, Any], resolved: Any, changes: Settings) 
         # A cap in minutes would cut the runs of a busy machine short, each at another point.
         base |= {"minutes": None} if base.get("steps") else {}
         config = self_contained(config_from(overridden(base, given)).checked())
-        conditions.append(Condition(task, label, config, evaluated=True))
+        conditions.append(Condition(task, label, config, evaluated=True, code=_code_of(config)))
     named = _USUAL_METRICS | {metric: metric for metric in metrics if metric not in _USUAL_METRICS}
     return Study(
         name,
@@ -84,6 +90,19 @@ def _study(name: str, design: dict[str, Any], resolved: Any, changes: Settings) 
         ],
         plots=[Plot(re.sub(r"\W+", "-", metric), metric, label) for metric, label in named.items()],
     )
+
+
+def _code_of(config: TrainConfig) -> dict[str, str]:
+    named = [(NETWORK, config.network), (METHOD, config.method), (MASKS, config.masks)]
+    named += [(WRAPPER, name) for name in config.wrappers]
+    parts = [find_part(kind, name) for kind, name in named if name != AUTO]
+    code = {str(part): digest_of_code(part.make) for part in parts if part.file}
+    for player in map(find_player, config.players):
+        if player.kind == "python":
+            code[f"player {player.name!r}"] = digest_of_code(player.code)
+        elif player.file and os.path.isfile(player.file):  # noqa: PTH113 (never raises)
+            code[f"player {player.name!r}"] = hashlib.sha256(player.file.read_bytes()).hexdigest()
+    return code
 
 
 def _variants(conditions: object, grid: object, resolved: Any) -> dict[str, Settings]:

@@ -150,6 +150,8 @@ class _Checked(VectorWrapper):
         with blamed_on(self._part):
             observations, rewards, terminated, truncated, info = self.env.step(actions)
         self._check(observations, info, rewards=rewards, terminated=terminated, truncated=truncated)
+        if not np.isfinite(rewards).all():
+            raise InputError(f"The {self._part} returned a reward that is NaN or infinite.")
         return observations, rewards, terminated, truncated, info
 
     def _check(self, observations: object, info: object, **by_slot: object) -> None:

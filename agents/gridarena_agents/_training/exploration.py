@@ -78,7 +78,7 @@ class Exploration:
                 learner.network.distribution_and_values(inputs)[0].log_prob(actions)
                 for inputs, actions in self._lines
             ]
-            loss = -torch.cat(log_probs).mean()
+            loss = torch.cat(log_probs).mean().neg()
             ppo.descend(learner.optimizer, loss, self._config)
         return {"line_loss": loss.item()}
 

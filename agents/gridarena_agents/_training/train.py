@@ -1,6 +1,7 @@
 """`train`, which the command of that name calls."""
 
 import contextlib
+import math
 import os
 import threading
 from collections.abc import Callable
@@ -31,6 +32,8 @@ from gridarena_agents._training.resuming import Origin, as_stored, find_origin, 
 from gridarena_agents._training.run_folder import Run, write_evaluation
 from gridarena_agents._training.trainer import Trainer
 
+_AFTER_TRAINING = ("eval_games", "eval_without_masks", "eval_level", "threads", "device")
+
 
 def train(
     recipe: str | os.PathLike[str] | None = None,
@@ -59,6 +62,8 @@ def train(
         raise InputError(
             f"on_update must be a function of a row of metrics, not {brief(on_update)}."
         )
+    if isinstance(resume, str | os.PathLike):
+        raise InputError(f"Give the run first, as in train({os.fspath(resume)!r}, resume=True).")
     given, folder, origin = from_caller(settings), _checked_out(out, resume), None
     if flag("resume", resume):
         origin, folder = find_origin(recipe, folder, given)
@@ -125,4 +130,13 @@ def _going_on(origin: Origin, given: Settings) -> TrainConfig:
         name for key in PLAYER_SETTINGS if given.get(key) for name in np.atleast_1d(given[key])
     ]
     Roster.beside(origin.file).require_unchanged(name for name in config.players if name in named)
+    by_time = progress.seconds >= 60 * (config.minutes or math.inf)
+    is_spent = by_time or progress.steps >= (config.steps or math.inf)
+    changed = [key for key in given if getattr(config, key) != getattr(before, key)]
+    if is_spent and any(key not in _AFTER_TRAINING for key in changed):
+        raise InputError(
+            f"{origin.file} has had {progress.steps:,} steps in {progress.seconds / 60:.1f} "
+            "minutes, so this budget leaves nothing to train. steps and minutes count the whole "
+            "run: raise one."
+        )
     return config.going_on_from(before, progress.steps, progress.seconds)

@@ -74,7 +74,9 @@ class Trainer:
                 (MASKS, config.masks),
                 *((WRAPPER, one) for one in config.wrappers),
             ]
-            check_options(config.options, methods + [find_part(*one) for one in others])
+            chosen = methods + [find_part(*one) for one in others]
+            check_options(config.options, chosen)
+            self._users_parts = [one for one in chosen if one.file and one.kind != WRAPPER]
             parts = tuple(getattr(games.envs.unwrapped, "reward_parts", ()))
             torch.default_generator.manual_seed(network_seed)
             setup = MethodSetup(
@@ -134,7 +136,13 @@ class Trainer:
         if not all(map(math.isfinite, [weights.item(), *losses.values()])):
             raise Error(
                 f"Training diverged in update {self.progress.updates + 1}; the last checkpoint is "
-                "untouched. Lower the learning rate or the reward weights."
+                "untouched. Lower the learning rate or the reward weights"
+                + "".join(f", or look for a NaN in the {part}" for part in self._users_parts)
+                + "."
+            )
+        if taken := losses.keys() & asdict(self.progress).keys():
+            raise InputError(
+                f"The {self._method_part} logs {min(taken)!r}, which is taken. Rename it."
             )
         measured = self._yardstick.metrics(self.progress.updates)
         seconds = distributed.largest(time.perf_counter() - start)
@@ -152,12 +160,7 @@ class Trainer:
             "steps_per_second": steps / seconds,
             "share_playing": (played - start) / seconds,
         }
-        ours = {**asdict(self.progress), **speeds}
-        if taken := ours.keys() & losses.keys():
-            raise InputError(
-                f"The {self._method_part} logs {min(taken)!r}, which is taken. Rename it."
-            )
-        return ours | losses | self.games.metrics() | measured
+        return asdict(self.progress) | speeds | losses | self.games.metrics() | measured
 
     def checkpoint(self) -> Checkpoint:
         helpers: dict[str, Tensor] = {}
