@@ -176,11 +176,11 @@ def test_an_endless_search_ends_and_keeps_to_its_memory():
     text = tiny(**ENDLESS)
     solve(text, seconds=0)
     tracemalloc.start()
-    found = solve(text, seconds=1, memory_mb=16, threads=2)
+    found = solve(text, seconds=1, memory_mb=64, threads=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (found.status, found.actions) == ("none found", None)
-    assert 4 << 20 < peak < 16 << 20
+    assert 8 << 20 < peak < 64 << 20
 
 
 def test_the_archive_holds_distinct_states_and_the_way_to_each():

@@ -59,7 +59,9 @@ class Exploration:
         self.starts: list[bytes] = []
         self._lines: list[tuple[Inputs, Tensor]] = []
         levels = list(dict.fromkeys(self._options["level"]))
-        can_search = set(config.opponents) <= {SELF} and len(levels) <= _MOST_LEVELS_SEARCHED
+        # A line needs every seat, and would contradict a teacher.
+        is_alone = set(config.opponents) <= {SELF} and config.teacher is None
+        can_search = is_alone and len(levels) <= _MOST_LEVELS_SEARCHED
         for level in levels if config.explores_by == "search" and can_search else ():
             self._search(level, len(levels), agent)
         self.fair_slots = config.slots
@@ -177,4 +179,4 @@ class _Exploring(VectorWrapper):
         hashes = np.einsum("ij,j", self._bytes.view(np.uint32), self._factors)
         cells, counts = hashes >> (32 - _COUNT_BITS), self._exploration.counts
         np.add.at(counts, cells, 1)
-        return counts[cells]
+        return np.asarray(counts[cells])
