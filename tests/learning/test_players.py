@@ -90,6 +90,11 @@ def test_a_bot_is_evaluated_in_both_seats_and_a_python_policy_in_a_grid_game():
     assert (score["timeouts"], score["distinct"], score["mean_steps"]) == (5, 1, 4)
 
 
+def test_levels_that_are_won_from_their_start_are_pointed_out(capsys):
+    agents.print_scores(agents.evaluate("idle", game="crates", level="A . o\n. . .", games=3))
+    assert "3 games of a row were won on their first step" in capsys.readouterr().out
+
+
 def test_a_run_can_teach_in_a_grid_game():
     teacher = agents.load(agents.train("archery", **TINY), deterministic=True)
     settings = TINY | {"steps": 3200, "cloning_share": 1, "cloning_rate": 0.02, "seed": 2}

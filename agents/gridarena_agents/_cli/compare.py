@@ -8,6 +8,7 @@ import tyro
 import gridarena_agents as agents
 from gridarena._base.report import print_json, print_table
 from gridarena_agents._cli.shared import Switch
+from gridarena_agents._studies.labels import shown_setting
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ def main(arguments: list[str]) -> int:
     print("Interquartile means over the runs, with 95% bootstrap intervals. Repeats count once.")
     for row in rows:
         if row["settings"] and "=" not in row["label"]:
-            shown = (f"{name}={str(one)[:40]!s}" for name, one in row["settings"].items())
-            print(f"{row['label']}: {', '.join(shown)}".replace("\n", " "))
+            shown = (f"{name}={shown_setting(one)[:60]}" for name, one in row["settings"].items())
+            print(f"{row['label']}: {', '.join(shown)}")
     print(f"The curves are in {chosen.out}")
     return 0
 

@@ -32,6 +32,8 @@ def read_recipe(recipe: str | os.PathLike[str]) -> Settings:
         return grid_recipe(name)
     if path.name == name and not path.suffix and not os.path.exists(path):  # noqa: PTH110 (never raises)
         raise unknown_name("recipe", name, recipe_names())
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        raise InputError(f"{name} is a folder, not a recipe. To go on with a run, add --resume.")
     settings = relative_to(path.parent, read_toml(path, "recipes"))
     settings = _GRID_DEFAULTS | settings if "game" in settings else settings
     config = config_from({"steps": 1} | settings, path)  # It may leave the budget to the flags.

@@ -43,6 +43,8 @@ def score_of(games: Sequence[Game]) -> Score:
         score[outcome] = sum(game.result == result for game in games)
         score[f"{name}_rate"] = score[outcome] / len(games)
         score[f"{name}_interval"] = wilson_interval(score[f"{name}_rate"], distinct)
+    if at_once := sum(game.result == 1 and game.totals.get("steps") == 1 for game in games):
+        score["won_at_once"] = at_once
     score["timeouts"] = sum(game.timed_out for game in games)
     means = {f"mean_{key}": fmean(game.totals[key] for game in games) for key in games[0].totals}
     if names := games[0].variables:
@@ -120,11 +122,18 @@ def print_scores(scores: Sequence[Score]) -> None:
         print()
         print_table(by_seat)
     counts = {score["games"] for score in scores}
-    start = f"{min(counts)} games each; time-outs" if len(counts) == 1 else "Time-outs"
+    start = f"{min(counts)} games a row; time-outs" if len(counts) == 1 else "Time-outs"
     print(
         f"{start} are among the draws. In brackets is the 95% Wilson interval, in which identical "
         "games count once."
     )
+    if at_once := max(score.get("won_at_once", 0) for score in scores):
+        print(
+            f"Up to {at_once} games of a row were won on their first step. Is a level won from "
+            "its start?"
+        )
+    if any(score.get("opponent") == "self" for score in scores):
+        print("Against self, the results are those of seat 0, and the means are over all seats.")
     if "rules" in scores[0]:
         print(f"Rules: {scores[0]['rules']}.")
     if invalid := fmean(score.get("mean_invalid_orders", 0.0) for score in scores):

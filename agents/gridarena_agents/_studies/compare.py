@@ -2,7 +2,6 @@
 
 import json
 import os
-import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -14,6 +13,7 @@ from gridarena._base.files import user_path, write_atomically
 from gridarena_agents._config.settings import config_from
 from gridarena_agents._policies.scores import final_win_rate
 from gridarena_agents._studies.design import FINAL, Plot
+from gridarena_agents._studies.labels import shown_setting
 from gridarena_agents._studies.plots import draw, is_our_plot
 from gridarena_agents._studies.results import Result, thinned
 from gridarena_agents._studies.statistics import estimate
@@ -126,18 +126,10 @@ def _history(run: Run) -> dict[str, Any]:
 
 
 def _label(differences: Mapping[str, Any], runs: Sequence[Run]) -> str:
-    label = ", ".join(f"{name}={_shown(value)}" for name, value in differences.items())
+    label = ", ".join(f"{name}={shown_setting(value)}" for name, value in differences.items())
     if label and len(label) <= _LONGEST_LABEL:
         return label
     return str(runs[0].folder) + f" and {len(runs) - 1} more" * (len(runs) > 1)
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, list):
-        return "+".join(map(_shown, value)) or "none"
-    text = str(value)
-    # A file's contents are too long to show, and two of them often begin alike.
-    return f"file-{zlib.crc32(ascii(text).encode()):08x}" if "\n" in text else text
 
 
 def _summary(values: Sequence[float]) -> dict[str, float] | None:
