@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import tyro
@@ -46,12 +47,14 @@ def one_file(steps, seed):
 
 def main(release: tyro.conf.Positional[str], rounds: int = 3, steps: int = 400_000):
     earlier = checkout(release)
+    runs = {
+        "earlier version": partial(trainer, earlier),
+        "our trainer": partial(trainer, ROOT),
+        "one-file PPO": one_file,
+    }
+    # The order turns round each time, since the machine's speed drifts.
     speeds = [
-        {
-            "earlier version": trainer(earlier, steps, seed),
-            "our trainer": trainer(ROOT, steps, seed),
-            "one-file PPO": one_file(steps, seed),
-        }
+        {name: runs[name](steps, seed) for name in list(runs)[:: (-1) ** seed]}
         for seed in range(1, rounds + 1)
     ]
     print(hardware())
@@ -64,7 +67,7 @@ def main(release: tyro.conf.Positional[str], rounds: int = 3, steps: int = 400_0
                     f"{one[name] / one['our trainer']:.2f}" for one in speeds
                 ),
             }
-            for name in speeds[0]
+            for name in runs
         ]
     )
 

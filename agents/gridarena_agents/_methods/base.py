@@ -90,6 +90,8 @@ class Method:
         self, network: Network, batch: Minibatch, entropy_weight: float
     ) -> tuple[Tensor, dict[str, Tensor]]:
         result = self.loss(network, batch, entropy_weight)
+        if type(self).loss is Method.loss:
+            return result
         if not (isinstance(result, tuple) and len(result) == 2 and isinstance(result[1], dict)):
             raise InputError(
                 f"loss of the {self._part} must return a loss and a dict of statistics."

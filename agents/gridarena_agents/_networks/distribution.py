@@ -33,6 +33,8 @@ class MaskedCategoricals:
         for probs, draw in zip(self._probs.split(self._sizes, dim=1), draws, strict=True):
             totals = probs.cumsum(1)
             chosen.append(torch.searchsorted(totals, draw * totals[:, -1:], right=True))
+        if len(chosen) == 1:
+            return chosen[0] % self._sizes[0]
         return torch.cat(chosen, dim=1) % chosen[0].new_tensor(self._sizes)
 
     @property
@@ -46,6 +48,8 @@ class MaskedCategoricals:
 
     def log_prob(self, actions: Tensor) -> Tensor:
         """[actors], summed over the components."""
+        if len(self._sizes) == 1:
+            return self._log_probs.gather(1, actions)[:, 0]
         sizes = actions.new_tensor(self._sizes)
         return self._log_probs.gather(1, actions + sizes.cumsum(0) - sizes).sum(1)
 

@@ -68,10 +68,10 @@ class Inputs:
         if length > 1 and not every_row:
             # Masks are nearly empty, so this is many times faster than `any` along the rows.
             flags = masks.view(bool) if masks.itemsize == 1 else masks
-            acting[np.flatnonzero(flags) // choices] = True
+            acting[flags.ravel().nonzero()[0] // choices] = True
         by_state = acting.reshape(count, length)
         by_state[:, 0] |= ~by_state.any(axis=1)
-        states, rows = by_state.nonzero()
+        states, rows = np.divmod(acting.nonzero()[0], length)
         if per_actor:
             features = observations.reshape(count, length, -1)[states, rows]
         else:
