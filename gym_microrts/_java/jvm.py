@@ -2,6 +2,7 @@
 
 import atexit
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -32,15 +33,28 @@ _forked = False
 _handler_restorers: list[Callable[[], object]] = []
 
 
+def _leave_java() -> None:
+    """A child of a fork during Java's collection would wait for ever when it frees a Java object.
+
+    JPype frees nothing on a detached thread. The parent's next call attaches it again.
+    """
+    if is_usable():
+        jpype.JClass("java.lang.Thread").detach()
+
+
 def _note_fork() -> None:
     global _forked
     if jpype.isJVMStarted():
         _forked = True
         jpype.config.onexit = False  # Shutting down would wait for threads that the child lacks.
+        # JPype's callback sets off collections in Java, which need those threads too.
+        gc.callbacks[:] = [
+            one for one in gc.callbacks if getattr(one, "__module__", "") != "_jpype"
+        ]
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_note_fork)
+    os.register_at_fork(before=_leave_java, after_in_child=_note_fork)
 
 
 def is_usable() -> bool:

@@ -61,10 +61,17 @@ def test_workers_may_fork_before_java_starts_and_be_spawned_afterwards():
 @posix
 def test_a_child_forked_after_java_started_fails_at_once_with_advice():
     output = run_python("""
-        import os, gymnasium as gym, gridarena, gym_microrts
+        import os, jpype, gymnasium as gym, gridarena, gym_microrts
         envs = gym.make_vec("MicroRTS-v0", 2)
         envs.reset()
         actions = envs.sample_actions()
+        # The worst moment to fork is during a collection, which never ends in the child.
+        java = jpype.java
+        gc = java.lang.invoke.MethodHandles.publicLookup().unreflect(
+            java.lang.System.class_.getMethod("gc"))
+        collect = java.lang.invoke.MethodHandleProxies.asInterfaceInstance(java.lang.Runnable, gc)
+        timer = java.util.concurrent.Executors.newScheduledThreadPool(1)
+        timer.scheduleWithFixedDelay(collect, 0, 50, java.util.concurrent.TimeUnit.MICROSECONDS)
         if os.fork() == 0:
             for call in (lambda: envs.step(actions), gym.make("MicroRTS-v0").reset):
                 try:
@@ -73,9 +80,10 @@ def test_a_child_forked_after_java_started_fails_at_once_with_advice():
                     print("spawn" in str(error), flush=True)
             envs.close()
             raise SystemExit
-        print(os.wait()[1])
+        timer.shutdown()
+        print(os.wait()[1], envs.step(actions)[-1]["elapsed_ticks"].sum())
     """)
-    assert output.split() == ["True", "True", "0"]
+    assert output.split() == ["True", "True", "0", "2"]
 
 
 @pytest.mark.parametrize(
