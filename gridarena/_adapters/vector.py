@@ -146,6 +146,13 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
             )
         return observations, batch.rewards, batch.terminated, truncated, info
 
+    def limit_threads(self, count: int | None) -> None:
+        """Use at most so many of its `threads` from the next step on, or all again with None.
+
+        Results stay the same. It can be called while another thread steps the games.
+        """
+        self._batch.thread_limit = None if count is None else whole_number("count", count, 1)
+
     def action_masks(self) -> Array:
         """The masks that came with the last observations."""
         with self._batch.lock:

@@ -68,6 +68,8 @@ class Batch(ABC):
     """
     reset_options: tuple[str, ...] = ()
     """The keys that `reset` takes in its `options`."""
+    thread_limit: int | None = None
+    """Each step uses at most so many of the batch's threads. Any thread may set it at any time."""
     lock: FairLock
     """A batch is not thread-safe. Whatever hands one to users holds this during each call."""
 
