@@ -1,12 +1,13 @@
 """µRTS for Gymnasium. Importing this package registers `MicroRTS-v0` and the papers' tasks."""
 
-from gym_microrts import actions
+from gym_microrts import actions, competition
 from gym_microrts._game.catalogue import is_map_name, load_map, map_names
 from gym_microrts._game.map import Map
 from gym_microrts._game.state import GameState, UnitState
 from gym_microrts._game.unit_tables import load_unit_table
 from gym_microrts._game.unit_types import UnitTable, UnitType
 from gym_microrts._play.bots import bot_names
+from gym_microrts._play.failure import BotWarning
 from gym_microrts._play.jar_bot import Bot
 from gym_microrts._play.match import generate_map
 from gym_microrts._registration import register_all as _register_all
@@ -15,6 +16,7 @@ from gym_microrts._sim.play_match import MatchResult, play_match
 
 __all__ = [
     "Bot",
+    "BotWarning",
     "GameState",
     "Map",
     "MatchResult",
@@ -24,6 +26,7 @@ __all__ = [
     "UnitType",
     "actions",
     "bot_names",
+    "competition",
     "generate_map",
     "is_map_name",
     "load_map",

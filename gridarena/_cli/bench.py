@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import tyro
 
 from gridarena._base.errors import real_number, whole_number
+from gridarena._base.flags import added_up
 from gridarena._base.machine import usable_cores
 from gridarena._base.report import print_json, print_table
 from gridarena._core.engine import Workload
@@ -52,7 +53,7 @@ class Speed(NamedTuple):
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena bench")
+    chosen = tyro.cli(Arguments, args=added_up(arguments, Arguments), prog="gridarena bench")
     real_number("--seconds", chosen.seconds, 0.001, 3600)
     for name in ("num_envs", "threads"):
         for number in getattr(chosen, name):

@@ -44,6 +44,8 @@ class Arguments:
     """Reload the game or map whenever its file is saved."""
     fog: tyro.conf.FlagCreatePairsOff[bool] = False
     """For µRTS, play under fog of war."""
+    competition: tyro.conf.FlagCreatePairsOff[bool] = False
+    """For µRTS, play with the competition's unit table and time limit."""
     max_steps: int | None = None
     """A time limit, in ticks or steps."""
     seed: int | None = None
@@ -80,6 +82,11 @@ def make_viewer(arguments: list[str]) -> "PlayViewer":
     speed = real_number("speed", chosen.speed, 0.01, 1000)
     request = _request(chosen)
     engine = _engine_of(request)
+    if chosen.competition and (engine.name != "microrts" or chosen.fog or chosen.max_steps):
+        raise InputError(
+            "--competition is for µRTS, and settles the fog and the time limit. Leave it out, or "
+            "leave out --fog and --max-steps."
+        )
     watched = str(user_path(chosen.game)) if chosen.watch else None
     if watched and (request.game is None or not os.path.isfile(watched)):  # noqa: PTH113 (never raises)
         raise InputError(
@@ -103,9 +110,8 @@ def _request(chosen: Arguments) -> "GameRequest":
     from gridarena._viewer.live import GameRequest
 
     seed = None if chosen.seed is None else whole_number("seed", chosen.seed, 0, 2**62)
-    request = GameRequest(
-        chosen.game, (), chosen.level, seed, chosen.max_steps, chosen.fog, chosen.record
-    )
+    rest = chosen.max_steps, chosen.fog, chosen.record, chosen.competition
+    request = GameRequest(chosen.game, (), chosen.level, seed, *rest)
     names = chosen.players
     # The agents' package lies above this one, and loads torch only for a trained agent.
     agents = importlib.import_module("gridarena_agents")

@@ -33,6 +33,8 @@ class GameRequest:
     max_steps: int | None = None
     fog: bool = False
     record: Path | None = None
+    competition: bool = False
+    """Under the rules of the µRTS competition."""
 
     @property
     def trained(self) -> list[Any]:

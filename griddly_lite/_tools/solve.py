@@ -11,6 +11,7 @@ import tyro
 
 from gridarena._base.errors import InputError
 from gridarena._base.files import user_path
+from gridarena._base.flags import added_up
 from gridarena._base.report import print_json, print_table
 from gridarena._core.recorder import Recording
 from griddly_lite._language.catalogue import find_game
@@ -59,7 +60,7 @@ class Arguments:
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena solve")
+    chosen = tyro.cli(Arguments, args=added_up(arguments, Arguments), prog="gridarena solve")
     game = find_game(chosen.game)
     levels = read_levels(chosen.game, chosen.level or range(len(game.levels)), run_code=True)
     if not levels:

@@ -6,6 +6,7 @@ from dataclasses import astuple, dataclass
 from typing import Any
 
 from gridarena._base.errors import InputError, brief, flag, whole_number
+from gym_microrts import competition
 from gym_microrts._game.catalogue import MapChoice, resolve_maps
 from gym_microrts._game.map import GeneratedMaps, Map
 from gym_microrts._game.unit_tables import load_unit_table
@@ -27,6 +28,8 @@ class Rules:
     maps: tuple[MapChoice, ...]
     fog: bool = False
     max_ticks: int = MAX_TICKS
+    limits_by_size: tuple[tuple[int, int], ...] = ()
+    """Pairs of cells and ticks. The first with room for a map replaces `max_ticks` there."""
 
     @classmethod
     def from_options(
@@ -39,7 +42,13 @@ class Rules:
     ) -> "Rules":
         table = load_unit_table(unit_types, conflict_strategy)
         layouts = resolve_maps(maps, table)
-        return cls(table, layouts, flag("partial_obs", partial_obs), _limit(max_steps, layouts))
+        fog = flag("partial_obs", partial_obs)
+        if isinstance(max_steps, str) and max_steps == competition.RULES["max_steps"]:
+            return cls(table, layouts, fog, limits_by_size=competition.TIME_LIMITS)
+        return cls(table, layouts, fog, _limit(max_steps, layouts))
+
+    def time_limit(self, cells: int) -> int:
+        return next((ticks for most, ticks in self.limits_by_size if cells <= most), self.max_ticks)
 
     @property
     def width(self) -> int:
@@ -107,7 +116,8 @@ def _limit(max_steps: object, maps: tuple[MapChoice, ...]) -> int:
     if isinstance(max_steps, str) and max_steps == "auto":
         cells = max(layout.width * layout.height for layout in maps)
         return max(ORIGINAL_LIMIT, round(_TICKS_PER_SIDE * math.sqrt(cells)))
-    return whole_number('max_steps, unless it is None or "auto",', max_steps, 1, MAX_TICKS)
+    name = 'max_steps, unless it is None, "auto" or "competition",'
+    return whole_number(name, max_steps, 1, MAX_TICKS)
 
 
 def _java_map(layout: MapChoice, table: Any, ids: dict[str, int]) -> Any:

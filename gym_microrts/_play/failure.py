@@ -17,12 +17,15 @@ class Failure:
     message: str
     sits_out: bool = False
     """Whether the user asked for the games to go on without it."""
+    overran: bool = False
+    game: int = 0
 
     @classmethod
     def from_java(cls, report: Any) -> "Failure":
         bot = report.bot()
         message = f"The bot {bot.name()} in game {report.game()} {report.problem()}"
-        return cls(int(report.player()), int(report.tick()), message, bool(bot.sitsOut()))
+        player, tick, game = int(report.player()), int(report.tick()), int(report.game())
+        return cls(player, tick, message, bool(bot.sitsOut()), bool(report.overran()), game)
 
     def raise_or_warn(self) -> None:
         if not self.sits_out:
@@ -32,7 +35,15 @@ class Failure:
                 'play_match(..., on_error="lose").',
                 self,
             )
-        warnings.warn(f"{self.message}. It sits out this episode.", stacklevel=2)
+        warning = BotWarning(f"{self.message}. It sits out this episode.")
+        warning.game = self.game
+        warnings.warn(warning, stacklevel=2)
+
+
+class BotWarning(UserWarning):
+    """A `Bot` with `on_error="warn"` has thrown. `game` is the index of its game in the batch."""
+
+    game = 0
 
 
 class BotError(Error):

@@ -69,6 +69,7 @@ class Bot:
     quiet: bool = True
     """Drop what it prints."""
     _own: _OwnJars | None = field(default=None, repr=False)
+    _overrun_ms: float = field(default=0.0, repr=False)
 
     def __post_init__(self) -> None:
         if self._own is None:
@@ -149,6 +150,7 @@ def to_java(bot: Bot) -> Any:
         ms_per_reading,
         max(1, round(bot.budget_ms)) if bot._own else 0,
         round(1000 * seconds),
+        bot._overrun_ms,
         own.pre_game_ms,
         own.pre_game_folder,
     )

@@ -227,8 +227,10 @@ class MicroRTSBatch(Batch):
         home = name_of(options.pilots[game]) if options.pilots else callers[0]
         away = callers[-1] if opponent == SELF else name_of(opponent)
         seat = self.infos["seat"][np.searchsorted(self.game_of_slot, game)]
+        board = self.position(game) if rules.limits_by_size else rules
+        ticks = rules.time_limit(board.width * board.height)
         # Under unit action simulation the limit counts steps.
-        limit = None if options.simulation or rules.max_ticks == MAX_TICKS else rules.max_ticks
+        limit = None if options.simulation or ticks == MAX_TICKS else ticks
         names = (away, home) if seat else (home, away)
         return Caption(rules.table, names, limit, options.render_view)
 

@@ -53,6 +53,7 @@ class JavaBatch:
                 *options.rules.to_java(capacity),
                 options.seat,
                 options.rules.max_ticks,
+                int_array(options.rules.limits_by_size),
                 options.skip_ticks,
                 options.frame_skip,
                 options.simulation,

@@ -61,7 +61,8 @@ GAME_OPTIONS = {
     "max_steps": Option(
         ORIGINAL_LIMIT,
         'The time limit in ticks, which is a truncation; or `None`. `"auto"` is 250 × √(W·H) for '
-        "the largest map in the list, and at least 2,000.",
+        'the largest map in the list, and at least 2,000. `"competition"` gives each map '
+        "[its own length](competition.md#the-rules).",
     ),
     "partial_obs": Option(False, "[Fog of war](#fog), for both players."),
     "unit_types": Option(

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
@@ -12,7 +13,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gridarena._base.errors import InputError, one_of, whole_number
+from gridarena._base.errors import InputError, one_of, real_number, whole_number
 from gridarena._core.batch import Array, Policy, name_of
 from gridarena._core.recorder import Record, driver_of
 from gym_microrts._game.catalogue import MapLike
@@ -20,6 +21,7 @@ from gym_microrts._game.position import Position
 from gym_microrts._java.jvm import java_calls
 from gym_microrts._play.bots import BotLike, checked_bot, plain_player
 from gym_microrts._play.failure import AFTER_THE_GAME, BotError, Failure
+from gym_microrts._play.jar_bot import COMPETITION, Bot
 from gym_microrts._scripting.bot import ScriptedBot
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.options import resolve_options
@@ -34,9 +36,11 @@ class MatchResult:
     winner: int
     """0 or 1; −1 if time ran out or both sides fell together."""
     ticks: int
-    ending: Literal["win", "timeout", "both fell", "crash"] = field(default="win", compare=False)
+    ending: Literal["win", "timeout", "both fell", "crash", "overrun"] = field(
+        default="win", compare=False
+    )
     error: str = field(default="", compare=False)
-    """What a player threw, if one did."""
+    """What a player threw, or how long it took."""
     digest: str = field(default="", compare=False, repr=False)
     """Equal for games with the same start, orders and end, whatever their seeds."""
 
@@ -46,21 +50,27 @@ def play_match(
     bot1: Player,
     map: MapLike | Sequence[MapLike] = "basesWorkers16x16",
     *,
-    max_steps: int | Literal["auto"] | None = "auto",
+    max_steps: int | Literal["auto", "competition"] | None = "auto",
     seed: int | None = None,
     partial_obs: bool = False,
     unit_types: int | str | os.PathLike[str] = 1,
     conflict_strategy: int | None = None,
     record: str | os.PathLike[str] | None = None,
     on_error: Literal["raise", "lose"] = "raise",
+    overrun_ms: float | None = None,
 ) -> MatchResult:
     """Play one game. The options mean the same as those of `MicroRTS-v0`, but for a time limit
     that by default grows with the map.
 
     With `on_error="lose"`, a player that throws, hangs in Java or gives malformed actions loses at
     once, as in µRTS's tournaments. Mistakes in the arguments are raised either way.
+    With `overrun_ms` too, so does a policy or a bot from a jar that takes longer than that for a
+    decision, in wall time. The first is not timed, since tournaments allow a warm-up.
     """
     forfeits = one_of("on_error", on_error, ("raise", "lose")) == "lose"
+    if overrun_ms is not None and not forfeits:
+        raise InputError('overrun_ms has an effect only with on_error="lose".')
+    limit = 0.0 if overrun_ms is None else real_number("overrun_ms", overrun_ms, 0.001, 1e9)
     seed = seed if seed is None else whole_number("seed", seed, 0)
     given = {"map": map, "max_steps": max_steps, "partial_obs": partial_obs}
     given |= {"unit_types": unit_types, "conflict_strategy": conflict_strategy}
@@ -72,7 +82,11 @@ def play_match(
             if not forfeits:
                 raise
             return _forfeit(_failure(entry, seat, 0, error), [])
-        players.append(_Guarded(player, seat) if forfeits and callable(player) else player)
+        if forfeits and callable(player):
+            player = _Guarded(player, seat, limit)
+        elif limit and (isinstance(player, Bot) or player in tuple(COMPETITION)):
+            player = replace(Bot(player) if isinstance(player, str) else player, _overrun_ms=limit)
+        players.append(player)
     return _Game(players, given, forfeits).play(seed, record)
 
 
@@ -81,20 +95,28 @@ class _PolicyError(Exception):
         self.guarded, self.error = guarded, error
 
 
+class _OverrunError(Exception):
+    pass
+
+
 class _Guarded:
     """A policy whose exceptions can be told from the engine's."""
 
-    def __init__(self, policy: Policy, seat: int) -> None:
-        self.policy, self.seat = policy, seat
+    def __init__(self, policy: Policy, seat: int, overrun_ms: float) -> None:
+        self.policy, self.seat, self._overrun_ms = policy, seat, overrun_ms
         self.name = name_of(policy)
         self.env_kwargs = getattr(policy, "env_kwargs", None)
         self.answer: ArrayLike = ()
 
     def __call__(self, observations: Array, info: dict[str, Any]) -> ArrayLike:
+        start = time.perf_counter()
         try:
             self.answer = self.policy(observations, info)
         except (Exception, SystemExit) as error:
             raise _PolicyError(self, error) from None
+        millis = 1000 * (time.perf_counter() - start)
+        if 0 < self._overrun_ms < millis and not info["episode_start"][0]:
+            raise _PolicyError(self, _OverrunError(f"took {millis:.0f} ms"))
         return self.answer
 
     def __repr__(self) -> str:
@@ -203,6 +225,9 @@ def _may_skip(player: object) -> bool:
 
 
 def _failure(player: object, seat: int, tick: int, error: BaseException) -> Failure:
+    if isinstance(error, _OverrunError):
+        message = f"The bot {name_of(player)} {error} on tick {tick}"
+        return Failure(seat, tick, message, overran=True)
     # The player's own line, and not ours that refused its order.
     ours, stack = str(Path(__file__).parents[1]), traceback.extract_tb(error.__traceback__)
     frames = [frame for frame in stack if not frame.filename.startswith(ours)][-1:]
@@ -218,7 +243,8 @@ def _precedence(failure: Failure) -> tuple[bool, int]:
 
 def _forfeit(failure: Failure, history: list[object]) -> MatchResult:
     digest = _digest([*history, failure.player, failure.tick])
-    return MatchResult(1 - failure.player, failure.tick, "crash", failure.message, digest)
+    ending: Any = "overrun" if failure.overran else "crash"
+    return MatchResult(1 - failure.player, failure.tick, ending, failure.message, digest)
 
 
 def _contents(position: Position) -> object:

@@ -86,7 +86,7 @@ class Snapshots:
             "num_envs": len(self._against) + self._against.count(0),
             "map": digest_of(list(map(map_contents, options.rules.maps))),
             "opponent": digest_of(opponents),
-            "max_steps": options.rules.max_ticks,
+            "max_steps": "competition" if options.rules.limits_by_size else options.rules.max_ticks,
             "seat": options.seat,
             "skip_ticks": options.skip_ticks,
             "frame_skip": options.frame_skip,

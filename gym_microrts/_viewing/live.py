@@ -12,6 +12,7 @@ from gridarena._core.batch import name_of
 from gridarena._core.registry import vector_class
 from gridarena._viewer.live import HUMAN, GameRequest, LiveGame, instance_of
 from gridarena._viewer.scene import GLOBAL_VIEW
+from gym_microrts import competition
 from gym_microrts._game.caption import Caption
 from gym_microrts._game.position import Order, Position
 from gym_microrts._game.unit_tables import load_unit_table
@@ -126,6 +127,8 @@ def _options(request: GameRequest, has_person: bool) -> dict[str, Any]:
             given["map"] = maps[0] if isinstance(maps, list | tuple) else maps
     if request.game is not None:
         given["map"] = request.game
+    if request.competition:
+        return {**given, **competition.RULES}
     if request.fog:
         given["partial_obs"] = True
     if len(request.trained) == 2:

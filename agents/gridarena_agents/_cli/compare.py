@@ -6,6 +6,7 @@ from typing import Any, Literal
 import tyro
 
 import gridarena_agents as agents
+from gridarena._base.flags import added_up
 from gridarena._base.report import print_json, print_table
 from gridarena_agents._cli.shared import Switch
 from gridarena_agents._studies.labels import shown_setting
@@ -28,7 +29,7 @@ class Arguments:
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena compare")
+    chosen = tyro.cli(Arguments, args=added_up(arguments, Arguments), prog="gridarena compare")
     rows = agents.compare(
         chosen.runs, metrics=chosen.metrics, against=chosen.against, out=chosen.out
     )

@@ -6,8 +6,9 @@ from typing import Literal
 import tyro
 
 import gridarena_agents as agents
+from gridarena._base.flags import added_up
 from gridarena._base.report import print_json
-from gridarena_agents._cli.shared import Imports, Switch, prepare, with_values
+from gridarena_agents._cli.shared import Imports, OverrunLoses, Switch, prepare, with_values
 
 _ENV_OPTIONS = (
     "map",
@@ -35,8 +36,13 @@ class Arguments:
     opponent: tuple[str, ...] = ()
     """Players. Default: those that a run met in training, or else three classic bots. In a grid
     game, random if it is competitive, and otherwise self."""
-    games: int = 200
-    """Games against each opponent; on each level if there are up to ten, and else over them all."""
+    games: int | None = None
+    """Games against each opponent; on each level if there are up to ten, and else over them all.
+    Default: 200; with --competition, 20 on each map."""
+    competition: Switch = False
+    """Play under the µRTS competition's rules, and print its table by map and opponent. The maps
+    default to the open ones; --map also takes the words open and hidden."""
+    overrun_loses: OverrunLoses = False
     map: tuple[str, ...] = ()
     """Maps to draw from. Default: those of the training, or else basesWorkers16x16."""
     game: str | None = None
@@ -61,6 +67,8 @@ class Arguments:
     seed: int = 0
     device: str = "cpu"
     """Where the network runs: cpu, cuda or cuda:N."""
+    threads: int | None = None
+    """The most threads for the network and for the games. Default: as suits the network."""
     deterministic: Switch = False
     """Take the likeliest actions instead of sampling."""
     masks: str | None = None
@@ -75,13 +83,17 @@ class Arguments:
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=with_values(arguments, "partial-obs"), prog="gridarena eval")
+    words = added_up(with_values(arguments, "partial-obs"), Arguments)
+    chosen = tyro.cli(Arguments, args=words, prog="gridarena eval")
     prepare(chosen.imports)
     scores = agents.evaluate(
         chosen.player,
         chosen.opponent,
         games=chosen.games,
+        competition=chosen.competition,
+        overrun_loses=chosen.overrun_loses,
         seed=chosen.seed,
+        threads=chosen.threads,
         device=chosen.device,
         deterministic=chosen.deterministic,
         masked=not chosen.without_masks,

@@ -6,8 +6,18 @@ from dataclasses import asdict, dataclass
 import tyro
 
 import gridarena_agents as agents
+from gridarena._base.flags import added_up
 from gridarena._base.report import print_json, print_table
-from gridarena_agents._cli.shared import INTERRUPTED, Imports, Switch, prepare, with_values
+from gridarena_agents._cli.shared import (
+    INTERRUPTED,
+    Imports,
+    OverrunLoses,
+    Switch,
+    prepare,
+    with_values,
+)
+from gridarena_agents._policies.scores import by_map
+from gym_microrts import competition
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,10 @@ class Arguments:
     also random or idle. RUN/checkpoints enters all of a run's numbered checkpoints."""
     out: str = "league"
     """The league's folder."""
+    competition: Switch = False
+    """Play under the µRTS competition's rules, and also print its table by map and opponent. The
+    maps default to the open ones; --map also takes the words open and hidden."""
+    overrun_loses: OverrunLoses = False
     map: tuple[str, ...] = ()
     """Names or paths of maps, or randomWxH. Default: basesWorkers16x16."""
     game: str | None = None
@@ -51,7 +65,7 @@ class Arguments:
 
 
 def main(arguments: list[str]) -> int:
-    words = with_values(arguments, "partial-obs")
+    words = added_up(with_values(arguments, "partial-obs"), Arguments)
     chosen = asdict(tyro.cli(Arguments, args=words, prog="gridarena league"))
     prepare(chosen.pop("imports"))
     as_json, status = chosen.pop("json"), 0
@@ -63,6 +77,11 @@ def main(arguments: list[str]) -> int:
     if as_json:
         print_json(result)
         return status
+    if tables := result.get("by_map"):
+        for name in [one for one in tables if one not in competition.OPPONENTS] or tables:
+            print(f"{name}: scores in percent, with a draw as half")
+            print_table(by_map(tables[name]))
+            print()
     print_table([{**row, "score": f"{row['score']:.1%}"} for row in result["table"]])
     print(f"Rules: {result['rules']}. In the ratings, identical games count once.")
     for note in result["notes"]:

@@ -18,6 +18,13 @@ Imports: TypeAlias = Annotated[
     ),
 ]
 Switch: TypeAlias = tyro.conf.FlagCreatePairsOff[bool]
+OverrunLoses: TypeAlias = Annotated[
+    Switch,
+    tyro.conf.arg(
+        help="With --competition, a decision that overruns its time loses the game. That is wall "
+        "time, so it needs an idle machine."
+    ),
+]
 INTERRUPTED = 130
 
 

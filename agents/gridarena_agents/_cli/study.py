@@ -7,6 +7,7 @@ from typing import Literal
 import tyro
 
 import gridarena_agents as agents
+from gridarena._base.flags import added_up
 from gridarena._base.report import print_json
 from gridarena_agents._cli.shared import INTERRUPTED, Imports, Switch, prepare
 
@@ -39,7 +40,9 @@ class Arguments:
 
 
 def main(arguments: list[str]) -> int:
-    chosen = asdict(tyro.cli(Arguments, args=arguments, prog="gridarena study"))
+    chosen = asdict(
+        tyro.cli(Arguments, args=added_up(arguments, Arguments), prog="gridarena study")
+    )
     prepare(chosen.pop("imports"))
     as_json, status = chosen.pop("json"), 0
     try:

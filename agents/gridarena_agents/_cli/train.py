@@ -9,6 +9,7 @@ import tyro
 
 import gridarena_agents as agents
 from gridarena._base.files import quoted_for_shell
+from gridarena._base.flags import added_up
 from gridarena._base.report import print_json
 from gridarena_agents._cli.shared import INTERRUPTED, Imports, Switch, prepare
 from gridarena_agents._config.fields import field_types
@@ -38,6 +39,7 @@ class Arguments(Generic[Settings]):
 
 
 def main(arguments: list[str]) -> int:
+    arguments = added_up(arguments, *CONFIGS)
     wants_help = bool({"-h", "--help"} & set(arguments))
     chosen = _parse([one for one in arguments if one not in ("-h", "--help")], _every_setting())
     flags = {word.partition("=")[0][2:].replace("-", "_") for word in arguments if word[:2] == "--"}

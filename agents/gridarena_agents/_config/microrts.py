@@ -42,8 +42,9 @@ class EnvSettings:
     """Players, "self", or "past" for a pool of earlier selves; dealt round the games."""
     seat: Annotated[int | Literal["random"], Range(0, 1)] = "random"
     """The agent's seat against a bot."""
-    max_steps: Annotated[int | Literal["auto"], Range(1)] = "auto"
-    """The time limit of a game, in ticks. auto is 2,000 on 8×8, and grows with the map."""
+    max_steps: Annotated[int | Literal["auto", "competition"], Range(1)] = "auto"
+    """The time limit of a game, in ticks. auto is 2,000 on 8×8, and grows with the largest map.
+    competition gives each map the length that it has there."""
     observation: Literal["units", "planes", "planes27", "rich", "table"] = "units"
     """units trains the fast per-unit network, table attention, and the others convolutions."""
     partial_obs: bool = False

@@ -17,6 +17,7 @@ from gridarena_agents._config.microrts import MicroRTSConfig, TaskConfig
 from gridarena_agents._config.parts import MASKS, METHOD, NETWORK, WRAPPER, name_of_part
 from gridarena_agents._config.players import name_of_player, player_beside
 from gridarena_agents._config.training import TrainConfig
+from gym_microrts import competition
 
 Settings: TypeAlias = dict[str, Any]
 AnyConfig = TypeVar("AnyConfig", bound=TrainConfig)
@@ -31,10 +32,13 @@ _BUDGETS = ("steps", "minutes")
 def normalized(settings: Mapping[str, Any]) -> Settings:
     """With underscores in the names, plain values, and a tuple wherever a list is taken."""
     named = {str(key).replace("-", "_"): plain(value) for key, value in settings.items()}
-    return {
+    listed = {
         name: (value,) if name in _LISTS and not isinstance(value, tuple) else value
         for name, value in named.items()
     }
+    if listed.get("map") and listed.get("max_steps") == competition.RULES["max_steps"]:
+        listed["map"] = tuple(competition.maps(listed["map"]))
+    return listed
 
 
 def from_caller(keywords: Mapping[str, Any]) -> Settings:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -78,7 +79,18 @@ class Entrant:
         """Of an agent, as far as it is still there."""
         if self.class_name or not self.digest:
             return None
-        return next((one for one in (self._copy_in(folder), self._file) if one.is_file()), None)
+        files = self._copy_in(folder), self._file
+        return next((one for one in files if one.is_file() and _digest(one) == self.digest), None)
+
+    def is_retired(self, folder: Path) -> bool:
+        """An earlier release's champion, of which the league has no copy, plays no more games."""
+        return self.source == CHAMPION and self.checkpoint(folder) is None
+
+    def named_among(self, others: Mapping[str, "Entrant"]) -> "Entrant":
+        """An earlier release's champion keeps its name and its games."""
+        if self.source == CHAMPION and others.get(self.name, self).digest != self.digest:
+            return replace(self, name=f"{CHAMPION}@{self.digest[:8]}")
+        return self
 
     def store_in(self, folder: Path) -> None:
         if self.digest and not (copy := self._copy_in(folder)).exists():

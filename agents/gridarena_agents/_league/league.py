@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 import griddly_lite
-from gridarena._base.errors import InputError, whole_number
+from gridarena._base.errors import InputError, flag, whole_number
 from gridarena._base.files import user_path, write_atomically
 from gridarena._base.machine import usable_cores
 from gridarena_agents._config.fields import plain
 from gridarena_agents._config.levels import name_of_levels
-from gridarena_agents._config.players import name_of_player
+from gridarena_agents._config.players import CHAMPION, name_of_player
 from gridarena_agents._config.settings import embedded_map
 from gridarena_agents._league.entrants import ENTRANTS, Entrant
 from gridarena_agents._league.grid_terms import grid_terms, league_levels
 from gridarena_agents._league.play import fixtures, play_games, try_out
-from gridarena_agents._league.standings import Standings, as_csv
+from gridarena_agents._league.standings import Standings, as_csv, scores_by_map
 from gridarena_agents._league.store import (
     DESCRIPTION,
     GAMES,
@@ -33,19 +33,25 @@ from gridarena_agents._parallel.pool import Interrupted, locked, require_no_othe
 from gridarena_agents._policies.roster import NUMBERED
 from gridarena_agents._policies.rules import (
     agreed_rules,
+    competition_rules,
+    describe_competition,
     describe_rules,
     is_same_rule,
     notes_on,
     trained_with,
 )
+from gym_microrts import competition as contest
 
 _TABLE, _MATRIX = "table.csv", "matrix.png"
+_FORFEITS = {"crash": "crashed", "overrun": "overran"}
 
 
 def league(
     entrants: Any = (),
     *,
     out: str | os.PathLike[str] = "league",
+    competition: bool = False,
+    overrun_loses: bool = False,
     map: Any = (),
     game: str | os.PathLike[str] | None = None,
     level: Any = (),
@@ -65,7 +71,9 @@ def league(
     The entrants are anything that `load_player` takes, and the keywords are the flags of
     `gridarena league`. The folder `out` keeps the league, so a call plays only the games that are
     missing. The result is that of `--json`: the `table`, each pair's `scores`, the `rules`, and
-    `notes` on crashes and on agents that were trained under other rules.
+    `notes` on crashes and on agents that were trained under other rules. A league under the
+    competition's rules is ranked by score, and also has `by_map`: scores by entrant, map and
+    opponent.
     """
     workers = whole_number("--workers", usable_cores() if workers is None else workers, 1, 1000)
     names = [name for one in _listed(entrants) for name in _unfolded(name_of_player(one))]
@@ -78,12 +86,20 @@ def league(
     }
     terms |= {"conflict_strategy": conflict_strategy, "budget_ms": budget_ms, "seed": seed}
     given = {name: plain(value) for name, value in terms.items() if value is not None}
+    if flag("competition", competition):
+        if game is not None:
+            raise InputError("--competition is for µRTS. Leave out --game.")
+        given = competition_rules(given)
+    if flag("overrun_loses", overrun_loses):
+        given["overrun_loses"] = True
     folder = user_path(out)
     _extended(folder, names, maps, levels, games, given)  # A mistake shows before any folder.
     with locked(folder):
         whole = _extended(folder, names, maps, levels, games, given)
         played = load_games(folder, whole.terms.max_steps)
-        missing = [fixture for fixture in fixtures(whole) if fixture not in played]
+        retired = {name for name, one in whole.entrants.items() if one.is_retired(folder)}
+        unplayed = [fixture for fixture in fixtures(whole) if fixture not in played]
+        missing = [fixture for fixture in unplayed if retired.isdisjoint(fixture[:2])]
         players = try_out(whole, missing, folder)
         whole.save(folder)
         for name in players:
@@ -91,13 +107,19 @@ def league(
         played |= play_games(whole, players, missing, folder, workers) if missing else {}
         standings = Standings(list(whole.entrants), played)
         rows = standings.rows()
+        if whole.terms.is_competition:
+            rows.sort(key=lambda row: -row["score"])
         write_atomically(folder / _TABLE, as_csv(rows))
         write_atomically(folder / _MATRIX, standings.matrix())
     notes = notes_on(whole.terms.rules, _agents(whole.entrants, folder)) + _crashes(played)
+    notes += _champions(whole, retired, len(unplayed) - len(missing))
     rules = describe_rules(whole.terms.rules)
     if whole.terms.game:
         rules = f"{griddly_lite.load_game(whole.terms.game).name}, {whole.terms.max_steps} steps"
     result = {"table": rows, "scores": standings.scores(), "rules": rules, "notes": notes}
+    if whole.terms.is_competition:
+        result["rules"] = describe_competition(whole.terms.overrun_loses)
+        result["by_map"] = scores_by_map(list(whole.entrants), list(whole.maps), played)
     if left := sum(fixture not in played for fixture in missing):
         raise Interrupted(f"{left} games are left. The same command goes on.", result)
     return result
@@ -124,14 +146,24 @@ def _extended(
 ) -> League:
     """The folder's league, with what the caller adds."""
     require_no_others_files(folder, DESCRIPTION, [_TABLE, _MATRIX, GAMES, ENTRANTS])
-    stored, entrants = load_league(folder), [Entrant.named(name) for name in names]
+    stored = load_league(folder)
+    entrants = [
+        Entrant.named(name).named_among(stored.entrants if stored else {}) for name in names
+    ]
     new = {one.name: one for one in entrants if not stored or one.name not in stored.entrants}
     agents = _agents(new, folder)
     rules = grid_terms(given, agents, stored)
     if maps if rules else levels:
         raise InputError("µRTS has maps, and a grid game has levels. Give --game with --level.")
+    if stored and stored.terms.is_competition:
+        # The competition's rules hold for whoever enters.
+        given = {**contest.RULES, **given}
     rules = rules or agreed_rules(given, agents, stored.terms.rules if stored else None)
     whole = stored or League(Terms(**given | rules))
+    if whole.terms.is_competition:
+        maps = contest.maps(maps) if maps or not whole.maps else []
+    elif "overrun_loses" in given:
+        raise InputError("--overrun-loses is a rule of the competition. Add --competition.")
     for name, value in given.items():
         if name != "game" and not is_same_rule(name, value, standing := getattr(whole.terms, name)):
             shown = (
@@ -176,14 +208,26 @@ def _agents(entrants: Mapping[str, Entrant], folder: Path) -> dict[str, dict[str
     return {name: trained_with(file) for name, file in files.items() if file}
 
 
+def _champions(whole: League, retired: set[str], unplayed: int) -> list[str]:
+    """A sentence for each champion that is not this release's."""
+    champions = [one for one in whole.entrants.values() if one.source == CHAMPION]
+    return [
+        f"{one.name} is the champion of another release."
+        + f" The league has no copy of it, so {unplayed} games are left out."
+        * (one.name in retired and unplayed > 0)
+        for one in champions
+        if one.digest != Entrant.named(CHAMPION).digest
+    ]
+
+
 def _crashes(games: Mapping[Fixture, Outcome]) -> list[str]:
     crashed = [
-        (fixture[1 - one.winner], one.error)
+        ((fixture[1 - one.winner], _FORFEITS[one.ending]), one.error)
         for fixture, one in games.items()
-        if one.ending == "crash"
+        if one.ending in _FORFEITS
     ]
     errors = dict(reversed(crashed))
     return [
-        f"{name} crashed in {count} games, and lost them. The first time: {errors[name]}"
-        for name, count in Counter(name for name, _ in crashed).items()
+        f"{name} {verb} in {count} games, and lost them. The first time: {errors[name, verb]}"
+        for (name, verb), count in Counter(fault for fault, _ in crashed).items()
     ]

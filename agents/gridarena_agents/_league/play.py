@@ -20,7 +20,7 @@ from gridarena_agents._league.store import Fixture, League, Outcome, add_game
 from gridarena_agents._parallel.pool import outcomes, stop_requests
 from gridarena_agents._parallel.threads import torch_threads
 from gridarena_agents._policies.players import make_player
-from gym_microrts import play_match
+from gym_microrts import competition, play_match
 
 
 def fixtures(league: League) -> list[Fixture]:
@@ -91,6 +91,7 @@ def _play(
             max_steps=limit,
             seed=seed,
             on_error="lose",
+            overrun_ms=competition.OVERRUN_MS if terms.overrun_loses else None,
             **terms.rules,
         )
     return Outcome(result.winner, result.ticks, result.ending, result.digest, result.error)

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
 import choix
@@ -120,6 +122,22 @@ class Standings:
             drawn = random.gamma(points) + 1e-9
             samples.append(_ratings(drawn / (drawn + drawn.T) * (points + points.T)))
         return np.asarray(np.percentile(samples, [2.5, 97.5], axis=0))
+
+
+def scores_by_map(
+    names: Sequence[str], maps: Sequence[str], games: Mapping[Fixture, Outcome]
+) -> dict[str, dict[str, dict[str, float]]]:
+    """By entrant, map and opponent, the share of the points in both seats, where they have met."""
+    points = defaultdict(list)
+    for fixture, outcome in games.items():
+        for seat in (0, 1):
+            won = 0.5 if outcome.winner < 0 else float(outcome.winner == seat)
+            points[fixture[seat], fixture.map, fixture[1 - seat]].append(won)
+    tables: dict[str, dict[str, dict[str, float]]] = {}
+    for name, layout, other in itertools.product(names, maps, names):
+        if cell := points.get((name, layout, other)):
+            tables.setdefault(name, {}).setdefault(layout, {})[other] = round(fmean(cell), 4)
+    return tables
 
 
 def as_csv(rows: Sequence[Mapping[str, Any]]) -> bytes:

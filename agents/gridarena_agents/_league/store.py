@@ -9,6 +9,7 @@ from gridarena._base.errors import Error, InputError, brief, flag, real_number, 
 from gridarena._base.files import parse_json, read_bytes, read_text, write_atomically
 from gridarena_agents._league.entrants import Entrant
 from gridarena_agents._policies.rules import USUAL_RULES
+from gym_microrts import competition
 
 _VERSION = 2
 DESCRIPTION, GAMES = "league.json", "games.jsonl"
@@ -28,17 +29,23 @@ class Terms:
     conflict_strategy: int | None = None
     game: str = ""
     """The text of a grid game. Empty for µRTS."""
+    overrun_loses: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.game, str):
             raise InputError(f"game must be a name or a path, not {brief(self.game)}.")
-        if self.max_steps != "auto" or self.game:
+        if self.max_steps not in ("auto", "competition") or self.game:
             whole_number("max_steps", self.max_steps, 1, 10**9)
         flag("partial_obs", self.partial_obs)
+        flag("overrun_loses", self.overrun_loses)
         real_number("budget_ms", self.budget_ms, 0.01, 1e6)
         whole_number("seed", self.seed, 0)
         if not isinstance(self.unit_types, str):
             whole_number("unit_types", self.unit_types, 1, 3)
+
+    @property
+    def is_competition(self) -> bool:
+        return all(getattr(self, name) == value for name, value in competition.RULES.items())
 
     @property
     def rules(self) -> dict[str, Any]:
@@ -57,11 +64,11 @@ class Outcome(NamedTuple):
     """0 or 1, or −1 for a draw."""
     ticks: int
     ending: str = ""
-    """win, timeout, both fell, draw (by a grid game's own rule) or crash."""
+    """win, timeout, both fell, draw (by a grid game's own rule), crash or overrun."""
     digest: str = ""
     """Equal for identical games. Those of version 1 have none."""
     error: str = ""
-    """What the loser threw."""
+    """What the loser threw, or how long it took."""
 
 
 @dataclass

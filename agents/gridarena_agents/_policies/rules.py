@@ -11,6 +11,7 @@ import gym_microrts
 from gridarena._base.errors import InputError, brief
 from gridarena_agents._config.players import Player
 from gridarena_agents._config.settings import embedded_unit_table
+from gym_microrts import competition
 
 USUAL_RULES: dict[str, Any] = {"partial_obs": False, "unit_types": 1, "conflict_strategy": None}
 METADATA_KEY = "gridarena"
@@ -57,6 +58,22 @@ def agreed_rules(
                     f"yourself: {_flag(rule, rules[rule])}"
                 )
     return rules | {"unit_types": embedded_unit_table(rules["unit_types"])}
+
+
+def competition_rules(asked: Mapping[str, Any]) -> dict[str, Any]:
+    """The options with the competition's rules, which they must not contradict."""
+    for rule, value in competition.RULES.items():
+        if not is_same_rule(rule, asked.get(rule, value), value):
+            raise InputError(f"--competition settles {rule}. Leave one of the two out.")
+    return {**asked, **competition.RULES}
+
+
+def describe_competition(overrun_loses: bool) -> str:
+    overrun = f" or a decision of over {competition.OVERRUN_MS} ms" * overrun_loses
+    return (
+        f"the competition's ({describe_rules(competition.RULES)}, each map's own length, a loss "
+        f"for a crash{overrun})"
+    )
 
 
 def notes_on(played: Mapping[str, Any], agents: Mapping[str, Mapping[str, Any]]) -> list[str]:

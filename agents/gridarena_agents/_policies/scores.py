@@ -23,6 +23,8 @@ class Game:
     """Equal for identical games."""
     totals: Mapping[str, float] = field(default_factory=dict)
     variables: Mapping[str, float] = field(default_factory=dict)
+    forfeit: str = ""
+    """Why the loser crashed or overran, if it did."""
 
 
 def wilson_interval(share: float, count: int) -> list[float]:
@@ -65,8 +67,45 @@ def _totals(scores: Sequence[Score]) -> list[Score]:
     return [row for row in scores if "levels" in row or row.get("held_out") not in summed]
 
 
+def by_map(scores: Mapping[str, Mapping[str, float]]) -> list[dict[str, object]]:
+    """Papers' table, in percent, of scores by map and opponent. Means weigh the cells equally."""
+    opponents = [*dict.fromkeys(name for row in scores.values() for name in row)]
+    means = {name: fmean(row[name] for row in scores.values() if name in row) for name in opponents}
+    return [
+        {
+            "map": label,
+            # An entrant may be named like one of the other columns.
+            **{
+                name + " " * (name in ("map", "mean")): round(100 * row[name])
+                if name in row
+                else ""
+                for name in opponents
+            },
+            "mean": round(100 * fmean(row.values())),
+        }
+        for label, row in [*scores.items(), ("mean", means)]
+    ]
+
+
+def _print_competition(scores: Sequence[Score]) -> None:
+    cells: dict[str, dict[str, float]] = {}
+    for row in scores:
+        cells.setdefault(row["map"], {})[row["opponent"]] = row["score"]
+    print_table(by_map(cells))
+    wins, draws, losses = (sum(row[outcome] for row in scores) for outcome in _OUTCOMES)
+    print(
+        f"Scores in percent, with a draw as half, over {scores[0]['games']} games a cell. In all: "
+        f"{wins} wins, {draws} draws, {losses} losses.\nRules: {scores[0]['rules']}."
+    )
+    for note in dict.fromkeys(note for row in scores for note in row["notes"]):
+        print(note)
+
+
 def print_scores(scores: Sequence[Score]) -> None:
     """Print the rows of `evaluate` as a table."""
+    if "map" in scores[0]:
+        _print_competition(scores)
+        return
 
     def win_rate(score: Score) -> str:
         low, high = score["win_interval"]

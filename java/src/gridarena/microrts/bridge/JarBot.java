@@ -35,6 +35,7 @@ public final class JarBot extends Bot {
     private Mirror mirror;
     private Object bot;
     private boolean broken;
+    private boolean overran;
 
     JarBot(JarBotSpec spec, Setup setup) {
         this.spec = spec;
@@ -70,7 +71,8 @@ public final class JarBot extends Bot {
         context.enter();
         try {
             context.checkCancelled();
-            if (bot == null) {
+            boolean isFirst = bot == null;
+            if (isFirst) {
                 begin(board);
             }
             long start = System.nanoTime();
@@ -79,7 +81,10 @@ public final class JarBot extends Bot {
             long asked = System.nanoTime();
             Object answer = library.getAction.invokeExact(bot, player, shown);
             long answered = System.nanoTime();
-            if (answer != null) {
+            if (!isFirst && spec.overrunMillis() > 0 && answered - asked > 1e6 * spec.overrunMillis()) {
+                failure = "took " + (answered - asked) / 1_000_000 + " ms on tick " + board.time;
+                broken = overran = true;
+            } else if (answer != null) {
                 mirror.readOrders(answer, board, player, orders);
             }
             botNanos += answered - asked;
@@ -132,7 +137,7 @@ public final class JarBot extends Bot {
     }
 
     Watchdog.Report report(int game, String problem) {
-        return new Watchdog.Report(game, player, tick, spec, problem);
+        return new Watchdog.Report(game, player, tick, spec, problem, overran);
     }
 
     void closeOwnLibrary() {
@@ -150,7 +155,7 @@ public final class JarBot extends Bot {
     private void forget() {
         bot = null;
         mirror = null;
-        broken = false;
+        broken = overran = false;
     }
 
     private void begin(Board board) throws Throwable {

@@ -6,8 +6,8 @@ import java.util.List;
 
 /** Watches the bots from jars in some games, from the thread that waits for those games. */
 public final class Watchdog {
-    /** A bot that has thrown or hung. The tick is -1 if its game was over by then. */
-    public record Report(int game, int player, int tick, JarBotSpec bot, String problem) {}
+    /** A bot that has thrown, hung or overrun. The tick is -1 if its game was over by then. */
+    public record Report(int game, int player, int tick, JarBotSpec bot, String problem, boolean overran) {}
 
     private final List<JarBot> bots = new ArrayList<>();
     private final List<Integer> games = new ArrayList<>();

@@ -259,7 +259,7 @@ class Arena {
     }
 
     final boolean hasEnded() {
-        return game.isOver() || clock() >= settings.maxTicks() || script != null && clock() >= script.stop;
+        return game.isOver() || clock() >= settings.timeLimit(game.board) || script != null && clock() >= script.stop;
     }
 
     private boolean hasFailedBot() {
@@ -310,7 +310,7 @@ class Arena {
 
     final void report(int elapsed, double shaping, boolean canEnd) {
         boolean terminated = canEnd && game.isOver();
-        boolean timedOut = canEnd && clock() >= settings.maxTicks();
+        boolean timedOut = canEnd && clock() >= settings.timeLimit(game.board);
         home.report(game, elapsed, terminated, timedOut, settings.weights(), shaping);
         if (away != null) {
             away.report(game, elapsed, terminated, timedOut, settings.weights(), shaping);

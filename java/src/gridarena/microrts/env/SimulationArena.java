@@ -50,7 +50,7 @@ final class SimulationArena extends Arena {
             show(scratch);
         }
         boolean terminated = !showsTrial && game.isOver();
-        boolean timedOut = steps >= settings.maxTicks();
+        boolean timedOut = steps >= settings.timeLimit(game.board);
         finished = terminated || timedOut;
         home.report(game, showsTrial ? 0 : 1, terminated, timedOut, settings.weights(), 0);
     }
