@@ -81,7 +81,7 @@ class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
         """What the `teacher` would order now."""
         with self._batch.lock:
             self._running_batch("teacher_actions")
-            action: Array = self._microrts.teacher_actions(copy=True)[0]
+            action: Array = self._microrts.teacher_actions()[0]
         return action
 
 
@@ -92,7 +92,7 @@ class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv):
         """What the `teacher` would order now, in every slot."""
         with self._batch.lock:
             self._running_batch("teacher_actions")
-            return self._microrts.teacher_actions(copy=True)
+            return self._microrts.teacher_actions()
 
     @staticmethod
     def _batch_of_slots(slots: int, threads: int | None, options: dict[str, Any]) -> Batch:

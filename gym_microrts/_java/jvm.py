@@ -21,6 +21,9 @@ from numpy.typing import ArrayLike, NDArray
 from gridarena._base.errors import Error
 from gym_microrts._java.start import require_jvm
 
+MAX_BUFFER_BYTES = 2**31 - 1
+"""Java indexes a buffer with an int."""
+_WINDOW_SPACING = 2**28
 _JAR = Path(__file__).parent.with_name("engine.jar")
 _FORKED = (
     "This process was forked after the JVM had started, and Java would hang in it. Start workers "
@@ -104,7 +107,28 @@ def share(array: NDArray[Any]) -> Any:
 
     JPype would otherwise hold the array until Java next collects garbage, which may be never.
     """
-    unowned = (ctypes.c_byte * array.nbytes).from_address(array.ctypes.data)
+    return _buffer_at(array.ctypes.data, array.nbytes)
+
+
+def locate(array: NDArray[Any]) -> tuple[Any, int]:
+    """A Java buffer in which a contiguous array of up to 1.75 GiB lies, and its offset there.
+
+    Arrays that come and go share a few such buffers, so Java need not allocate one for each. Java
+    may touch only the array's own bytes, and only while the caller keeps it alive.
+    """
+    address = array.ctypes.data
+    start = (address - 1) // _WINDOW_SPACING * _WINDOW_SPACING + 1  # Java refuses the address 0.
+    return _window(start), address - start
+
+
+@cache
+def _window(start: int) -> Any:
+    with java_calls:
+        return _buffer_at(start, MAX_BUFFER_BYTES)
+
+
+def _buffer_at(address: int, size: int) -> Any:
+    unowned = (ctypes.c_byte * size).from_address(address)
     order = jpype.JClass("java.nio.ByteOrder").nativeOrder()
     return jpype.nio.convertToDirectBuffer(unowned).order(order)
 

@@ -57,7 +57,7 @@ class MicroRTSBatch(Batch):
             (options.encoding_for(policy), self._against.count(side), f"The opponent {policy!r}")
             for side, policy in enumerate(self._policies, start=1)
         ]
-        self._check_sizes(options.rules.max_units)
+        self._check_sizes()
         self.observation_space = options.encoding.observation_space()
         self.action_space = options.encoding.action_space()
         self.mask_shape = options.encoding.mask_shape
@@ -102,34 +102,31 @@ class MicroRTSBatch(Batch):
     def step(self, actions: ArrayLike, chosen_cells: Array | None = None) -> None:
         """With unit action simulation, only the action at each slot's chosen cell is read."""
         engine = self._running_engine()
-        engine.sides[0].submit(actions)
+        if (limit := self.thread_limit) != engine.thread_limit:
+            engine.limit_threads(limit)
         if chosen_cells is not None:
             engine.sides[0].choose_cells(chosen_cells)
-        if self._policies:
-            for number, policy in enumerate(self._policies, start=1):
-                side = engine.sides[number]
-                side.submit(policy(side.views["observations"], self.policy_infos(number)))
+        if not self._policies:
+            self._moment += 1
+            engine.step(actions)
+            return
+        engine.submit(0, actions)
+        for side, policy in enumerate(self._policies, start=1):
+            observations = engine.sides[side].views["observations"]
+            engine.submit(side, policy(observations, self.policy_infos(side)))
         self._moment += 1
-        engine.step()
+        engine.play()
 
     def sample_actions(self, copy: bool) -> Array:
-        engine = self._running_engine()
-        with java_calls:
-            engine.java.sample()
-        return engine.sides[0].collect_sample(copy)
+        return self._running_engine().sample(copy)
 
-    def teacher_actions(self, copy: bool) -> Array:
+    def teacher_actions(self) -> Array:
         teacher, engine = self.options.teacher, self._running_engine()
         if teacher is None:
             raise InputError('There is no teacher. Make the environment with teacher="marshal".')
-        side = engine.sides[0]
         if callable(teacher):
-            side.submit(teacher(self.observations, self.policy_infos()))
-            side.check_ranges()
-            side.wait_where_forbidden()
-        else:
-            engine.advise()
-        return side.collect_sample(copy)
+            return engine.sides[0].permitted(teacher(self.observations, self.policy_infos()))
+        return engine.advise()
 
     def policy_infos(self, side: int = 0) -> dict[str, Any]:
         """What a Python policy gets as its info. Side 0 is the caller's slots."""
@@ -258,9 +255,9 @@ class MicroRTSBatch(Batch):
             view = self._running_engine().java.describeView(game, player)
         return GameState.from_java(view, player, self.options.rules)
 
-    def _check_sizes(self, capacity: int) -> None:
+    def _check_sizes(self) -> None:
         for encoding, slots, _ in self._side_plans:
-            check_size(encoding, slots, capacity)
+            check_size(encoding, slots)
 
     def _engine_with_room(self, units: int) -> JavaBatch:
         """The running engine, unless games with so many units need a larger copy of it.
@@ -271,8 +268,8 @@ class MicroRTSBatch(Batch):
         if self.running and units <= self._running_engine().capacity:
             return self._running_engine()
         capacity = max(units, self.options.rules.max_units)
-        self._check_sizes(capacity)
-        sides = [SlotGroup(*plan, capacity) for plan in self._side_plans]
+        self._check_sizes()
+        sides = [SlotGroup(*plan) for plan in self._side_plans]
         engine = JavaBatch(self.options, sides, self._against, self.weights, capacity)
         if self.running:
             _load(engine, self._snapshots.unpack_batch(self.get_state()), can_go_back=False)

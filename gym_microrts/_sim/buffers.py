@@ -10,24 +10,23 @@ from gridarena._base.errors import InputError
 from gridarena._base.machine import require_memory
 from gridarena._core.batch import Array, read_only
 from gridarena._spaces import integer_actions
-from gym_microrts._java.jvm import engine_class, int_array, share
+from gym_microrts._java.jvm import MAX_BUFFER_BYTES, engine_class, int_array, share
 from gym_microrts._sim.encoding import Encoding
 from gym_microrts._sim.options import REWARD_PARTS
 
-_MAX_BUFFER_BYTES = 2**31 - 1
 _FIRST_OUTCOME = ("rewards", "raw_rewards", "terminated", "truncated", "result", "elapsed_ticks")
 # By the version of a snapshot.
 _OUTCOMES = {1: _FIRST_OUTCOME, 2: (*_FIRST_OUTCOME, "rejected_orders", "episode_start")}
 
 
-def check_size(encoding: Encoding, slots: int, capacity: int) -> None:
-    """Java indexes a buffer with an int."""
-    order_bytes = max(8, 4 * len(encoding.components)) * min(encoding.rows, capacity)
-    largest = max(_observation_bytes(encoding), math.prod(encoding.mask_shape), order_bytes)
-    if slots * largest > _MAX_BUFFER_BYTES:
+def check_size(encoding: Encoding, slots: int) -> None:
+    # Eight bytes for each value, and two so that `locate` can reach them all.
+    action_bytes = 10 * len(encoding.components) * encoding.rows
+    largest = max(_observation_bytes(encoding), math.prod(encoding.mask_shape), action_bytes)
+    if slots * largest > MAX_BUFFER_BYTES:
         raise InputError(
             f"{slots} slots of this size need an array of {slots * largest / 2**30:.1f} GiB, and "
-            f"the limit is 2 GiB. Use num_envs={_MAX_BUFFER_BYTES // largest} or fewer."
+            f"the limit is 2 GiB. Use num_envs={MAX_BUFFER_BYTES // largest} or fewer."
         )
     size = slots * (_observation_bytes(encoding) + math.prod(encoding.mask_shape))
     require_memory(size, f"{slots:,} slots", "Use fewer.")
@@ -40,13 +39,11 @@ def _observation_bytes(encoding: Encoding) -> int:
 class SlotGroup:
     """The caller's slots, or those of one opponent policy. It must outlive the engine's batch."""
 
-    def __init__(self, encoding: Encoding, slots: int, label: str, capacity: int) -> None:
-        """`capacity` is the most units that a game can have."""
+    def __init__(self, encoding: Encoding, slots: int, label: str) -> None:
         self._encoding = encoding
         self._label = label
         components = len(encoding.components)
-        self._flat_shape = (slots, encoding.rows * components)
-        self._row_shape = (slots, encoding.rows, components)
+        self._shapes = (slots, encoding.rows * components), (slots, encoding.rows, components)
         by_unit = encoding.actions == "units"
         # In the order of the engine's `Buffers`.
         self._arrays: dict[str, Array] = {
@@ -66,12 +63,6 @@ class SlotGroup:
             "rejected_orders": np.zeros(slots, np.int32),
             "unit_cells": np.full((slots, encoding.rows if by_unit else 1), -1, np.int32),
         }
-        most_actors = slots * min(encoding.rows, capacity)
-        self._actors = np.zeros(1 + most_actors, np.int64)
-        self._orders = np.zeros((most_actors, components), np.int32)
-        self._submitted: Array = self._orders
-        self._sampled: Array | None = None
-        self._sampled_rows = self._actors[:0]
 
         self.views = {name: read_only(array) for name, array in self._arrays.items()}
         keys = ["action_mask", "result", "raw_rewards", "elapsed_ticks", "seat"]
@@ -92,22 +83,18 @@ class SlotGroup:
             int_array(list(encoding.components.values())),
             _observation_bytes(encoding),
         )
-        shared = map(share, [*self._arrays.values(), self._actors, self._orders])
+        shared = map(share, self._arrays.values())
         return engine_class("env.SlotGroup")(java_encoding, engine_class("env.Buffers")(*shared))
 
-    def submit(self, actions: ArrayLike) -> None:
-        """Copy the actions of the units that can act to where the engine reads them."""
-        array = integer_actions(actions, (self._flat_shape, self._row_shape), self._label)
-        rows = self._acting_rows()
-        by_row, orders = array.reshape(-1, self._row_shape[2]), self._orders[: len(rows)]
-        if array.dtype == orders.dtype:
-            self._submitted = by_row.take(rows, 0, orders, "clip")
-            return
-        self._submitted = by_row.take(rows, 0)
-        orders[...] = self._submitted
-        if array.itemsize > orders.itemsize and (orders != self._submitted).any():
-            # A huge value could otherwise wrap round into the valid range.
-            self.check_ranges()
+    def no_actions(self) -> Array:
+        return np.zeros(self._shapes[0], np.int32)
+
+    def readable(self, actions: ArrayLike) -> Array:
+        """The actions as an array that the engine can read. Most are that already."""
+        array = integer_actions(actions, self._shapes, self._label)
+        if array.flags.c_contiguous and array.dtype.isnative:
+            return array
+        return np.ascontiguousarray(array, array.dtype.newbyteorder("="))
 
     def choose_cells(self, cells: Array) -> None:
         self._arrays["unit_cells"][:, 0] = cells
@@ -115,16 +102,20 @@ class SlotGroup:
     def add_rejected(self, counts: Array) -> None:
         self._arrays["rejected_orders"] += counts
 
-    def wait_where_forbidden(self) -> None:
-        """Turn the submitted actions that the mask forbids into waits. They must be in range."""
-        rows = self._acting_rows()
-        orders = self._orders[: len(rows)]
+    def permitted(self, actions: ArrayLike) -> Array:
+        """A copy in which all that the mask forbids, or does not ask for, is a wait."""
+        self.check_ranges(actions)
+        rows, orders = self._acting(actions)
         masks = self._arrays["action_mask"].reshape(-1, self._encoding.mask_shape[1])[rows]
+        orders = orders.astype(np.int32)
         orders[~self._encoding.allowed(orders, masks)] = 0
+        result = self.no_actions()
+        result.reshape(-1, orders.shape[1])[rows] = orders
+        return result
 
-    def check_ranges(self) -> None:
-        """Name the first submitted value that is out of range, if there is one."""
-        rows, orders = self._acting_rows(), self._submitted
+    def check_ranges(self, actions: ArrayLike) -> None:
+        """Name the first value of an acting unit that is out of range, if there is one."""
+        rows, orders = self._acting(actions)
         names, sizes = zip(*self._encoding.components.items(), strict=True)
         for actor, component in np.argwhere((orders < 0) | (orders >= np.array(sizes))):
             slot, row = divmod(int(rows[actor]), self._encoding.rows)
@@ -138,24 +129,11 @@ class SlotGroup:
                 f"It must be from 0 to {sizes[component] - 1}."
             )
 
-    def collect_sample(self, copy: bool) -> Array:
-        """Spread what the engine has chosen over an action array that is zero elsewhere."""
-        rows = self._acting_rows()
-        components = self._row_shape[2]
-        if copy:
-            actions = np.zeros(self._flat_shape, np.int32)
-        else:
-            if self._sampled is None:
-                self._sampled = np.zeros(self._flat_shape, np.int32)
-            actions = self._sampled
-            actions.reshape(-1, components)[self._sampled_rows] = 0
-            self._sampled_rows = rows.copy()
-        actions.reshape(-1, components)[rows] = self._orders[: len(rows)]
-        return actions if copy else read_only(actions)
-
     def outcome(self, version: int) -> list[Array]:
         """The last step's rewards and flags, which a snapshot holds beside the engine's state."""
         return [self._arrays[name] for name in _OUTCOMES[version]]
 
-    def _acting_rows(self) -> Array:
-        return self._actors[1 : 1 + self._actors[0]]
+    def _acting(self, actions: ArrayLike) -> tuple[Array, Array]:
+        """The numbers of the acting units' rows, and those rows. Each such unit may wait."""
+        rows = np.flatnonzero(self._arrays["action_mask"][..., 0])
+        return rows, self.readable(actions).reshape(-1, self._shapes[1][2])[rows]

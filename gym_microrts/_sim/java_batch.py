@@ -3,15 +3,16 @@
 import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from gridarena._core.batch import Array, name_of
+from gridarena._base.errors import InputError
+from gridarena._core.batch import Array, name_of, read_only
 from gym_microrts._game.catalogue import MapChoice
 from gym_microrts._java import jvm
-from gym_microrts._java.jvm import engine_class, int_array, java_calls, share
+from gym_microrts._java.jvm import engine_class, int_array, java_calls, locate, share
 from gym_microrts._play.bots import BotLike, java_factory
 from gym_microrts._play.failure import BotError, Failure
 from gym_microrts._play.match import to_int64
@@ -21,9 +22,11 @@ from gym_microrts._sim.options import Options
 
 NO_SIDE = -1
 _KEEP, _RESTART, _RESEED = range(3)
-_DONE, _OUT_OF_RANGE, _UNDER_WAY = range(3)
+_DONE, _OUT_OF_RANGE, _UNDER_WAY, _BOT_FAILED = range(4)
 _ANY_MAP = -1
+_NO_LIMIT = 2**31 - 1
 _POLL_MILLIS, _GRACE_MILLIS = 100, 1000
+_SUBMITTED = (None, 0, 0)
 
 
 class JavaBatch:
@@ -42,9 +45,12 @@ class JavaBatch:
         self.is_open = True
         self.on_failure: Callable[[Failure], None] = Failure.raise_or_warn
         """Called after a step for each bot that threw in it."""
+        self.thread_limit: int | None = None
         self._options = options
         self._weights = weights
         self._whole_view: tuple[SlotGroup, Any] | None = None
+        self._sampled: Array | None = None
+        self._actions: Array | None = None
         games = len(against)
         self._modes, self._seeds = np.zeros(games, np.int8), np.zeros(games, np.int64)
         self._maps = np.zeros(games, np.int32)
@@ -101,20 +107,47 @@ class JavaBatch:
         with java_calls:
             self.java.reseed(self._choose(games, _RESEED), self._reset_buffers[1])
 
-    def step(self) -> None:
-        """Play the submitted actions."""
-        if self._run_with_bots(self.java.step) == _OUT_OF_RANGE:
-            for side in self.sides:
-                side.check_ranges()
+    def limit_threads(self, count: int | None) -> None:
+        with java_calls:
+            self.java.limitThreads(min(count or _NO_LIMIT, _NO_LIMIT))
+        self.thread_limit = count
 
-    def advise(self) -> None:
-        self._run_with_bots(self.java.advise)
+    def submit(self, side: int, actions: ArrayLike) -> None:
+        """Take a side's actions for the next step. Afterwards their array is free to change."""
+        array = self.sides[side].readable(actions)
+        with java_calls:
+            is_in_range = self.java.submit(side, *self._lend(array))
+        if not is_in_range:
+            self._refuse(side, array)
+
+    def step(self, actions: ArrayLike) -> None:
+        """`submit` and `play` in one call to Java, for a batch with one side."""
+        array = self.sides[0].readable(actions)
+        if self._run_with_bots(self.java.step, self._lend(array)) == _OUT_OF_RANGE:
+            self._refuse(0, array)
+
+    def play(self) -> None:
+        """Play the actions that every side has submitted."""
+        self._run_with_bots(self.java.step, _SUBMITTED)
+
+    def advise(self) -> Array:
+        actions = self.sides[0].no_actions()
+        self._run_with_bots(self.java.advise, self._lend(actions))
+        return actions
+
+    def sample(self, copy: bool) -> Array:
+        actions = self.sides[0].no_actions() if copy or self._sampled is None else self._sampled
+        if not copy:
+            self._sampled = actions
+        with java_calls:
+            self.java.sample(*self._lend(actions), not copy)
+        return actions if copy else read_only(actions)
 
     def observe_whole(self, game: int, encoding: Encoding) -> Array:
         """`encoding` is the same in every call."""
         with java_calls:
             if self._whole_view is None:
-                side = SlotGroup(encoding, 1, "state", 1)
+                side = SlotGroup(encoding, 1, "state")
                 self._whole_view = side, side.to_java()
             self.java.observeWhole(game, self._whole_view[1])
         return np.array(self._whole_view[0].views["observations"][0])
@@ -135,28 +168,38 @@ class JavaBatch:
         self._modes[games] = mode
         return self._reset_buffers[0]
 
-    def _run_with_bots(self, begin: Callable[[], int]) -> int:
+    def _lend(self, actions: Array) -> tuple[Any, int, int]:
+        """The arguments by which Java finds an array. It is kept, as work may stay under way."""
+        self._actions = actions
+        window, offset = locate(actions)
+        return window, offset, actions.itemsize if actions.dtype.kind == "u" else -actions.itemsize
+
+    def _refuse(self, side: int, actions: Array) -> NoReturn:
+        self.sides[side].check_ranges(actions)
+        raise InputError("Another thread changed the actions during the step. Give it a copy.")
+
+    def _run_with_bots(self, begin: Callable[..., int], array: tuple[Any, int, int]) -> int:
         """If a bot fails, or a slow step is interrupted, it closes."""
         with java_calls:
             try:
-                status = begin()
-                if status == _UNDER_WAY:
-                    self._wait_for_bots()
+                status = begin(*array)
+                if status in (_UNDER_WAY, _BOT_FAILED):
+                    self._wait_for_bots(status)
             except BaseException as error:
                 # A second Ctrl-C can arrive meanwhile, and must not leave the step under way.
                 finished = False
                 try:
                     if isinstance(error, KeyboardInterrupt):
-                        finished = self.java.finish(_GRACE_MILLIS)
+                        finished = self.java.finish(_GRACE_MILLIS) != _UNDER_WAY
                 finally:
                     if not finished:
                         self.close()
                 raise
         return status
 
-    def _wait_for_bots(self) -> None:
+    def _wait_for_bots(self, status: int) -> None:
         watchdog = self.java.watchdog
-        while not self.java.finish(_POLL_MILLIS):
+        while status == _UNDER_WAY:
             if (report := watchdog.overdue(_POLL_MILLIS)) is not None:
                 failure = Failure.from_java(report)
                 raise BotError(
@@ -164,6 +207,7 @@ class JavaBatch:
                     "merely slow, give it a longer timeout with gym_microrts.Bot.",
                     failure,
                 )
+            status = self.java.finish(_POLL_MILLIS)
         while (report := watchdog.takeFailure()) is not None:
             self.on_failure(Failure.from_java(report))
 

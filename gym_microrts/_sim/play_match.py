@@ -177,8 +177,7 @@ class _Game:
         for player, side in zip(players, self._batch._running_engine().sides, strict=False):
             if isinstance(player, _Guarded):
                 try:
-                    side.submit(player.answer)
-                    side.check_ranges()
+                    side.check_ranges(player.answer)
                 except InputError as error:
                     return _PolicyError(player, error.with_traceback(None))
         return None

@@ -139,6 +139,7 @@ class TaskBatch(Batch):
             ignored = ~GRID.allowed(orders, masks)
         rejected = ignored & (orders[:, KIND] != WAIT) & ~restarting
         self._grid_actions[self._slots, cells] = orders * ~ignored[:, np.newaxis]
+        games.thread_limit = self.thread_limit
         try:
             games.step(self._grid_actions, cells)
         finally:

@@ -35,6 +35,16 @@ public final class Watchdog {
         return null;
     }
 
+    /** Whether {@link #takeFailure} has something to give. */
+    public boolean hasFailure() {
+        for (int i = 0; i < bots.size(); i++) {
+            if (bots.get(i).hasFailed()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** A failure that has not been reported yet, or null. Only while no game is being played. */
     public Report takeFailure() {
         for (int i = 0; i < bots.size(); i++) {

@@ -19,18 +19,18 @@ abstract class ActionFormat {
     final int maskWidth;
     /** Null if a wait lasts one tick. */
     final WaitTimers waitTimers;
-    private final ByteBuffer answers;
+    private final short[] answers;
     private final int maskStart;
     private final int components;
     private final boolean strict;
     private final boolean asksWaiters;
 
-    ActionFormat(Setup setup, SlotGroup side, int slot, boolean asksWaiters) {
+    ActionFormat(Setup setup, SlotGroup side, int slot, ActorList listed, boolean asksWaiters) {
         Encoding encoding = side.encoding();
         actors = new int[setup.maxUnits()];
         options = new long[setup.maxUnits()];
         masks = side.buffers().masks();
-        answers = side.buffers().orders();
+        answers = listed.answers;
         maskWidth = encoding.maskWidth();
         maskStart = slot * encoding.rows() * maskWidth;
         components = encoding.choices().length;
@@ -45,14 +45,14 @@ abstract class ActionFormat {
     /** The row of the slot's mask and actions that belongs to an actor. */
     abstract int row(int actor);
 
-    /** Turns the answer at a place in the orders buffer, which is not a wait, into an action. */
+    /** Turns the answer at a place in the list of actors, which is not a wait, into an action. */
     abstract int decode(Board view, int player, int actor, int place);
 
-    /** Writes a random legal answer at a place in the orders buffer. */
-    abstract void sample(Rng rng, int actor, int place);
+    /** Writes a random legal answer in a row of the array. */
+    abstract void sample(Rng rng, int actor, ActionArray out, int row);
 
-    /** The reverse of {@link #decode}. An action that the mask forbids, or cannot name, becomes a wait. */
-    abstract void encode(Board view, int player, int actor, int action, int place);
+    /** The reverse of {@link #decode}, into a row of zeros. What the mask forbids, or cannot name, stays a wait. */
+    abstract void encode(Board view, int player, int actor, int action, ActionArray out, int row);
 
     /** Finds the actors, and tells whether any of them can do more than wait. */
     final boolean findActors(Board view, int player) {
@@ -98,11 +98,7 @@ abstract class ActionFormat {
     }
 
     final int answer(int place, int component) {
-        return answers.getInt((place * components + component) * Integer.BYTES);
-    }
-
-    final void setAnswer(int place, int component, int value) {
-        answers.putInt((place * components + component) * Integer.BYTES, value);
+        return answers[place * components + component];
     }
 
     final int rowStart(int row) {

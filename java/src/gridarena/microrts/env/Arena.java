@@ -106,7 +106,7 @@ class Arena {
         return index;
     }
 
-    /** Plays the orders in the buffers; or, if the episode has ended, starts the next. */
+    /** Plays the actors' answers; or, if the episode has ended, starts the next. */
     final void step(Scratch scratch) {
         if (finished) {
             restart(ANY_MAP, null, scratch);
@@ -147,17 +147,17 @@ class Arena {
         }
     }
 
-    void sample() {
-        home.sample(sampler);
+    void sample(ActionArray out) {
+        home.sample(sampler, out);
         if (selfPlay) {
-            away.sample(sampler);
+            away.sample(sampler, out);
         }
     }
 
-    void advise(Scratch scratch) {
-        home.advise(game, finished, scratch);
+    void advise(ActionArray out, Scratch scratch) {
+        home.advise(game, finished, out, scratch);
         if (selfPlay) {
-            away.advise(game, finished, scratch);
+            away.advise(game, finished, out, scratch);
         }
     }
 

@@ -11,14 +11,14 @@ import gridarena.microrts.rules.Rng;
 import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 import java.nio.ByteBuffer;
-import java.nio.LongBuffer;
 import java.util.List;
 
 /**
  * Many games, stepped together into buffers shared with Python.
  *
- * <p>After every call, each side's {@code actors} buffer lists the units that may act. Python copies
- * just their actions into the {@code orders} buffer, and calls {@link #step}.
+ * <p>After every call, each chunk of games lists the units that may act. A step first gathers just
+ * their actions from the caller's array, and plays only once all have been found to be in range.
+ * An array is given as the three arguments of {@link ActionArray#moveTo}.
  */
 public final class Batch {
     /** What {@link #reset} does to a game. */
@@ -30,25 +30,30 @@ public final class Batch {
     private static final int STATE_VERSION = 2;
     private static final int CHUNKS_PER_THREAD = 16;
 
-    private enum Task { STEP, RESET, FORK, SAMPLE, ADVISE, LIST }
+    private enum Task { GATHER, STEP, RESET, FORK, SAMPLE, RESAMPLE, ADVISE, LIST }
 
-    /** What {@link #step} and {@link #advise} answer. */
+    /** What {@link #step}, {@link #advise} and {@link #finish} answer. */
     public static final int DONE = 0;
     public static final int OUT_OF_RANGE = 1;
     public static final int UNDER_WAY = 2;
+    public static final int BOT_FAILED = 3;
+    /** How long they wait for bots from jars, before they leave the work under way. */
+    public static final long POLL_MILLIS = 100;
 
     public final Watchdog watchdog = new Watchdog();
 
     private final Setup setup;
     private final SlotGroup[] sides;
-    private final LongBuffer[] actorBuffers;
-    private final RangeCheck[] rangeChecks;
+    /** By side. */
+    private final ActionArray[] actions;
     private final Arena[] arenas;
     /** By chunk, then by side. */
     private final ActorList[][] actorLists;
     private final Scratch[] scratches;
     private final Workers workers;
     private Task task;
+    private int gatheredSide;
+    private boolean refused;
     private ByteBuffer resetModes;
     private ByteBuffer seeds;
     private ByteBuffer maps;
@@ -71,11 +76,9 @@ public final class Batch {
                 arenas[game] = makeArena(settings, game, games[game], slotsMade, actorLists[chunk]);
             }
         }
-        actorBuffers = new LongBuffer[sides.length];
-        rangeChecks = new RangeCheck[sides.length];
+        actions = new ActionArray[sides.length];
         for (int side = 0; side < sides.length; side++) {
-            actorBuffers[side] = sides[side].buffers().actors().asLongBuffer();
-            rangeChecks[side] = new RangeCheck(sides[side]);
+            actions[side] = new ActionArray(sides[side].encoding());
         }
         scratches = new Scratch[threads];
         for (int thread = 0; thread < threads; thread++) {
@@ -97,40 +100,54 @@ public final class Batch {
         run(Task.RESET);
     }
 
-    /**
-     * If a component of an order is out of range, nothing changes. With bots from jars the step is
-     * left under way, and the caller must {@link #finish} or {@link #close} before anything else.
-     */
-    public synchronized int step() {
-        requireIdle();
-        for (int side = 0; side < sides.length; side++) {
-            if (!rangeChecks[side].passes((int) actorBuffers[side].get(0))) {
-                return OUT_OF_RANGE;
-            }
-        }
-        return runWithBots(Task.STEP);
+    /** See {@link Workers#limit}. */
+    public synchronized void limitThreads(int count) {
+        workers.limit(count);
     }
 
-    /** Fills side 0's orders buffer with the teachers' actions. It can be left under way like a step. */
-    public synchronized int advise() {
+    /** Takes a side's actions for the next step, and tells whether they are in range. No game changes. */
+    public synchronized boolean submit(int side, ByteBuffer window, int offset, int type) {
         requireIdle();
+        actions[side].moveTo(window, offset, type);
+        gatheredSide = side;
+        refused = false;
+        task = Task.GATHER;
+        workers.runBrief();
+        return !refused;
+    }
+
+    /**
+     * Submits side 0's actions, unless {@code window} is null, and plays. With bots from jars the step
+     * can be left under way, and the caller must {@link #finish} or {@link #close} before anything else.
+     */
+    public synchronized int step(ByteBuffer window, int offset, int type) {
+        requireIdle();
+        return window == null || submit(0, window, offset, type) ? runWithBots(Task.STEP) : OUT_OF_RANGE;
+    }
+
+    /** Writes the teachers' actions for side 0 into int32 zeros. It can be left under way like a step. */
+    public synchronized int advise(ByteBuffer window, int offset, int type) {
+        requireIdle();
+        actions[0].moveTo(window, offset, type);
         return runWithBots(Task.ADVISE);
     }
 
-    /** Waits at most so long for the step under way, and tells whether it is done. */
-    public synchronized boolean finish(long millis) {
-        boolean done = workers.await(millis * 1_000_000);
-        if (done) {
-            underWay = false;
-            joinActorLists();
+    /** Waits at most so long for the work under way. */
+    public synchronized int finish(long millis) {
+        underWay = false;
+        if (!workers.await(millis * 1_000_000)) {
+            underWay = true;
+            return UNDER_WAY;
         }
-        return done;
+        return watchdog.hasFailure() ? BOT_FAILED : DONE;
     }
 
-    /** Fills side 0's orders buffer with random legal actions. */
-    public synchronized void sample() {
+    /** Writes random legal actions for side 0 into int32 zeros, or over the last sample that was {@code reused}. */
+    public synchronized void sample(ByteBuffer window, int offset, int type, boolean reused) {
         requireIdle();
-        run(Task.SAMPLE);
+        actions[0].moveTo(window, offset, type);
+        task = reused ? Task.RESAMPLE : Task.SAMPLE;
+        workers.runBrief();
     }
 
     public synchronized int[] save() {
@@ -321,7 +338,8 @@ public final class Batch {
             for (int game = firstGame(chunk); game < firstGame(chunk + 1); game++) {
                 count += side == 0 || games[game].hasSlotOn(side) ? 1 : 0;
             }
-            lists[side] = new ActorList(count * maxUnits);
+            Encoding encoding = sides[side].encoding();
+            lists[side] = new ActorList(count * Math.min(maxUnits, encoding.rows()), encoding);
         }
         return lists;
     }
@@ -336,52 +354,46 @@ public final class Batch {
             return DONE;
         }
         task = next;
-        underWay = true;
         workers.begin();
-        return UNDER_WAY;
+        return finish(POLL_MILLIS);
     }
 
     private void run(Task next) {
         task = next;
         workers.begin();
         workers.await(Long.MAX_VALUE);
-        if (next != Task.SAMPLE) {
-            joinActorLists();
-        }
-    }
-
-    private void joinActorLists() {
-        for (int side = 0; side < sides.length; side++) {
-            int total = 0;
-            for (ActorList[] lists : actorLists) {
-                ActorList list = lists[side];
-                list.start = total;
-                actorBuffers[side].put(1 + total, list.rows, 0, list.count);
-                total += list.count;
-            }
-            actorBuffers[side].put(0, total);
-        }
     }
 
     private void runChunk(int chunk, int thread) {
         int first = firstGame(chunk);
         int end = firstGame(chunk + 1);
-        if (task == Task.SAMPLE) {
-            for (int game = first; game < end; game++) {
-                arenas[game].sample();
+        switch (task) {
+            case GATHER -> {
+                if (!actions[gatheredSide].gather(actorLists[chunk][gatheredSide])) {
+                    refused = true;
+                }
             }
-            return;
-        }
-        if (task == Task.ADVISE) {
-            for (int game = first; game < end; game++) {
-                arenas[game].advise(scratches[thread]);
+            case SAMPLE, RESAMPLE -> {
+                if (task == Task.RESAMPLE) {
+                    actions[0].reuse(actorLists[chunk][0]);
+                }
+                for (int game = first; game < end; game++) {
+                    arenas[game].sample(actions[0]);
+                }
             }
-            return;
+            case ADVISE -> {
+                for (int game = first; game < end; game++) {
+                    arenas[game].advise(actions[0], scratches[thread]);
+                }
+            }
+            default -> changeGames(first, end, actorLists[chunk], scratches[thread]);
         }
-        for (ActorList list : actorLists[chunk]) {
+    }
+
+    private void changeGames(int first, int end, ActorList[] lists, Scratch scratch) {
+        for (ActorList list : lists) {
             list.count = 0;
         }
-        Scratch scratch = scratches[thread];
         for (int game = first; game < end; game++) {
             if (task == Task.STEP) {
                 arenas[game].step(scratch);

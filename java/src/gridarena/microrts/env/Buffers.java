@@ -8,11 +8,9 @@ import java.nio.ByteBuffer;
  *
  * @param unitCells int32: with per-unit actions, the cell of each row's unit; with unit action
  *     simulation, the cell that Python has chosen
- * @param actors int64: how many units may act, then the row of each in the flattened action array
- * @param orders int32: for each of those units in turn, the components of its action
  */
 public record Buffers(
         ByteBuffer observations, ByteBuffer masks, ByteBuffer rewards, ByteBuffer rawRewards,
         ByteBuffer terminated, ByteBuffer truncated, ByteBuffer results, ByteBuffer elapsedTicks,
         ByteBuffer seats, ByteBuffer maps, ByteBuffer episodeStarts, ByteBuffer rejectedOrders,
-        ByteBuffer unitCells, ByteBuffer actors, ByteBuffer orders) {}
+        ByteBuffer unitCells) {}

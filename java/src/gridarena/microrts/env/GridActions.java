@@ -24,8 +24,8 @@ final class GridActions extends ActionFormat {
     private int shownCount;
     private boolean showsTargets;
 
-    GridActions(Setup setup, SlotGroup side, int slot) {
-        super(setup, side, slot, true);
+    GridActions(Setup setup, SlotGroup side, int slot, ActorList listed) {
+        super(setup, side, slot, listed, true);
         grid = setup.grid();
         firstTarget = Legal.FIRST_PRODUCT + setup.table().size();
         window = (int) Math.sqrt(side.encoding().choices()[TARGET]);
@@ -92,31 +92,28 @@ final class GridActions extends ActionFormat {
     }
 
     @Override
-    void encode(Board view, int player, int actor, int action, int place) {
-        for (int component = KIND; component <= TARGET; component++) {
-            setAnswer(place, component, 0);
-        }
+    void encode(Board view, int player, int actor, int action, ActionArray out, int row) {
         if (!isAllowed(view, actor, action)) {
             return;
         }
         int kind = Action.kind(action);
-        setAnswer(place, KIND, kind);
+        out.set(row, KIND, kind);
         if (kind == Action.ATTACK) {
-            setAnswer(place, TARGET, offset(view.units.cell[actors[actor]], Action.target(action)));
+            out.set(row, TARGET, offset(view.units.cell[actors[actor]], Action.target(action)));
         } else {
-            setAnswer(place, kind, Action.direction(action));
-            setAnswer(place, PRODUCT, kind == Action.PRODUCE ? Action.product(action) : 0);
+            out.set(row, kind, Action.direction(action));
+            out.set(row, PRODUCT, kind == Action.PRODUCE ? Action.product(action) : 0);
         }
     }
 
     @Override
-    void sample(Rng rng, int actor, int place) {
+    void sample(Rng rng, int actor, ActionArray out, int row) {
         long legal = options[actor];
-        setAnswer(place, KIND, randomBit(rng, legal & (1 << Legal.FIRST_DIRECTION) - 1));
+        out.set(row, KIND, randomBit(rng, legal & (1 << Legal.FIRST_DIRECTION) - 1));
         for (int kind = Action.MOVE; kind <= Action.PRODUCE; kind++) {
-            setAnswer(place, kind, randomBit(rng, Legal.directions(legal, kind)));
+            out.set(row, kind, randomBit(rng, Legal.directions(legal, kind)));
         }
-        setAnswer(place, PRODUCT, randomBit(rng, Legal.products(legal)));
+        out.set(row, PRODUCT, randomBit(rng, Legal.products(legal)));
         int target = 0;
         if (Legal.has(legal, Action.ATTACK)) {
             int start = rowStart(row(actor)) + firstTarget;
@@ -126,7 +123,7 @@ final class GridActions extends ActionFormat {
                 }
             }
         }
-        setAnswer(place, TARGET, target);
+        out.set(row, TARGET, target);
     }
 
     private boolean isAllowed(Board view, int actor, int action) {

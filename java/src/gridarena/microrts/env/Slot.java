@@ -50,8 +50,8 @@ final class Slot {
         buffers = side.buffers();
         firstRow = index * side.encoding().rows();
         actionFormat = side.encoding().actions().equals("units")
-                ? new UnitActions(setup, side, index, 1 + settings.frameSkip())
-                : new GridActions(setup, side, index);
+                ? new UnitActions(setup, side, index, listed, 1 + settings.frameSkip())
+                : new GridActions(setup, side, index, listed);
         observer = switch (side.encoding().observation()) {
             case "rich" -> new RichObserver(setup, side, index);
             case "table" -> new TableObserver(setup, side, index, sightings);
@@ -82,7 +82,7 @@ final class Slot {
     }
 
     void readOrders(Board view, Orders orders) {
-        actionFormat.readOrders(view, player, listed.start + listedAt, orders);
+        actionFormat.readOrders(view, player, listedAt, orders);
     }
 
     int actorCount() {
@@ -94,7 +94,7 @@ final class Slot {
         int chosen = buffers.unitCells().getInt(index * Integer.BYTES);
         for (int i = 0; i < actionFormat.count; i++) {
             if (actionFormat.row(i) == chosen) {
-                int place = listed.start + listedAt + i;
+                int place = listedAt + i;
                 boolean waits = actionFormat.answer(place, 0) == Action.WAIT;
                 orders.add(actionFormat.actors[i], waits ? Action.waitFor(1) : actionFormat.decode(board, player, i, place));
                 actionFormat.drop(i);
@@ -204,9 +204,9 @@ final class Slot {
         return weights.getDouble(REWARD_PARTS * Double.BYTES);
     }
 
-    void sample(Rng rng) {
+    void sample(Rng rng, ActionArray out) {
         for (int i = 0; i < actionFormat.count; i++) {
-            actionFormat.sample(rng, i, listed.start + listedAt + i);
+            actionFormat.sample(rng, i, out, listed.rows[listedAt + i]);
         }
     }
 
@@ -217,7 +217,7 @@ final class Slot {
     }
 
     /** Writes the teacher's orders as the actors' answers. In a game that has ended, all wait. */
-    void advise(Game game, boolean finished, Scratch scratch) {
+    void advise(Game game, boolean finished, ActionArray out, Scratch scratch) {
         if (actionFormat.count == 0) {
             return;
         }
@@ -228,7 +228,7 @@ final class Slot {
         }
         Board view = scratch.fog.view(game.board, player);
         for (int i = 0; i < actionFormat.count; i++) {
-            actionFormat.encode(view, player, i, advice.firstFor(actionFormat.actors[i]), listed.start + listedAt + i);
+            actionFormat.encode(view, player, i, advice.firstFor(actionFormat.actors[i]), out, listed.rows[listedAt + i]);
         }
     }
 

@@ -31,8 +31,8 @@ final class UnitActions extends ActionFormat {
     private final int ticksPerStep;
     private int shownCount;
 
-    UnitActions(Setup setup, SlotGroup side, int slot, int ticksPerStep) {
-        super(setup, side, slot, false);
+    UnitActions(Setup setup, SlotGroup side, int slot, ActorList listed, int ticksPerStep) {
+        super(setup, side, slot, listed, false);
         this.ticksPerStep = ticksPerStep;
         int rows = side.encoding().rows();
         enemies = new int[rows * ENEMIES];
@@ -86,7 +86,7 @@ final class UnitActions extends ActionFormat {
     }
 
     @Override
-    void encode(Board view, int player, int actor, int action, int place) {
+    void encode(Board view, int player, int actor, int action, ActionArray out, int row) {
         int direction = turned(Action.direction(action), player);
         int choice = switch (Action.kind(action)) {
             case Action.MOVE -> FIRST_MOVE + direction;
@@ -96,12 +96,12 @@ final class UnitActions extends ActionFormat {
             case Action.ATTACK -> attackOn(view, actor, Action.target(action));
             default -> Action.WAIT;
         };
-        setAnswer(place, 0, choice * (int) (shownChoices[actor] >> choice & 1));
+        out.set(row, 0, choice * (int) (shownChoices[actor] >> choice & 1));
     }
 
     @Override
-    void sample(Rng rng, int actor, int place) {
-        setAnswer(place, 0, randomBit(rng, shownChoices[actor]));
+    void sample(Rng rng, int actor, ActionArray out, int row) {
+        out.set(row, 0, randomBit(rng, shownChoices[actor]));
     }
 
     /**

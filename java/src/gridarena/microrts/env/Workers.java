@@ -19,17 +19,24 @@ final class Workers {
 
     /** Waking a thread costs about as much as a small step, so it spins for a while first. */
     private static final long SPIN_NANOS = 500_000;
+    /** Beside a round so long, waking costs little, and the core is better left to the caller's other work. */
+    private static final long LONG_ROUND_NANOS = 2_000_000;
     /** Puts each chunk's claim on a cache line of its own. */
     private static final int SPACING = 8;
 
     private final Job job;
     private final int threads;
     private final int chunks;
+    private final boolean detached;
+    /** From the last thread down. The calling thread is number 0, unless it is detached. */
     private final Thread[] helpers;
     /** By chunk: the last round in which a thread took it. */
     private final AtomicLongArray takenIn;
     private final AtomicLong chunksDone = new AtomicLong();
     private volatile long round;
+    private volatile int limit = Integer.MAX_VALUE;
+    private volatile boolean roundsAreShort = true;
+    private long begunAt;
     private volatile boolean closed;
     private volatile Throwable failure;
     private volatile Thread waiter;
@@ -39,6 +46,7 @@ final class Workers {
         this.job = job;
         this.threads = threads;
         this.chunks = chunks;
+        this.detached = detached;
         takenIn = new AtomicLongArray(chunks * SPACING);
         helpers = new Thread[detached ? threads : threads - 1];
         for (int i = 0; i < helpers.length; i++) {
@@ -56,17 +64,35 @@ final class Workers {
         }
     }
 
+    /** From the next round on, at most so many threads are busy at a time, the calling one included. */
+    void limit(int count) {
+        limit = count;
+    }
+
+    /** Runs chunks that cannot hang, and take too little time to be worth waking a helper for. */
+    void runBrief() {
+        if (detached || active() == 1 || !roundsAreShort) {
+            for (int chunk = 0; chunk < chunks; chunk++) {
+                job.run(chunk, 0);
+            }
+        } else {
+            begin();
+            await(Long.MAX_VALUE);
+        }
+    }
+
     /** Starts a round, once the last is done, and does the calling thread's share of it. */
     void begin() {
         if (!isDone()) {
             throw new IllegalStateException("two threads are using one environment");
         }
+        begunAt = helpers.length == 0 ? 0 : System.nanoTime();
         long current = round + 1;
         round = current;
-        for (Thread helper : helpers) {
-            LockSupport.unpark(helper);
+        for (int i = threads - active(); i < helpers.length; i++) {
+            LockSupport.unpark(helpers[i]);
         }
-        if (helpers.length < threads) {
+        if (!detached) {
             work(0, current);
         }
     }
@@ -82,7 +108,7 @@ final class Workers {
             if (waited >= nanos) {
                 return false;
             }
-            if (waited < SPIN_NANOS) {
+            if (maySpin(0) && waited < SPIN_NANOS) {
                 Thread.onSpinWait();
                 continue;
             }
@@ -91,6 +117,9 @@ final class Workers {
                 LockSupport.parkNanos(this, nanos - waited);
             }
             waiter = null;
+        }
+        if (helpers.length > 0 && roundsAreShort != System.nanoTime() - begunAt < LONG_ROUND_NANOS) {
+            roundsAreShort = !roundsAreShort;
         }
         Throwable thrown = failure;
         if (thrown != null) {
@@ -129,12 +158,21 @@ final class Workers {
         return chunksDone.get() == round * chunks;
     }
 
+    private int active() {
+        return Math.min(threads, limit);
+    }
+
+    /** If the limit leaves a detached caller no core of its own, it takes turns with thread 0. */
+    private boolean maySpin(int thread) {
+        return roundsAreShort && thread < limit && !(detached && thread == 0 && limit <= threads);
+    }
+
     private void serve(int thread) {
         long served = 0;
         while (!closed) {
             long idleSince = System.nanoTime();
-            while (round == served && !closed) {
-                if (System.nanoTime() - idleSince < SPIN_NANOS) {
+            while ((round == served || thread >= limit) && !closed) {
+                if (maySpin(thread) && System.nanoTime() - idleSince < SPIN_NANOS) {
                     Thread.onSpinWait();
                 } else {
                     LockSupport.park(this);
@@ -146,8 +184,9 @@ final class Workers {
     }
 
     private void work(int thread, long current) {
-        int first = chunks * thread / threads;
-        int end = chunks * (thread + 1) / threads;
+        int shares = Math.max(active(), thread + 1);
+        int first = chunks * thread / shares;
+        int end = chunks * (thread + 1) / shares;
         int done = 0;
         for (int chunk = first; chunk < end; chunk++) {
             done += tryChunk(chunk, thread, current);
