@@ -226,7 +226,7 @@ class MicroRTSBatch(Batch):
         seat = self.infos["seat"][np.searchsorted(self.game_of_slot, game)]
         board = self.position(game) if rules.limits_by_size else rules
         ticks = rules.time_limit(board.width * board.height)
-        # Under unit action simulation the limit counts steps.
+        # Under unit action simulation the limit can count steps too.
         limit = None if options.simulation or ticks == MAX_TICKS else ticks
         names = (away, home) if seat else (home, away)
         return Caption(rules.table, names, limit, options.render_view)

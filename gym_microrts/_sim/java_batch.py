@@ -63,6 +63,7 @@ class JavaBatch:
                 options.skip_ticks,
                 options.frame_skip,
                 options.simulation,
+                options.counts_trials,
                 share(weights),
             )
             self._reset_buffers = share(self._modes), share(self._seeds), share(self._maps)

@@ -49,7 +49,9 @@ class Options:
     pilots: tuple[BotLike, ...] = ()
     """If given, for each game a bot that plays in the caller's slot."""
     simulation: bool = False
-    """Unit action simulation: a step orders one unit, and the time limit counts steps."""
+    """Unit action simulation: a step orders one unit."""
+    counts_trials: bool = False
+    """Whether the time limit counts its trial steps as ticks."""
 
     def encoding_for(self, policy: Policy) -> Encoding:
         """A trained policy sees the game as it did in training; any other as the caller does."""

@@ -70,6 +70,10 @@ class Task(ABC):
         """A step's `raw_rewards`, and any other info. A `terminated` here adds to the games'."""
         return {"raw_rewards": games.infos["raw_rewards"]}
 
+    def shaping(self, games: MicroRTSBatch) -> Array | float:
+        """What a step pays beside its weighted parts."""
+        return 0.0
+
 
 class TaskBatch(Batch):
     reset_options = ("map",)
@@ -149,7 +153,7 @@ class TaskBatch(Batch):
         self._own["terminated"] = games.terminated | outcome.pop("terminated", False)
         for name, values in outcome.items():
             self._own[name] = values
-        self._own["reward"] = self._own["raw_rewards"] @ self.weights
+        self._own["reward"] = self._own["raw_rewards"] @ self.weights + self.task.shaping(games)
         if ended_by_task.any():
             games.reset(ended_by_task)
         self._clear_outcome(restarting)

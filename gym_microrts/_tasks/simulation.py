@@ -6,15 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from gridarena._base.errors import one_of
+from gridarena._base.errors import InputError, one_of, whole_number
 from gridarena._core.batch import Array
+from gym_microrts._game.rules import MAX_TICKS
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.option_table import defaults_of
 from gym_microrts._sim.options import REWARD_PARTS
 from gym_microrts._tasks.batch import Task
 from gym_microrts._tasks.settings import games_for, with_defaults
 
-_DEFAULTS = defaults_of("map", "opponent", "seat", "max_steps", "observation", "reward_weight")
+_DEFAULTS = defaults_of(
+    *("map", "opponent", "seat", "max_steps", "observation", "reward_weight", "material_weight"),
+    *("skip_ticks", "wait_ticks", "strict_masks"),
+)
 
 
 class UnitActionSimulation(Task):
@@ -22,18 +26,32 @@ class UnitActionSimulation(Task):
     ignores_illegal_orders = False
 
     def __init__(self, num_envs: object, threads: object, given: Mapping[str, Any]) -> None:
-        values = with_defaults(given, _DEFAULTS)
+        values = with_defaults(given, {**_DEFAULTS, "max_ticks": _DEFAULTS["max_steps"]})
+        in_steps, max_ticks = "max_steps" in given, values.pop("max_ticks")
+        if in_steps and "max_ticks" in given:
+            raise InputError("This task has one time limit. Give max_ticks or max_steps, not both.")
+        if not in_steps:
+            if max_ticks is not None:
+                whole_number("max_ticks, unless it is None,", max_ticks, 1, MAX_TICKS)
+            values["max_steps"] = max_ticks
         one_of("observation", values["observation"], ("planes", "planes27", "rich"))
-        self.options = replace(games_for(num_envs, threads, **values), simulation=True)
+        games = games_for(num_envs, threads, **values)
+        self.options = replace(games, simulation=True, counts_trials=in_steps)
         self.components = {"cell": self.options.encoding.rows, **self.options.encoding.components}
         self.reward_weight = self.options.weights[:-1]
 
     def masks(self, games: MicroRTSBatch) -> Array:
         by_cell = games.infos["action_mask"]
-        slots, cells = by_cell[:, :, 0].nonzero()
+        idle = self.candidates(games)
+        slots, cells = idle.nonzero()
+        firsts = np.flatnonzero(np.diff(slots, prepend=-1))
         for_any_unit = np.zeros_like(by_cell[:, 0])
-        np.maximum.at(for_any_unit, slots, by_cell[slots, cells])
-        return np.concatenate([by_cell[:, :, 0], for_any_unit], axis=1)
+        for_any_unit[slots[firsts]] = np.bitwise_or.reduceat(by_cell[slots, cells], firsts)
+        return np.concatenate([idle, for_any_unit], axis=1)
+
+    def shaping(self, games: MicroRTSBatch) -> Array | float:
+        *of_parts, of_material = self.options.weights
+        return games.rewards - games.infos["raw_rewards"] @ of_parts if of_material else 0.0
 
     def orders(self, games: MicroRTSBatch, actions: Array) -> tuple[Array, Array]:
         return actions[:, 0], actions[:, 1:]

@@ -108,28 +108,68 @@ def test_simulation_screens_orders_in_the_order_chosen():
     assert [unit.action for unit in position(env).units[:2]] == [-1, 1]
 
 
-def test_simulation_ends_only_on_a_real_tick_and_its_limit_counts_steps():
+def test_simulation_ends_only_on_a_real_tick():
     env, *_ = make("UAS", "wW#B#B", "stock 0", max_steps=12)
     steps = [order(1, 5, target=23), *[order(3), order(5)] * 5]
     outcomes = [env.step(action) for action in steps]
     assert [outcome[2] for outcome in outcomes] == [False] * 10 + [True]
     assert [outcome[1] for outcome in outcomes[-2:]] == [0, 10]
-    env, *_ = make("UAS", "WWWb", max_steps=2)
-    assert [env.step(order(cell))[3] for cell in (0, 1)] == [False, True]
 
 
-def test_simulation_in_cell_order_plays_the_same_game_as_the_grid():
-    options = {"map": "basesWorkers8x8", "opponent": "workerRushAI"}
-    grid, env = make_vec(**options), gym.make("MicroRTS-UAS-v0", **options).unwrapped
-    env.reset(seed=0)
-    for _ in range(250):
-        actions, cells = grid.sample_actions(), np.flatnonzero(grid.action_masks()[0, :, 0])
-        steps = [env.step([cell, *actions.reshape(64, 7)[cell]]) for cell in cells.tolist() or [0]]
-        observations, reward, terminated, *_ = grid.step(actions)
+@pytest.mark.parametrize(
+    ("limit", "cells"),
+    [
+        ({"max_ticks": 2}, [0, 1, 2] * 2),
+        ({"max_ticks": 2}, [0, 3, 0]),
+        ({"max_steps": 2}, [0, 1]),
+    ],
+    ids=["ticks", "steps that order nobody", "steps"],
+)
+def test_the_limit_of_simulation_counts(limit, cells):
+    env, *_ = make("UAS", "WWWb", **limit)
+    for left, cell in enumerate(cells, start=1 - len(cells)):
+        env.set_state(env.get_state())
+        assert env.step(order(cell))[3] == (left == 0)
+
+
+def test_by_default_idle_units_do_not_shorten_a_simulated_game():
+    env, *_ = make("UAS", "WWb")
+    ends = [env.step(order(cell))[3] for cell in (0, 1) * 2000]
+    assert (ends.index(True), position(env).time) == (3999, 2000)
+    for limits in ({"max_ticks": 0}, {"max_ticks": 5, "max_steps": 5}):
+        with pytest.raises(gridarena.Error, match="max_ticks"):
+            make("UAS", "WWb", **limits)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"max_steps": 120},
+        {"skip_ticks": True, "wait_ticks": 10, "strict_masks": True, "material_weight": 0.5},
+    ],
+    ids=["to the limit", "to a defeat"],
+)
+def test_simulation_in_cell_order_plays_the_same_game_as_the_grid(options):
+    options |= {"map": "basesWorkers8x8", "opponent": "workerRushAI"}
+    in_ticks = {name.replace("max_steps", "max_ticks"): one for name, one in options.items()}
+    grid, env = make_vec(**options), gym.make("MicroRTS-UAS-v0", **in_ticks).unwrapped
+    asked, ends = env.reset(seed=0)[1]["action_mask"][:64], [False]
+    while not any(ends):
+        actions, masks = grid.sample_actions(), grid.action_masks()[0]
+        can_act = masks[:, 1:6].any(axis=1) if "skip_ticks" in options else masks[:, 0]
+        np.testing.assert_array_equal(asked, can_act)
+        cells = np.flatnonzero(asked).tolist() or [0]
+        steps = []
+        for cell in cells:
+            env.set_state(env.get_state())
+            steps.append(env.step([cell, *actions.reshape(64, 7)[cell]]))
+        observations, reward, *ends, info = grid.step(actions)
         np.testing.assert_array_equal(steps[-1][0], observations[0])
         assert sum(step[1] for step in steps) == pytest.approx(reward[0])
-        if terminated[0]:
-            break
+        assert sum(step[-1]["elapsed_ticks"] for step in steps) == info["elapsed_ticks"][0]
+        assert list(steps[-1][2:4]) == ends
+        asked = steps[-1][-1]["action_mask"][:64]
+    assert ends[1] == ("max_steps" in options)
 
 
 def test_frame_skip_lets_ticks_pass_with_no_orders_from_either_side():

@@ -165,7 +165,7 @@ class TaskOptions:
     opponent: tuple[str, ...] = ()
     """Bots, dealt round the games. Default: the task's."""
     max_steps: Annotated[int | None, Range(1)] = None
-    """The time limit of an episode, in steps. Default: the task's."""
+    """The time limit of an episode, in steps. Default: the task's, which for UAS is in ticks."""
     reward_weight: tuple[float, ...] = ()
     """A weight for each part of the task's reward. Default: the task's."""
     window: int | None = None

@@ -57,6 +57,8 @@ _TRIALS = {
         from_start=True,
     ),
 }
+# The ladder has the paper's unit action simulation, whose time limit and discount count steps.
+_COUNTING_STEPS: dict[str, Any] = {"max_steps": 2000, "discount_per": "step"}
 _QUICK: dict[str, Any] = {"map": ("basesWorkers8x8",), "steps": 300_000}
 
 
@@ -74,6 +76,8 @@ def _settings(preset: Preset) -> list[Condition]:
                 continue
             masks, opponents, network = row
             config = recipe(name, masks=masks, opponent=_OPPONENTS[opponents], network=network)
+            if task == _UAS:
+                config = replace(config, **_COUNTING_STEPS)
             settings.append(Condition(task, _name(*row), _sized(config, preset), _TRIALS[preset]))
     ours = recipe(
         "quickstart" if preset == "quick" else "rush16",

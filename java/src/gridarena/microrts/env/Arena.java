@@ -172,6 +172,11 @@ class Arena {
         return game.board.time;
     }
 
+    /** Whether the episode has had a step. */
+    boolean hasBegun() {
+        return clock() > 0;
+    }
+
     /** In self-play player 1's orders are screened after player 0 has issued, as in Gym-µRTS. */
     final void playTick(boolean slotsAct, Scratch scratch) {
         if (script != null) {
@@ -245,9 +250,9 @@ class Arena {
 
     /** An opponent policy that has not seen the game so far must clear its memory, as at a start. */
     final void announce(boolean opponentIsNew) {
-        home.announce(map, clock() == 0);
+        home.announce(map, !hasBegun());
         if (away != null) {
-            away.announce(map, clock() == 0 || opponentIsNew);
+            away.announce(map, !hasBegun() || opponentIsNew);
         }
     }
 

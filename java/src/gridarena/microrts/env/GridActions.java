@@ -24,8 +24,8 @@ final class GridActions extends ActionFormat {
     private int shownCount;
     private boolean showsTargets;
 
-    GridActions(Setup setup, SlotGroup side, int slot, ActorList listed) {
-        super(setup, side, slot, listed, true);
+    GridActions(Setup setup, SlotGroup side, int slot, ActorList listed, boolean asksWaiters) {
+        super(setup, side, slot, listed, asksWaiters);
         grid = setup.grid();
         firstTarget = Legal.FIRST_PRODUCT + setup.table().size();
         window = (int) Math.sqrt(side.encoding().choices()[TARGET]);

@@ -10,16 +10,16 @@ import java.nio.ByteBuffer;
  *
  * @param maps each episode draws one
  * @param seat the caller's player against a bot or a policy: 0, 1 or RANDOM_SEAT
- * @param maxTicks with {@code simulation}, it counts steps instead
  * @param limitsBySize pairs of cells and ticks; the first with room for a map replaces maxTicks there
  * @param frameSkip the ticks that pass after each step's first, with no orders from either player
  * @param simulation whether a step orders one unit, as in {@link SimulationArena}
+ * @param countsTrials whether every trial step counts as a tick towards the time limit
  * @param weights float64: of the six reward parts, then of the material balance. Python may write
  *     them between steps.
  */
 public record Settings(
         Setup setup, MapSource[] maps, int seat, int maxTicks, int[] limitsBySize, boolean skipTicks,
-        int frameSkip, boolean simulation, ByteBuffer weights) {
+        int frameSkip, boolean simulation, boolean countsTrials, ByteBuffer weights) {
     public static final int RANDOM_SEAT = -1;
 
     int timeLimit(Board board) {

@@ -11,14 +11,15 @@ import java.util.Arrays;
 
 /**
  * Unit action simulation: a step orders one unit. While others are still to be ordered, the caller is
- * shown a trial tick on a copy of the game. The last unit's step plays the real one.
+ * shown a trial tick on a copy of the game. The last unit's step plays the real one, as with grid actions.
  */
 final class SimulationArena extends Arena {
     /** This tick's orders so far, waits included, in the order chosen. */
     private final Orders collected;
     /** The reward parts that this tick's trials have paid. */
     private final int[] paid = new int[Slot.REWARD_PARTS];
-    private int steps;
+    /** The trial steps of this episode that count towards the time limit. */
+    private int countedTrials;
     private boolean showsTrial;
 
     SimulationArena(Settings settings, Slot home, Bot bot, Lineup lineup) {
@@ -28,31 +29,29 @@ final class SimulationArena extends Arena {
 
     @Override
     void restart(int chosenMap, MapSource other, Scratch scratch) {
-        steps = 0;
+        countedTrials = 0;
         beginTick();
         super.restart(chosenMap, other, scratch);
     }
 
     @Override
     void play(Scratch scratch) {
-        steps++;
         showsTrial = home.actorCount() > 1;
-        home.collectChosen(game.board, collected);
+        boolean ordered = home.collectChosen(game.board, collected);
         if (showsTrial) {
+            // A step that orders nobody always counts, or a policy could stop the clock for ever.
+            countedTrials += settings.countsTrials() || !ordered ? 1 : 0;
             showTrial(scratch);
             home.payDifference(paid);
+            finished = clock() >= settings.timeLimit(game.board);
+            home.report(game, 0, false, finished, settings.weights(), 0);
         } else {
-            playTick(true, scratch);
+            // The real tick pays for all its orders again, so what the trials paid is taken back.
             home.payDifference(paid);
-            beginTick();
-            findActors(scratch);
             game.changes.addEverything();
-            show(scratch);
+            super.play(scratch);
+            beginTick();
         }
-        boolean terminated = !showsTrial && game.isOver();
-        boolean timedOut = steps >= settings.timeLimit(game.board);
-        finished = terminated || timedOut;
-        home.report(game, showsTrial ? 0 : 1, terminated, timedOut, settings.weights(), 0);
     }
 
     @Override
@@ -66,12 +65,17 @@ final class SimulationArena extends Arena {
 
     @Override
     int clock() {
-        return steps;
+        return game.board.time + countedTrials;
+    }
+
+    @Override
+    boolean hasBegun() {
+        return showsTrial || clock() > 0;
     }
 
     @Override
     void saveTurn(Tape out) {
-        out.put(steps).put(showsTrial).put(collected.count);
+        out.put(clock()).put(showsTrial).put(collected.count);
         for (int i = 0; i < collected.count; i++) {
             out.put(game.board.units.id[collected.unit[i]]);
             Action.save(collected.action[i], game.board.grid, out);
@@ -85,10 +89,10 @@ final class SimulationArena extends Arena {
     void loadTurn(Tape in, Scratch scratch) {
         beginTick();
         if (!in.hasNext()) {
-            steps = game.board.time;
+            countedTrials = 0;
             return;
         }
-        steps = in.next();
+        countedTrials = in.next(game.board.time, Integer.MAX_VALUE) - game.board.time;
         showsTrial = in.nextFlag();
         for (int left = in.next(0, game.board.count); left > 0; left--) {
             int unit = in.nextUnit(game.board, home.player);

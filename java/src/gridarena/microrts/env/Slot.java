@@ -51,7 +51,7 @@ final class Slot {
         firstRow = index * side.encoding().rows();
         actionFormat = side.encoding().actions().equals("units")
                 ? new UnitActions(setup, side, index, listed, 1 + settings.frameSkip())
-                : new GridActions(setup, side, index, listed);
+                : new GridActions(setup, side, index, listed, !(settings.simulation() && settings.skipTicks()));
         observer = switch (side.encoding().observation()) {
             case "rich" -> new RichObserver(setup, side, index);
             case "table" -> new TableObserver(setup, side, index, sightings);
@@ -90,17 +90,21 @@ final class Slot {
     }
 
     /** If an actor stands on the cell that Python has chosen, adds its order and stops asking it. */
-    void collectChosen(Board board, Orders orders) {
+    boolean collectChosen(Board board, Orders orders) {
         int chosen = buffers.unitCells().getInt(index * Integer.BYTES);
         for (int i = 0; i < actionFormat.count; i++) {
             if (actionFormat.row(i) == chosen) {
                 int place = listedAt + i;
                 boolean waits = actionFormat.answer(place, 0) == Action.WAIT;
                 orders.add(actionFormat.actors[i], waits ? Action.waitFor(1) : actionFormat.decode(board, player, i, place));
+                if (waits && actionFormat.waitTimers != null) {
+                    actionFormat.waitTimers.begin(board, actionFormat.actors[i]);
+                }
                 actionFormat.drop(i);
-                return;
+                return true;
             }
         }
+        return false;
     }
 
     void dropActor(int unit) {
