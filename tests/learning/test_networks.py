@@ -10,6 +10,7 @@ import gridarena_agents
 from gridarena import Error
 from gridarena_agents._networks.base import NetworkSpec
 from gridarena_agents._networks.fitting import build
+from learners import TINY, weights
 from scenarios import make_vec
 
 ORDER = (6, 4, 4, 4, 4, 7, 49)
@@ -79,6 +80,26 @@ def test_logits_for_the_acting_cells_alone_equal_those_of_the_whole_grid(kind, h
     torch.testing.assert_close(few, every[torch.from_numpy(acting.ravel())], atol=1e-4, rtol=1e-4)
 
 
+def test_a_window_shows_the_cells_round_each_actor_and_nothing_beyond_the_map():
+    shape = NetworkSpec("window", 2, ORDER, 8, "rows", (8, 8, 2), options={"radius": 1})
+    network = build(shape)
+    network.scale.copy_(torch.tensor([1, 0.5]))
+    observations = np.arange(1, 49, dtype=np.uint8).reshape(2, 3, 4, 2)
+    masks = np.zeros((2, 12, 78), np.int8)
+    masks[0, 0] = masks[1, 6] = masks[1, 11] = 1
+    inputs = network.read(observations, {"action_mask": masks})
+    windows = network.windows(inputs)
+    assert windows[:, :, 0].tolist() == [
+        [0, 0, 0, 0, 1, 3, 0, 9, 11],
+        [27, 29, 31, 35, 37, 39, 43, 45, 47],
+        [37, 39, 0, 45, 47, 0, 0, 0, 0],
+    ]
+    hidden = network.trunk((windows * network.scale).flatten(1)).relu()
+    logits, values = network(inputs)
+    torch.testing.assert_close(logits, network.actor(hidden))
+    torch.testing.assert_close(values[1], network.critic(hidden[1:]).mean())
+
+
 def as_published(year):
     """Random weights in the layout of the published files."""
     channels = [27, 32, 64, 128, 256] if year == 2021 else [29, 32, 64]
@@ -118,6 +139,22 @@ def test_published_weights_give_the_same_policy_and_value(tmp_path, year):
         np.testing.assert_allclose(probabilities, expected, atol=1e-4)
         np.testing.assert_allclose(values, agent.critic(code)[:, 0], rtol=1e-4)
     assert envs.step(policy(observations, info))[0].shape == observations.shape
+
+
+def test_a_run_starts_from_published_weights_and_resumes_without_them(tmp_path):
+    path, out = tmp_path / "agent_sota.pt", tmp_path / "run"
+    torch.save(as_published(2023).state_dict(), path)
+    published = weights(gridarena_agents.load(path).network)
+    settings = TINY | {"start_from": path, "opponent": "passiveAI", "out": out}
+    with pytest.raises(Error, match=r"has the network 'shallow' .* shape \(16, 16, 29\)"):
+        gridarena_agents.train("gridnet", **settings)
+    gridarena_agents.train("gridnet", network="shallow", observation="planes", **settings)
+    path.unlink()
+    with pytest.raises(Error, match="Leave start_from out"):
+        gridarena_agents.train(out, resume=True, steps=96, start_from="champion")
+    gridarena_agents.train(out, resume=True, steps=96, quiet=True)
+    # Twelve steps of Adam, of at most 2.5e-4 each
+    assert 0 < (weights(gridarena_agents.load(out).network) - published).abs().max() < 3e-3
 
 
 class Unwanted:

@@ -88,7 +88,7 @@ def relative_to(folder: Path, settings: Mapping[str, Any]) -> Settings:
         _change(moved, name, lambda entry: beside(entry, gym_microrts.is_map_name))
     _change(moved, "game", lambda entry: beside(entry, griddly_lite.game_names().__contains__))
     _change(moved, "unit_types", beside)
-    for name in PLAYER_SETTINGS:
+    for name in (*PLAYER_SETTINGS, "start_from"):
         _change(moved, name, lambda entry: player_beside(folder, entry))
     for name in SEEDS:
         _change(moved, name, lambda entry: levels_beside(folder, entry))

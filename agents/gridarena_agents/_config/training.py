@@ -48,6 +48,8 @@ class TrainConfig(ABC):
     """A registered network, such as recurrent, attention or impala. auto suits the observation."""
     width: Annotated[int, Range(2, 8192)] = 128
     """The size of the network's hidden layers."""
+    start_from: str | None = None
+    """A run, a checkpoint or an agent_sota.pt, whose weights replace the random first ones."""
     method: str = "ppo"
     """A registered method. A teacher, a guide or curiosity is added to it."""
     wrappers: tuple[str, ...] = ()

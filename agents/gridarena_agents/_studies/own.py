@@ -97,7 +97,7 @@ def _code_of(config: TrainConfig) -> dict[str, str]:
     named += [(WRAPPER, name) for name in config.wrappers]
     parts = [find_part(kind, name) for kind, name in named if name != AUTO]
     code = {str(part): digest_of_code(part.make) for part in parts if part.file}
-    for player in map(find_player, config.players):
+    for player in map(find_player, filter(None, [*config.players, config.start_from])):
         if player.kind == "python":
             code[f"player {player.name!r}"] = digest_of_code(player.code)
         elif player.file and os.path.isfile(player.file):  # noqa: PTH113 (never raises)

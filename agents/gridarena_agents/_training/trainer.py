@@ -33,6 +33,7 @@ from gridarena_agents._policies.level_sets import require_held_out_playable
 from gridarena_agents._policies.roster import Roster
 from gridarena_agents._training.curriculum import Curriculum
 from gridarena_agents._training.environments import Games
+from gridarena_agents._training.first_weights import take_weights
 from gridarena_agents._training.yardstick import Yardstick
 
 _MOMENTS = {Adam: ("exp_avg", "exp_avg_sq"), RMSprop: ("square_avg",)}
@@ -91,6 +92,8 @@ class Trainer:
         require_held_out_playable(config, self.network)
         if resumed is not None:
             self._restore(resumed)
+        elif config.start_from is not None:
+            take_weights(self.network, config.start_from)
         self.games = Curriculum(
             config, self.network, roster, self.progress.steps, game_seed, generator
         )
@@ -206,6 +209,8 @@ class Trainer:
         self.network.load_state_dict(weights)
         if resumed.config.get("optimizer", "adam") != self.config.optimizer:
             raise InputError("A run cannot change its optimizer. Resume without that flag.")
+        if resumed.config.get("start_from") != self.config.start_from:
+            raise InputError("A run that is resumed has its own weights. Leave start_from out.")
         _restore_moments(self.method.main.optimizer, resumed.optimizer)
 
     def _restore_helpers(self, stored: dict[str, Tensor]) -> None:
