@@ -28,7 +28,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	javac --release 17 -encoding UTF-8 -Xlint:all -Werror -d build/lint $(shell find java/src -name '*.java')
+	javac --release 17 -encoding UTF-8 -Xlint:all -Werror -sourcepath java/signatures -d build/lint $(shell find java/src -name '*.java')
 
 bench: $(VENV)/has-train
 	$(BIN)/gridarena install microrts

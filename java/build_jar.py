@@ -39,6 +39,7 @@ def build_jar() -> None:
     sources = sorted(path.relative_to(ROOT) for path in (ROOT / "java" / "src").rglob("*.java"))
     with tempfile.TemporaryDirectory() as classes:
         flags = ["--release", str(RELEASE), "-encoding", "UTF-8", "-d", classes]
+        flags += ["-sourcepath", "java/signatures", "-implicit:none"]
         if subprocess.run([find_javac(), *flags, *sources], cwd=ROOT, check=False).returncode:
             raise SystemExit("The µRTS engine did not compile; javac's messages are above.")
         partial = JAR.with_name("partial.jar")

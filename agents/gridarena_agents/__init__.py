@@ -1,8 +1,8 @@
 """Trains, evaluates and rates agents in gridarena's environments.
 
-`train`, `evaluate`, `league`, `study` and `compare` are what the commands of those names call, and
-`load` opens a trained agent. To try an idea of your own, `register` a `Network`, a `Method`, a
-`MaskTransform` or a Gymnasium vector wrapper, and name it in the settings.
+`train`, `evaluate`, `league`, `study`, `compare` and `export` are what the commands of those names
+call, and `load` opens a trained agent. To try an idea of your own, `register` a `Network`, a
+`Method`, a `MaskTransform` or a Gymnasium vector wrapper, and name it in the settings.
 """
 
 import importlib
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gridarena_agents._config.parts import register
     from gridarena_agents._config.players import allow_code
+    from gridarena_agents._entry.export import export
     from gridarena_agents._league.league import league
     from gridarena_agents._learning.masking import MaskTransform
     from gridarena_agents._learning.ppo import Minibatch, advantages
@@ -46,6 +47,7 @@ __all__ = [
     "allow_code",
     "compare",
     "evaluate",
+    "export",
     "head",
     "initialised",
     "league",
@@ -60,6 +62,7 @@ __all__ = [
 _NAMES_IN = {
     "_config.parts": ["register"],
     "_config.players": ["allow_code"],
+    "_entry.export": ["export"],
     "_league.league": ["league"],
     "_learning.masking": ["MaskTransform"],
     "_learning.ppo": ["Minibatch", "advantages"],

@@ -16,6 +16,7 @@ _COMMANDS = {
     "play": ("gridarena._cli.play", "Play a game, or watch bots and agents play it."),
     "replay": ("gridarena._cli.replay", "Watch a replay, or write it as a video."),
     "league": ("gridarena_agents._cli.league", "Rate bots and agents in a round robin."),
+    "export": ("gridarena_agents._cli.export", "Write an entry for the µRTS competition."),
     "study": ("gridarena_agents._cli.study", "Run your own study or a paper's, with plots."),
     "compare": ("gridarena_agents._cli.compare", "Plot and tabulate any runs."),
     "bench": ("gridarena._cli.bench", "Measure this machine, and suggest a batch size."),

@@ -133,14 +133,19 @@ def _buffer_at(address: int, size: int) -> Any:
     return jpype.nio.convertToDirectBuffer(unowned).order(order)
 
 
-@cache
-def _engine_loader() -> Any:
+def engine_jar() -> Path:
     if not _JAR.is_file():
         raise Error(f"{_JAR} is missing. In a clone, build it with: python java/build_jar.py")
+    return _JAR
+
+
+@cache
+def _engine_loader() -> Any:
+    jar = engine_jar()
     require_jvm()
     _remember_signal_handlers()
     # A loader of our own also works in a JVM that something else has started.
-    url = jpype.JClass("java.net.URI")(_JAR.as_uri()).toURL()
+    url = jpype.JClass("java.net.URI")(jar.as_uri()).toURL()
     loader = jpype.JClass("java.net.URLClassLoader")([url])
     bot_threads = jpype.JClass("gridarena.microrts.bridge.BotThreads", loader=loader)
     atexit.register(_leave_bots_threads_behind, bot_threads)  # It runs before JPype's own.

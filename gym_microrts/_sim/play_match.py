@@ -127,7 +127,7 @@ class _Game:
     def __init__(
         self, players: Sequence[BotLike | Policy], given: Mapping[str, Any], forfeits: bool
     ) -> None:
-        self._batch, self._home = batch_for(players, given, all(map(_may_skip, players)))
+        self._batch, self._home = batch_for(players, given, all(map(may_skip, players)))
         self._forfeits = forfeits
         self._failures: list[Failure] = []
 
@@ -214,7 +214,7 @@ def batch_for(
     return MicroRTSBatch(options), home
 
 
-def _may_skip(player: object) -> bool:
+def may_skip(player: object) -> bool:
     """A plain function is asked on every tick."""
     if isinstance(player.policy if isinstance(player, _Guarded) else player, ScriptedBot):
         return True

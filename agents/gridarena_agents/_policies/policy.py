@@ -139,13 +139,17 @@ def masks_to_use(masked: bool, masks: Any) -> str | None:
     return None if masks is None else str(name_of_part(MASKS, masks))
 
 
+def checkpoint_of(player: Player) -> Checkpoint:
+    assert player.file is not None
+    is_published = player.file.suffix in (".pt", ".pth")
+    return load_published(player.file) if is_published else load_checkpoint(player.file)
+
+
 def policy_of(
     player: Player, device: str, deterministic: bool, seed: int | None, masks: str | None = None
 ) -> TrainedPolicy:
-    assert player.file is not None
-    is_published = player.file.suffix in (".pt", ".pth")
     return TrainedPolicy(
-        load_published(player.file) if is_published else load_checkpoint(player.file),
+        checkpoint_of(player),
         player.name,
         checked_device(device),
         flag("deterministic", deterministic),

@@ -14,7 +14,7 @@ class Arena {
     /** As the index of a map: one is to be drawn; or, of a game under way, it is not in the list. */
     static final int ANY_MAP = -1;
     /** Keeps a step short when a player never has anything to decide. */
-    private static final int MAX_TICKS_PER_STEP = 1000;
+    static final int MAX_TICKS_PER_STEP = 1000;
 
     final Game game;
     final Settings settings;
@@ -208,7 +208,7 @@ class Arena {
         slot.readOrders(view, orders);
     }
 
-    private void screen(Slot slot, Board view, Orders orders, ClaimFilter filter) {
+    final void screen(Slot slot, Board view, Orders orders, ClaimFilter filter) {
         if (orders.count == 0) {
             return;
         }
@@ -275,7 +275,7 @@ class Arena {
         return player == home.player ? pilot : bot;
     }
 
-    private void issue(int player, Orders orders) {
+    final void issue(int player, Orders orders) {
         if (journal != null) {
             journal.note(game.board, orders);
         }

@@ -239,6 +239,20 @@ public final class Batch {
         return true;
     }
 
+    /** Makes the batch's one game a {@link GuestArena}, and tells it a position. */
+    public synchronized boolean follow(int[] position) {
+        requireIdle();
+        GuestArena guest = arenas[0] instanceof GuestArena known ? known : new GuestArena(arenas[0]);
+        arenas[0] = guest;
+        boolean isAsked = guest.follow(position, scratches[0]);
+        run(Task.LIST);
+        return isAsked;
+    }
+
+    public synchronized int[] guestsAnswer() {
+        return ((GuestArena) arenas[0]).answer;
+    }
+
     /** Goes on with the journals of a batch that this one replaces. */
     public synchronized void takeJournals(Batch replaced) {
         for (int game = 0; game < arenas.length; game++) {

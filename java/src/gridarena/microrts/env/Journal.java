@@ -1,6 +1,5 @@
 package gridarena.microrts.env;
 
-import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.GameCodec;
 import gridarena.microrts.rules.Orders;
@@ -9,7 +8,7 @@ import gridarena.microrts.rules.Tape;
 /**
  * What a replay needs: a game as {@link GameCodec#save} writes it, each player's wait timers and
  * sightings as blocks, and every list of orders since.
- * A list is its tick, its length and its orders, in the form that {@link Match#issue} reads. A
+ * A list is its tick, its length and its orders, in the form that {@link Orders#save} writes. A
  * negative length marks an agent's orders that were dropped, and so never issued.
  */
 final class Journal {
@@ -27,26 +26,18 @@ final class Journal {
     void note(Board board, Orders orders) {
         if (orders.count > 0) {
             tape.put(board.time).put(orders.count);
-            write(board, orders, tape);
+            orders.save(board, tape);
         }
     }
 
     void noteDropped(Board board, Orders dropped) {
         if (dropped.count > 0) {
             tape.put(board.time).put(-dropped.count);
-            write(board, dropped, tape);
+            dropped.save(board, tape);
         }
     }
 
     int[] toArray() {
         return tape.toArray();
-    }
-
-    static void write(Board board, Orders orders, Tape out) {
-        for (int i = 0; i < orders.count; i++) {
-            int cell = board.units.cell[orders.unit[i]];
-            out.put(board.grid.x(cell)).put(board.grid.y(cell));
-            Action.save(orders.action[i], board.grid, out);
-        }
     }
 }

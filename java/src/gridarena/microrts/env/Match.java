@@ -2,8 +2,6 @@ package gridarena.microrts.env;
 
 import gridarena.microrts.bots.Bot;
 import gridarena.microrts.bots.BotFactory;
-import gridarena.microrts.rules.Action;
-import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Game;
 import gridarena.microrts.rules.GameCodec;
 import gridarena.microrts.rules.Legal;
@@ -12,10 +10,7 @@ import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 
-/**
- * A single game with no observations, driven order by order. An order on a tape is the x and y
- * of its unit, then its action as {@link Action#save} writes it.
- */
+/** A single game with no observations, driven by orders as {@link Orders#save} writes them. */
 public final class Match {
     private final Game game;
     private final Bot[] bots = new Bot[2];
@@ -35,18 +30,13 @@ public final class Match {
     /** A bot's orders for this tick, which are not issued. */
     public int[] ask(int player) {
         Tape out = new Tape();
-        Journal.write(game.board, scratch.ask(bots[player], game, player), out);
+        scratch.ask(bots[player], game, player).save(game.board, out);
         return out.toArray();
     }
 
     /** The caller has checked that each order names a unit of one and the same player. */
     public void issue(int[] tape) {
-        Board board = game.board;
-        Orders orders = new Orders(tape.length / 5);
-        for (Tape in = new Tape(tape); in.hasNext(); ) {
-            orders.add(board.occupant[board.grid.cell(in.next(), in.next())], Action.load(board, in));
-        }
-        game.issue(orders);
+        game.issue(Orders.load(game.board, tape));
     }
 
     public void tick(int ticks) {

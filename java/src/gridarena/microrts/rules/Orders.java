@@ -20,6 +20,24 @@ public final class Orders {
         action[count++] = what;
     }
 
+    /** Writes each order as the x and y of its unit, then its action as {@link Action#save} does. */
+    public void save(Board board, Tape out) {
+        for (int i = 0; i < count; i++) {
+            int cell = board.units.cell[unit[i]];
+            out.put(board.grid.x(cell)).put(board.grid.y(cell));
+            Action.save(action[i], board.grid, out);
+        }
+    }
+
+    /** Each order must name a unit. */
+    public static Orders load(Board board, int[] saved) {
+        Orders orders = new Orders(saved.length / 5);
+        for (Tape in = new Tape(saved); in.hasNext(); ) {
+            orders.add(board.occupant[board.grid.cell(in.next(), in.next())], Action.load(board, in));
+        }
+        return orders;
+    }
+
     /** The first action listed for a unit, or NONE. */
     public int firstFor(int actor) {
         for (int i = 0; i < count; i++) {

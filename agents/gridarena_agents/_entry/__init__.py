@@ -1,0 +1,1 @@
+"""Entries for the µRTS competition. Exported jars name this package, so it must not move."""

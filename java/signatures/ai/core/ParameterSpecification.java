@@ -1,0 +1,3 @@
+package ai.core;
+
+public abstract class ParameterSpecification {}

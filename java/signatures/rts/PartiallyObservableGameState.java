@@ -1,0 +1,3 @@
+package rts;
+
+public abstract class PartiallyObservableGameState extends GameState {}

@@ -1,0 +1,5 @@
+package rts;
+
+public abstract class Player {
+    public abstract int getResources();
+}

@@ -1,0 +1,6 @@
+package rts;
+
+public abstract class UnitActionAssignment {
+    public UnitAction action;
+    public int time;
+}
