@@ -8,14 +8,16 @@ import java.nio.ByteBuffer;
  */
 final class ActionArray {
     private final int[] choices;
+    private final boolean isGrid;
     private ByteBuffer memory;
     private int start;
     private int valueBytes;
-    /** Undoes the sign extension of an unsigned value. */
-    private long valueBits;
+    /** Undoes the sign extension of an unsigned byte. A wider value with that bit is out of range anyway. */
+    private int byteBits;
 
     ActionArray(Encoding encoding) {
         choices = encoding.choices();
+        isGrid = encoding.actions().equals("grid");
     }
 
     /** {@code type} is the size of a value in bytes, negated if it is signed. */
@@ -23,22 +25,24 @@ final class ActionArray {
         memory = window;
         start = offset;
         valueBytes = Math.abs(type);
-        valueBits = type < 0 ? -1 : -1L >>> Long.SIZE - Byte.SIZE * valueBytes;
+        byteBits = type < 0 ? -1 : 0xFF;
     }
 
-    /** Copies the actors' rows into the list, and tells whether every value is in range. */
+    /** Reads the actors' rows into the list's answers, and tells whether every value is in range. */
     boolean gather(ActorList list) {
-        // The sign bit gathers every value that is negative or too large.
-        long faults = 0;
-        for (int actor = 0, place = 0; actor < list.count; actor++) {
-            int first = list.rows[actor] * choices.length;
-            for (int component = 0; component < choices.length; component++) {
-                long value = get(first + component) & valueBits;
-                faults |= value | choices[component] - 1 - value;
-                list.answers[place++] = (short) value;
-            }
-        }
-        return faults >= 0;
+        return isGrid ? GridActions.gather(this, list) : UnitActions.gather(this, list);
+    }
+
+    long get(int row, int component) {
+        int at = start + (row * choices.length + component) * valueBytes;
+        return valueBytes == Integer.BYTES ? memory.getInt(at)
+                : valueBytes == Long.BYTES ? memory.getLong(at)
+                : valueBytes == Short.BYTES ? memory.getShort(at) : memory.get(at) & byteBits;
+    }
+
+    /** Negative if the value is out of range, so that faults can be joined with no branch. */
+    long fault(long value, int component) {
+        return value | choices[component] - 1 - value;
     }
 
     /** Zeroes the rows that the last sample wrote, and notes those that the next one will. */
@@ -55,12 +59,5 @@ final class ActionArray {
     /** Only for an array of int32. */
     void set(int row, int component, int value) {
         memory.putInt(start + (row * choices.length + component) * Integer.BYTES, value);
-    }
-
-    private long get(int index) {
-        int at = start + index * valueBytes;
-        return valueBytes == Integer.BYTES ? memory.getInt(at)
-                : valueBytes == Long.BYTES ? memory.getLong(at)
-                : valueBytes == Short.BYTES ? memory.getShort(at) : memory.get(at);
     }
 }

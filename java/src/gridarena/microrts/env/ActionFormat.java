@@ -19,9 +19,8 @@ abstract class ActionFormat {
     final int maskWidth;
     /** Null if a wait lasts one tick. */
     final WaitTimers waitTimers;
-    private final short[] answers;
+    private final int[] answers;
     private final int maskStart;
-    private final int components;
     private final boolean strict;
     private final boolean asksWaiters;
 
@@ -33,7 +32,6 @@ abstract class ActionFormat {
         answers = listed.answers;
         maskWidth = encoding.maskWidth();
         maskStart = slot * encoding.rows() * maskWidth;
-        components = encoding.choices().length;
         strict = encoding.strictMasks();
         waitTimers = encoding.waitTicks() > 1 ? new WaitTimers(setup.maxUnits(), encoding.waitTicks()) : null;
         this.asksWaiters = asksWaiters;
@@ -56,14 +54,7 @@ abstract class ActionFormat {
 
     /** Finds the actors, and tells whether any of them can do more than wait. */
     final boolean findActors(Board view, int player) {
-        int idle = 0;
-        for (int i = 0; i < view.count; i++) {
-            // No branch: which units are idle is too random to predict, and this is the hottest loop.
-            int unit = view.list[i];
-            int mismatch = view.units.owner[unit] ^ player | view.units.action[unit] ^ Action.NONE;
-            actors[idle] = unit;
-            idle += ~(mismatch | -mismatch) >>> 31;
-        }
+        int idle = view.idle.collect(player, actors);
         int found = 0;
         long anyOption = Legal.ONLY_WAIT;
         for (int i = 0; i < idle; i++) {
@@ -82,7 +73,7 @@ abstract class ActionFormat {
     /** Waits are left out of the list: a wait of one tick and no order at all play the same. */
     void readOrders(Board view, int player, int firstPlace, Orders orders) {
         for (int i = 0; i < count; i++) {
-            if (answer(firstPlace + i, 0) != Action.WAIT) {
+            if (answer(firstPlace + i) != Action.WAIT) {
                 orders.add(actors[i], decode(view, player, i, firstPlace + i));
             } else if (waitTimers != null) {
                 waitTimers.begin(view, actors[i]);
@@ -97,8 +88,9 @@ abstract class ActionFormat {
         System.arraycopy(options, actor + 1, options, actor, count - actor);
     }
 
-    final int answer(int place, int component) {
-        return answers[place * components + component];
+    /** See {@link ActorList#answers}. */
+    final int answer(int place) {
+        return answers[place];
     }
 
     final int rowStart(int row) {

@@ -4,16 +4,16 @@ package gridarena.microrts.env;
 final class ActorList {
     /** Each actor's row in the side's array of actions. */
     final int[] rows;
-    /** For each actor in turn, the components of its action. They are in range. */
-    final short[] answers;
+    /** Each actor's choice, or what {@link GridActions#gather} makes of its row. A wait is 0. */
+    final int[] answers;
     int count;
     /** The rows that are not zero in the array that samples reuse. */
     final int[] sampledRows;
     int sampledCount;
 
-    ActorList(int capacity, Encoding encoding) {
+    ActorList(int capacity) {
         rows = new int[capacity];
-        answers = new short[capacity * encoding.choices().length];
+        answers = new int[capacity];
         sampledRows = new int[capacity];
     }
 }

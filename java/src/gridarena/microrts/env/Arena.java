@@ -49,6 +49,9 @@ class Arena {
         botName = lineup.botName().hashCode();
         selfPlay = lineup.hasSlotOn(0);
         game = new Game(settings.setup());
+        if (selfPlay) {
+            home.pairWith(away);
+        }
     }
 
     void seed(long gameSeed) {

@@ -352,8 +352,7 @@ public final class Batch {
             for (int game = firstGame(chunk); game < firstGame(chunk + 1); game++) {
                 count += side == 0 || games[game].hasSlotOn(side) ? 1 : 0;
             }
-            Encoding encoding = sides[side].encoding();
-            lists[side] = new ActorList(count * Math.min(maxUnits, encoding.rows()), encoding);
+            lists[side] = new ActorList(count * Math.min(maxUnits, sides[side].encoding().rows()));
         }
         return lists;
     }

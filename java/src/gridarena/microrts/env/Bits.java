@@ -5,7 +5,18 @@ import java.nio.ByteOrder;
 
 /** Turns sets of bits into arrays of zeros and ones, eight bytes at a time. */
 final class Bits {
-    private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
+    /** For each byte, its bits as the bytes of a long in native order. */
+    private static final long[] SPREAD = new long[256];
+
+    static {
+        ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder());
+        for (int bits = 0; bits < SPREAD.length; bits++) {
+            for (int bit = 0; bit < Long.BYTES; bit++) {
+                bytes.put(bit, (byte) (bits >> bit & 1));
+            }
+            SPREAD[bits] = bytes.getLong(0);
+        }
+    }
 
     private Bits() {}
 
@@ -26,8 +37,6 @@ final class Bits {
     }
 
     private static long spread(long bits) {
-        long oneBitPerByte = (bits & 0xFF) * 0x0101010101010101L & 0x8040201008040201L;
-        long bytes = oneBitPerByte + 0x7F7F7F7F7F7F7F7FL >>> 7 & 0x0101010101010101L;
-        return LITTLE_ENDIAN ? bytes : Long.reverseBytes(bytes);
+        return SPREAD[(int) bits & 0xFF];
     }
 }

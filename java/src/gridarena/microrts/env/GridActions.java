@@ -33,6 +33,31 @@ final class GridActions extends ActionFormat {
         noTargets = new byte[window * window];
     }
 
+    /**
+     * See {@link ActionArray#gather}. An answer is an {@link Action}, but an attack has its offset in
+     * place of a cell. It has no branch on what it reads, so that the rows' cache misses overlap.
+     */
+    static boolean gather(ActionArray array, ActorList list) {
+        long faults = 0;
+        for (int actor = 0; actor < list.count; actor++) {
+            int row = list.rows[actor];
+            long kind = array.get(row, KIND);
+            long move = array.get(row, Action.MOVE);
+            long harvest = array.get(row, Action.HARVEST);
+            long delivery = array.get(row, Action.RETURN);
+            long site = array.get(row, Action.PRODUCE);
+            long product = array.get(row, PRODUCT);
+            long target = array.get(row, TARGET);
+            faults |= array.fault(kind, KIND) | array.fault(move | harvest | delivery | site, Action.MOVE)
+                    | array.fault(product, PRODUCT) | array.fault(target, TARGET);
+            // Each kind's direction and argument, in ten bits. The last, an attack's, may run on.
+            long byKind = move << 10 | harvest << 20 | delivery << 30 | (site | product << 2) << 40 | target << 52;
+            long width = 0x3FF | (Action.PRODUCE - kind >> 63 & 0x3FFF);
+            list.answers[actor] = (int) (kind | (byKind >>> 10 * kind & width) << 3);
+        }
+        return faults >= 0;
+    }
+
     @Override
     void writeMasks(Board view, int player) {
         for (int i = 0; i < shownCount; i++) {
@@ -78,17 +103,14 @@ final class GridActions extends ActionFormat {
 
     @Override
     int decode(Board view, int player, int actor, int place) {
-        int kind = answer(place, KIND);
-        return switch (kind) {
-            case Action.PRODUCE -> Action.produce(answer(place, kind), answer(place, PRODUCT));
-            case Action.ATTACK -> {
-                int cell = view.units.cell[actors[actor]];
-                int offset = answer(place, TARGET);
-                yield Action.attack(view.cellOrNowhere(
-                        grid.x(cell) + offset % window - window / 2, grid.y(cell) + offset / window - window / 2));
-            }
-            default -> Action.toward(kind, answer(place, kind));
-        };
+        int answer = answer(place);
+        if (Action.kind(answer) != Action.ATTACK) {
+            return answer;
+        }
+        int cell = view.units.cell[actors[actor]];
+        int offset = Action.target(answer);
+        return Action.attack(view.cellOrNowhere(
+                grid.x(cell) + offset % window - window / 2, grid.y(cell) + offset / window - window / 2));
     }
 
     @Override

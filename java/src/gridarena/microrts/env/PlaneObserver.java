@@ -28,6 +28,8 @@ final class PlaneObserver implements Observer {
     /** Under fog, the cells on which each of the last two planes is set. Otherwise null. */
     private final CellSet sight;
     private final CellSet enemySight;
+    /** How far on the opponent's observation lies, if this observer writes that too. Otherwise 0. */
+    private int toOpponent;
 
     PlaneObserver(Setup setup, SlotGroup side, int slot) {
         grid = setup.grid();
@@ -40,6 +42,11 @@ final class PlaneObserver implements Observer {
         emptyCell = 1 | 1L << LOAD | 1L << OWNER | 1L << TYPE | 1L << firstAction;
         sight = setup.fog() ? new CellSet(grid) : null;
         enemySight = setup.fog() ? new CellSet(grid) : null;
+    }
+
+    /** Without fog, the opponent sees the same planes but for the owners, so one pass writes both. */
+    void writeAlsoFor(PlaneObserver opponent) {
+        toOpponent = opponent.start - start;
     }
 
     @Override
@@ -81,16 +88,22 @@ final class PlaneObserver implements Observer {
         if (sight != null) {
             hot |= (sight.contains(cell) ? 1L : 0) << floor + 2 | (enemySight.contains(cell) ? 1L : 0) << floor + 3;
         }
-        Bits.write(buffer, start + grid.index(cell) * cellBytes, hot, planes);
+        int at = start + grid.index(cell) * cellBytes;
+        Bits.write(buffer, at, hot, planes);
+        if (toOpponent != 0) {
+            long owned = ~hot >> OWNER & 1;
+            Bits.write(buffer, at + toOpponent, hot ^ 3 * owned << OWNER + 1, planes);
+        }
     }
 
     private long unitPlanes(Units units, int unit, int player) {
         int owner = units.owner[unit];
-        // The remainder shows an idle unit as waiting.
-        int action = Action.kind(units.action[unit]) % Action.NONE;
+        int kind = Action.kind(units.action[unit]);
+        // An idle unit shows as waiting: NONE is the only kind that overflows when raised by one.
+        int action = kind + (kind + 1 >> 3) & 7;
         return 1L << Math.min(units.hp[unit], MOST_SHOWN)
                 | 1L << LOAD + Math.min(units.load[unit], MOST_SHOWN)
-                | 1L << OWNER + (owner == Units.NEUTRAL ? 0 : 1 + (owner ^ player))
+                | 1L << OWNER + (1 + (owner ^ player) & ~(owner >> 31))
                 | 1L << TYPE + 1 + units.type[unit].id()
                 | 1L << firstAction + action
                 | 1L << floor;

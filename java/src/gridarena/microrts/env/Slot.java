@@ -33,7 +33,8 @@ final class Slot {
     private final int firstRow;
     private final Buffers buffers;
     private final ActionFormat actionFormat;
-    private final Observer observer;
+    /** Null if the opponent's slot writes this one's observation. */
+    private Observer observer;
     /** Null without fog. */
     private final Sightings sightings;
     private final ActorList listed;
@@ -58,6 +59,14 @@ final class Slot {
             case "units" -> new UnitObserver(setup, side, index, (UnitActions) actionFormat);
             default -> new PlaneObserver(setup, side, index);
         };
+    }
+
+    /** In self-play, takes over the other slot's observation if that saves work. */
+    void pairWith(Slot other) {
+        if (sightings == null && observer instanceof PlaneObserver own && other.observer instanceof PlaneObserver theirs) {
+            own.writeAlsoFor(theirs);
+            other.observer = null;
+        }
     }
 
     /** Takes a seat in a game, knowing nothing of its past. */
@@ -95,7 +104,7 @@ final class Slot {
         for (int i = 0; i < actionFormat.count; i++) {
             if (actionFormat.row(i) == chosen) {
                 int place = listedAt + i;
-                boolean waits = actionFormat.answer(place, 0) == Action.WAIT;
+                boolean waits = actionFormat.answer(place) == Action.WAIT;
                 orders.add(actionFormat.actors[i], waits ? Action.waitFor(1) : actionFormat.decode(board, player, i, place));
                 if (waits && actionFormat.waitTimers != null) {
                     actionFormat.waitTimers.begin(board, actionFormat.actors[i]);
@@ -166,7 +175,9 @@ final class Slot {
 
     void show(Board forMask, Board forObservation, Changes changes, Scratch scratch) {
         actionFormat.writeMasks(forMask, player);
-        observer.write(forObservation, player, changes, scratch);
+        if (observer != null) {
+            observer.write(forObservation, player, changes, scratch);
+        }
     }
 
     void listActors() {

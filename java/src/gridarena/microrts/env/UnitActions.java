@@ -46,6 +46,17 @@ final class UnitActions extends ActionFormat {
         return direction ^ 2 * player;
     }
 
+    /** See {@link ActionArray#gather}. */
+    static boolean gather(ActionArray array, ActorList list) {
+        long faults = 0;
+        for (int actor = 0; actor < list.count; actor++) {
+            long choice = array.get(list.rows[actor], 0);
+            faults |= array.fault(choice, 0);
+            list.answers[actor] = (int) choice;
+        }
+        return faults >= 0;
+    }
+
     @Override
     void writeMasks(Board view, int player) {
         int rows = shownChoices.length;
@@ -69,7 +80,7 @@ final class UnitActions extends ActionFormat {
 
     @Override
     int decode(Board view, int player, int actor, int place) {
-        int choice = answer(place, 0);
+        int choice = answer(place);
         if (choice >= FIRST_ATTACK) {
             int enemy = enemies[actor * ENEMIES + choice - FIRST_ATTACK];
             return Action.attack(enemy == Units.NONE ? Grid.NOWHERE : view.units.cell[enemy]);

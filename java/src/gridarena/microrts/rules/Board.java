@@ -22,6 +22,8 @@ public final class Board {
     /** By player: the cost of all production under way, which the stock still includes. */
     public final int[] committed = new int[2];
     public Units units;
+    /** Of the whole game, even in a view: players see all their own units. */
+    public IdleUnits idle;
     public int count;
     public int width;
     public int height;

@@ -20,6 +20,7 @@ public final class Fog {
 
     private Board hideUnseen(Board whole, int player) {
         view.units = whole.units;
+        view.idle = whole.idle;
         view.width = whole.width;
         view.height = whole.height;
         view.time = whole.time;

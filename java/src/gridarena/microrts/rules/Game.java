@@ -29,6 +29,7 @@ public final class Game {
         board = new Board(setup);
         units = new Units(setup.maxUnits());
         board.units = units;
+        board.idle = new IdleUnits(board.list, units);
         changes = new Changes(2 * setup.maxUnits());
         schedule = new Schedule(board, changes, rng);
         board.schedule = schedule;
@@ -51,6 +52,7 @@ public final class Game {
         Arrays.fill(unitsOwned, 0);
         nextId = 0;
         units.clear();
+        board.idle.rebuild(board);
         schedule.clear();
         changes.addEverything();
     }
@@ -70,6 +72,7 @@ public final class Game {
         System.arraycopy(other.unitsOwned, 0, unitsOwned, 0, 2);
         nextId = other.nextId;
         units.copyFrom(other.units);
+        board.idle.rebuild(board);
         schedule.copyFrom(other.schedule);
         rng.copyFrom(other.rng);
         changes.addEverything();
@@ -87,6 +90,7 @@ public final class Game {
         units.action[unit] = Action.NONE;
         units.traits[unit - Board.WALL] = Legal.traits(type, owner);
         board.occupant[cell] = unit;
+        board.idle.enlist(unit, board.count, true);
         board.list[board.count++] = unit;
         if (owner != Units.NEUTRAL) {
             unitsOwned[owner]++;
@@ -120,6 +124,9 @@ public final class Game {
                 changes.add(units.cell[unit]);
                 apply(unit, action);
             }
+        }
+        if (removedCount > 0) {
+            board.idle.rebuild(board);
         }
         // A unit killed in this tick may still have had to act, so its index is free only now.
         while (removedCount > 0) {

@@ -59,6 +59,7 @@ final class Schedule {
     void assign(int unit, int action, int issuedAt) {
         if (units.isIdle(unit)) {
             queue[length++] = unit;
+            board.idle.remove(unit);
         } else {
             board.setClaim(unit, false);
         }
@@ -81,12 +82,12 @@ final class Schedule {
         for (int i = 0; i < length; i++) {
             int unit = queue[i];
             int dueAt = units.dueAt[unit];
-            if (dueAt <= board.time) {
-                due[dueCount++] = unit;
-            } else {
-                queue[kept++] = unit;
-                earliest = Math.min(earliest, dueAt);
-            }
+            // No branch: which units are due is too random to predict.
+            int notYet = (int) ((long) board.time - dueAt >> 63);
+            due[dueCount] = queue[kept] = unit;
+            dueCount += 1 + notYet;
+            kept -= notYet;
+            earliest = Math.min(earliest, dueAt & notYet | ~notYet >>> 1);
         }
         length = kept;
         earliestDue = earliest;
@@ -97,6 +98,7 @@ final class Schedule {
     void finish(int unit) {
         board.setClaim(unit, false);
         units.action[unit] = Action.NONE;
+        board.idle.add(unit);
     }
 
     /** Drops the action of a removed unit, unless it is due on this tick: then it still happens. */
