@@ -352,7 +352,8 @@ public final class Batch {
             for (int game = firstGame(chunk); game < firstGame(chunk + 1); game++) {
                 count += side == 0 || games[game].hasSlotOn(side) ? 1 : 0;
             }
-            lists[side] = new ActorList(count * Math.min(maxUnits, sides[side].encoding().rows()));
+            // In self-play a game has two slots on the side.
+            lists[side] = new ActorList(count * Math.min(maxUnits, 2 * sides[side].encoding().rows()));
         }
         return lists;
     }
