@@ -14,6 +14,7 @@ from gridarena._base.errors import InputError
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's names for them
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+_CPU_INFO = Path("/proc/cpuinfo")
 
 
 def usable_cores() -> int:
@@ -29,6 +30,14 @@ def usable_cores() -> int:
                 # Rounded down: threads that outrun the quota are all stopped until the next period.
                 limits += [max(1, quota // period)] if quota > 0 else []
     return min(limits)
+
+
+def processor_name() -> str:
+    with contextlib.suppress(OSError):
+        for line in _CPU_INFO.read_text("utf-8", "replace").splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()
 
 
 @cache

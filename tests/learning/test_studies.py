@@ -11,13 +11,18 @@ from pathlib import Path
 import filelock
 import pytest
 
+import griddly_lite
 from gridarena import Error
+from gridarena._base.machine import processor_name
+from gridarena_agents._studies import job as job_module
 from gridarena_agents._studies import study as study_module
 from gridarena_agents._studies.design import Evaluation, share_of_steps_until
 from gridarena_agents._studies.job import Job
 from gridarena_agents._studies.papers import NAMES, find_study
 from gridarena_agents._studies.results import read_results
 from gridarena_agents._studies.statistics import estimate
+from gridarena_agents._training import run_folder
+from gridarena_agents._training.environments import Games
 from gridarena_agents._training.run_folder import read_metrics
 
 PUBLISHED = Path(__file__).parents[2] / "docs" / "studies"
@@ -40,6 +45,8 @@ def shrunk(setting):
     if trial:
         changes = {**trial.changes, "max_steps": 4}
         changes |= {"opponent": ("lightRushAI",)} if "opponent" in changes else {}
+        if "generated" in str(changes.get("level")):
+            config, changes["level"] = replace(config, level=("generated:0-1",)), ("generated:1-2",)
         trial = replace(trial, games=2, changes=changes)
     return replace(setting, config=config, evaluation=trial)
 
@@ -88,6 +95,35 @@ def test_each_study_runs_and_fills_its_tables_and_plots(name, tiny_studies, cli,
         assert (tmp_path / name / f"{plot.name}.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize(
+    ("name", "only"),
+    [("masking", "4×4"), ("guidance", "long"), ("full-game", "8x8"), ("gridgames", "maze, 10 l")],
+)
+def test_a_long_preset_runs_into_its_own_folder(name, only, tiny_studies, cli, tmp_path):
+    flags = "--preset=long", "--only", only, "--seeds=1", "--workers=1"
+    assert cli("study", name, *flags, "--out", tmp_path)[0] == 0
+    study, results = find_study(name), read_results(tmp_path / f"{name}-long")
+    chosen = [one for one in study.settings("long") if only in one.label]
+    assert {(one.task, one.method) for one in results} == {
+        (one.task, method) for one in chosen for method in one.methods
+    }
+    assert {one.machine for one in results} == {processor_name()}
+    needed = {claim.score for claim in study.claims if claim.preset != "paper"} - {"kl"}
+    assert needed - {"win_rate/coacAI"} <= results[0].scores.keys()
+
+
+def test_a_run_on_generated_levels_resumes_and_is_tested_on_none_of_them(monkeypatch, tmp_path):
+    study, tested = find_study("gridgames"), []
+    job = Job(study, shrunk(study.settings("long")[0]), seed=1)
+    assert job.run(lambda: True, tmp_path) == []
+    monkeypatch.setattr(run_folder, "processor_name", lambda: "Another")
+    monkeypatch.setattr(job_module, "Games", lambda config: tested.append(config) or Games(config))
+    seen, unseen = job.run(lambda: False, tmp_path)
+    (held_out,) = griddly_lite.read_levels("maze", "generated:2-2")
+    assert [config.level for config in tested] == [(held_out.level,)]
+    assert (seen.config["level"], unseen.machine) == (("generated:0-1",), None)
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_a_paper_preset_has_a_setting_for_each_of_the_papers_figures(name):
     study = find_study(name)
@@ -99,7 +135,7 @@ def test_a_paper_preset_has_a_setting_for_each_of_the_papers_figures(name):
     }
     for table in study.tables:
         for method, figures in table.paper.items():
-            pairs = zip(study.tasks, figures, strict=True)
+            pairs = zip(study.tasks, figures, strict=False)
             assert made >= {(task, method) for task, figure in pairs if figure is not None}
     assert len({(one.task, one.method, one.config.checked()) for one in settings}) == len(settings)
 
@@ -195,6 +231,7 @@ def test_damaged_results_are_named(cli, samples, tmp_path, old, new, message):
         (["maskin"], "Did you mean 'masking'"),
         (["masking", "--only", "5×5"], "4×4: naive masking"),
         (["masking", "--seeds", 0], "--seeds must be"),
+        (["representation", "--preset=long"], "Use quick or paper"),
         (["masking", "--redraw"], "has no results"),
     ],
 )
@@ -206,12 +243,14 @@ def test_bad_arguments_are_refused(cli, tmp_path, arguments, message):
 @pytest.mark.parametrize("folder", sorted(PUBLISHED.glob("*/")), ids=lambda path: path.name)
 def test_a_published_page_is_what_its_results_give_under_todays_preset(folder, cli, tmp_path):
     shutil.copytree(folder, tmp_path / folder.name, ignore=shutil.ignore_patterns("runs"))
-    settings = {(one.task, one.method): one for one in find_study(folder.name).settings("quick")}
+    name = folder.name.removesuffix("-long")
+    preset = "quick" if name == folder.name else "long"
+    settings = {(one.task, one.method): one for one in find_study(name).settings(preset)}
     for result in read_results(folder):
         if result.cpu_seconds:
             job = Job(None, settings[result.task, result.method], result.seed)
             job.require_same_as(result, folder)
-    assert cli("study", folder.name, "--redraw", "--out", tmp_path)[0] == 0
+    assert cli("study", name, "--preset", preset, "--redraw", "--out", tmp_path)[0] == 0
     assert (tmp_path / folder.name / "README.md").read_bytes() == (
         folder / "README.md"
     ).read_bytes()

@@ -18,8 +18,8 @@ class Arguments:
 
     name: tyro.conf.Positional[str]
     """Your own .toml file; or masking, guidance, representation, full-game, gridgames, or all."""
-    preset: Literal["quick", "paper"] = "quick"
-    """paper has the authors' grid and budget; quick is sized for a few CPU cores."""
+    preset: Literal["quick", "long", "paper"] = "quick"
+    """quick takes a CPU an hour or so, and long several; paper has the authors' grid and budget."""
     out: str = "studies"
     """Each study gets a folder in this one."""
     seeds: int | None = None

@@ -7,9 +7,11 @@ from typing import Any, Literal, TypeAlias
 from gridarena_agents._config.recipes import load_recipe
 from gridarena_agents._config.training import TrainConfig
 
-Preset: TypeAlias = Literal["quick", "paper"]
+Preset: TypeAlias = Literal["quick", "long", "paper"]
+"""In the order of their cost."""
 Row: TypeAlias = Mapping[str, float]
 Scores: TypeAlias = dict[str, float | None]
+Cell: TypeAlias = dict[str, Any]
 
 FINAL = "final_win_rate"
 """The score of a run's final evaluation: the mean over its opponents or levels."""
@@ -43,6 +45,11 @@ class Condition:
     """A digest of each of the user's parts and players, by its description."""
 
     @property
+    def label(self) -> str:
+        """What `--only` searches."""
+        return f"{self.task}: {self.method}"
+
+    @property
     def methods(self) -> list[str]:
         """The names under which its runs are reported."""
         second = self.evaluation and self.evaluation.method
@@ -60,6 +67,8 @@ class Table:
     """By method, the authors' figure for each of the study's tasks."""
     best: Sequence[float] = ()
     """If given, each task's scores are divided by its entry and pooled in a last column."""
+    timed: bool = False
+    """Whether the score depends on the machine. It then comes from the runs of one alone."""
 
 
 @dataclass(frozen=True)
@@ -69,8 +78,29 @@ class Plot:
     name: str
     metric: str
     label: str
-    against: Literal["steps", "seconds"] = "steps"
+    against: Literal["steps", "seconds", "cpu_seconds"] = "steps"
     same_axes: bool = False
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That the first scores higher than the second. Each is a task and a method, or a number."""
+
+    text: str
+    score: str
+    """That of one of the tables."""
+    first: tuple[str, str] | float
+    second: tuple[str, str] | float
+    margin: float = 0.0
+    """The largest difference between two methods that are level."""
+    level: bool = False
+    """Whether the claim is, instead, that they are level."""
+    preset: Preset = "quick"
+    """The least whose runs are long enough. Two methods that have not learned yet are level."""
+
+    @property
+    def cells(self) -> list[tuple[str, str]]:
+        return [one for one in (self.first, self.second) if isinstance(one, tuple)]
 
 
 @dataclass(frozen=True)
@@ -80,10 +110,12 @@ class Study:
     tasks: Sequence[str]
     settings: Callable[[Preset], list[Condition]]
     seeds: Mapping[Preset, int]
+    """For each preset that it has."""
     scores: Callable[[Sequence[Row]], Scores]
     """Of one run, from the metrics of all its updates or trials. None where one is undefined."""
     tables: Sequence[Table]
     plots: Sequence[Plot]
+    claims: Sequence[Claim] = ()
 
 
 # The papers' learners take small steps on few games, which suits a GPU with days to spare. These

@@ -13,8 +13,9 @@ from typing import Any
 import torch
 
 from gridarena._base.errors import Error, InputError, brief
+from gridarena_agents._config.grid import GridConfig
 from gridarena_agents._config.players import CHECKPOINT
-from gridarena_agents._config.settings import config_from
+from gridarena_agents._config.settings import config_from, self_contained
 from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._learning.acting import Agent
 from gridarena_agents._learning.episodes import episode_metrics
@@ -26,7 +27,7 @@ from gridarena_agents._studies.results import Result, thinned
 from gridarena_agents._training.environments import Games
 from gridarena_agents._training.loop import Hooks, run_training
 from gridarena_agents._training.resuming import Origin
-from gridarena_agents._training.run_folder import Run, versions
+from gridarena_agents._training.run_folder import Run, read_description, versions
 from gridarena_agents._training.train import evaluate_run
 from gridarena_agents._training.trainer import Trainer
 
@@ -61,7 +62,7 @@ class Job:
         return None if trial is None else dict(json.loads(json.dumps(asdict(trial))))
 
     def require_same_as(self, result: Result, place: Path) -> None:
-        self._require_same(result.config, result.trial, place)
+        self._require_same(self.config, result.config, result.trial, place)
         self._require_same_code(result.versions, place)
 
     def _require_same_code(self, then: Mapping[str, Any], place: Path) -> None:
@@ -72,9 +73,11 @@ class Job:
                     "mixed: undo the change, or choose another --out."
                 )
 
-    def _require_same(self, config: Mapping[str, Any], trial: object, place: Path) -> None:
-        theirs = asdict(config_from(config, place)) | {"device": self.device, "trial": trial}
-        for name, value in (asdict(self.config) | {"trial": self._trial}).items():
+    def _require_same(
+        self, now: TrainConfig, then: Mapping[str, Any], trial: object, place: Path
+    ) -> None:
+        theirs = asdict(config_from(then, place)) | {"device": self.device, "trial": trial}
+        for name, value in (asdict(now) | {"trial": self._trial}).items():
             if theirs.get(name) != value:
                 raise InputError(
                     f"{place}: {self.name} was run with {name} = {brief(theirs.get(name))}, and "
@@ -86,7 +89,9 @@ class Job:
         folder = study_folder / "runs" / self.name
         origin = Origin.at(folder) if (folder / CHECKPOINT).exists() else None
         if origin is not None:
-            self._require_same(origin.checkpoint.config, self._trial, folder)
+            # A run stores the levels themselves, where a result names their generator.
+            now = self_contained(self.config)
+            self._require_same(now, origin.checkpoint.config, self._trial, folder)
             self._require_same_code((origin.history()[0] or {}).get("recipe") or {}, folder)
         try:
             hooks = Hooks(stopped, self._trial_if_due)
@@ -108,7 +113,11 @@ class Job:
         due = steps * trial.times // config.steps != before * trial.times // config.steps
         if not (due or (trial.from_start and before == 0)):
             return {}
-        changed = replace(config, num_envs=trial.games, **trial.changes)
+        changed = self_contained(replace(config, num_envs=trial.games, **trial.changes))
+        if "level" in trial.changes and isinstance(changed, GridConfig):
+            # A generator can make the same level from two seeds.
+            seen = set(config.env_kwargs()["level"])
+            changed = replace(changed, level=tuple(one for one in changed.level if one not in seen))
         seed, network = (self.seed << 40) + steps, trainer.network
         generator = torch.Generator(network.scale.device).manual_seed(seed)
         agent = Agent(
@@ -125,25 +134,34 @@ class Job:
         rows = run.metrics
         condition, cpu_seconds = self.condition, round(rows[-1]["cpu_seconds"], 1)
         if condition.evaluation is None:
-            result = self._result(condition.method, rows, cpu_seconds)
+            result = self._result(run, condition.method, rows, cpu_seconds)
             if scores := run.evaluation:
                 result.scores[FINAL] = final_win_rate(scores)
             return [result]
         trials = [
-            {name: row[name] for name in ("steps", "seconds")} | tried
+            {name: row[name] for name in ("steps", "seconds", "cpu_seconds")} | tried
             for row in rows
             if (tried := {k.removeprefix(_TRIAL): v for k, v in row.items() if _TRIAL in k})
         ]
         if condition.evaluation.method is None:
-            return [self._result(condition.method, trials, cpu_seconds)]
+            return [self._result(run, condition.method, trials, cpu_seconds)]
         return [
-            self._result(condition.method, rows, cpu_seconds),
-            self._result(condition.evaluation.method, trials, 0.0),
+            self._result(run, condition.method, rows, cpu_seconds),
+            self._result(run, condition.evaluation.method, trials, 0.0),
         ]
 
-    def _result(self, method: str, rows: Sequence[Row], cpu_seconds: float) -> Result:
-        curves = thinned(rows, [plot.metric for plot in self.study.plots])
+    def _result(self, run: Run, method: str, rows: Sequence[Row], cpu_seconds: float) -> Result:
+        curves = thinned(rows, ["cpu_seconds", *(plot.metric for plot in self.study.plots)])
         identity = self.condition.task, method, self.seed
         scores = self.study.scores(rows)
-        made_with = asdict(self.config), versions() | dict(self.condition.code), self._trial
+        made_by = versions() | _processor(run) | dict(self.condition.code)
+        made_with = asdict(self.config), made_by, self._trial
         return Result(*identity, scores, curves, cpu_seconds, *made_with)
+
+
+def _processor(run: Run) -> dict[str, str]:
+    """Empty if the run has been moved between machines, so that its times are of neither."""
+    description = read_description(run.folder)
+    name = description.get("processor")
+    stayed = all(one.get("processor") == name for one in description["resumes"])
+    return {"processor": name} if name and stayed else {}

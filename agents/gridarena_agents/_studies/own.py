@@ -75,7 +75,7 @@ def _study(name: str, design: dict[str, Any], resolved: Any, changes: Settings) 
         name,
         tasks=list(dict.fromkeys(one.task for one in conditions)),
         settings=lambda preset: conditions,
-        seeds={"quick": seeds, "paper": seeds},
+        seeds={"quick": seeds},
         scores=partial(_scores, list(named)),
         tables=[
             Table("Win rate in the final evaluation", FINAL, ".1%"),

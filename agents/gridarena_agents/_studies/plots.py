@@ -38,7 +38,7 @@ def draw(
         first = figure.axes[0] if plot.same_axes and figure.axes else None
         axes = figure.add_subplot(rows, columns, panel, title=task, sharex=first, sharey=first)
         axes.set(
-            xlabel=plot.against,
+            xlabel=plot.against.replace("cpu_", "core-"),
             ylabel=plot.label if len(plots) > 1 or (panel - 1) % columns == 0 else None,
         )
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))

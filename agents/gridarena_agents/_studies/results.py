@@ -33,6 +33,12 @@ class Result:
     trial: dict[str, Any] | None = None
     """How the agent was tested, if not by its training games."""
 
+    @property
+    def machine(self) -> str | None:
+        """None if it is not known, or if the run was moved from one to another."""
+        processor, device = self.versions.get("processor"), self.config.get("device", "cpu")
+        return processor and (f"{processor}" if device == "cpu" else f"{processor} with {device}")
+
 
 def thinned(
     rows: Sequence[Row], metrics: Iterable[str], points: int = _POINTS
@@ -80,7 +86,13 @@ def _parse(line: str, place: str) -> Result:
 
 
 def _checked(result: Result) -> Result:
-    kinds = (result.task, str), (result.method, str), (result.seed, int), (result.config, dict)
+    kinds = (
+        (result.task, str),
+        (result.method, str),
+        (result.seed, int),
+        (result.config, dict),
+        (result.versions, dict),
+    )
     numbers = [result.cpu_seconds, *(one for one in result.scores.values() if one is not None)]
     curves = np.array([result.curves["steps"], result.curves["seconds"]], float)
     if not (

@@ -12,12 +12,12 @@ from gridarena._base.machine import usable_cores
 from gridarena._base.report import print_table
 from gridarena_agents._config.fields import plain
 from gridarena_agents._parallel.pool import Interrupted, require_no_others_files
-from gridarena_agents._studies.design import Condition, Preset, Study
+from gridarena_agents._studies.design import Cell, Condition, Preset, Study
 from gridarena_agents._studies.job import Job
 from gridarena_agents._studies.own import own_study, read_study
 from gridarena_agents._studies.papers import NAMES, find_study
 from gridarena_agents._studies.plots import is_our_plot
-from gridarena_agents._studies.report import Cell, Report
+from gridarena_agents._studies.report import Report
 from gridarena_agents._studies.results import FILE_NAME, Result, read_results
 from gridarena_agents._studies.runner import run_jobs
 
@@ -53,13 +53,13 @@ def study(
             whole_number(f"--{flag}", value, 1, most)
     words = [only] if isinstance(only, str) else list(only)
     studies = _studies(plain(name), design, steps, preset)
-    labels = [_label(one) for each in studies for one in each.settings(preset)]
+    labels = [one.label for each in studies for one in each.settings(preset)]
     if words and not any(word in label for word in words for label in labels):
         raise InputError(f"--only matches no setting. They are: {'; '.join(labels)}.")
 
     cells, complete = {}, True
     for each in studies:
-        folder = user_path(out) / (each.name + ("-paper" if preset == "paper" else ""))
+        folder = user_path(out) / (each.name if preset == "quick" else f"{each.name}-{preset}")
         plots = [f"{plot.name}.png" for plot in each.plots]
         require_no_others_files(
             folder, FILE_NAME, [one for one in plots if not is_our_plot(folder / one)]
@@ -68,19 +68,18 @@ def study(
         if complete and not redraw:
             count = seeds or each.seeds[preset]
             chosen = [
-                one for one in conditions if not words or any(word in _label(one) for word in words)
+                one for one in conditions if not words or any(word in one.label for word in words)
             ]
             # Seed by seed, so that a study which is cut short still covers every condition.
             jobs = [Job(each, one, seed, device) for seed in range(1, count + 1) for one in chosen]
             complete = not jobs or run_jobs(jobs, conditions, folder, workers or usable_cores())
         if results := _comparable(read_results(folder), conditions, folder):
-            report = Report(each, conditions, results)
+            report = Report(each, preset, results)
             report.write(folder)
             cells[each.name] = report.cells()
-            for table in () if quiet else each.tables:
-                if rows := report.rows(table):
-                    print(f"\n{table.title}")
-                    print_table(rows)
+            for title, rows in () if quiet else report.tables().items():
+                print(f"\n{title}")
+                print_table(rows)
     if redraw and not cells:
         raise InputError(f"{out} has no results of {name}. Check --out and --preset.")
     if not complete:
@@ -99,7 +98,10 @@ def _studies(
                 f"{name} is a built-in study, and takes no {min(design)}. Give yours another name; "
                 f"for a file, write ./{name}"
             )
-        return [_with_steps(find_study(one), steps) for one in NAMES if name in (one, "all")]
+        named = [find_study(one) for one in NAMES if name in (one, "all")]
+        if not any(preset in one.seeds for one in named):
+            raise InputError(f"{name} has no preset {preset}. Use {' or '.join(named[0].seeds)}.")
+        return [_with_steps(one, steps) for one in named if preset in one.seeds]
     if preset != "quick":
         raise InputError("Only the papers' studies have presets. Leave preset out.")
     changes = design | ({"steps": steps} if steps else {})
@@ -133,7 +135,3 @@ def _comparable(
             "cannot compare. Move the lines of one budget to another folder."
         )
     return shown
-
-
-def _label(condition: Condition) -> str:
-    return f"{condition.task}: {condition.method}"

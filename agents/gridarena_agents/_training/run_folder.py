@@ -12,6 +12,7 @@ from typing import Any
 
 from gridarena._base.errors import InputError
 from gridarena._base.files import parse_json, read_bytes, read_text, user_path, write_atomically
+from gridarena._base.machine import processor_name
 from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._policies.roster import DESCRIPTION, NUMBERED
 from gridarena_agents._policies.scores import Score
@@ -121,6 +122,7 @@ def write_description(
         "command": sys.argv[1:],
         "versions": versions(),
         "platform": platform.platform(),
+        "processor": processor_name(),
     }
     if earlier is None:
         description = {**start, **resumed_at, "recipe": recipe, "resumes": []}

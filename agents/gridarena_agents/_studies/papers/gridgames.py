@@ -1,13 +1,15 @@
 """The baselines of Griddly (Bamford, Huang and Lucas, arXiv 2011.06363), on our own games."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
+from typing import Any
 
 import yaml
 
 from gridarena_agents._config.grid import GridConfig
 from gridarena_agents._studies.design import (
+    Claim,
     Condition,
     Evaluation,
     Plot,
@@ -17,6 +19,7 @@ from gridarena_agents._studies.design import (
     Study,
     Table,
     last,
+    recipe,
 )
 from griddly_lite import load_game
 
@@ -24,6 +27,18 @@ _GAMES = ("crates", "workshop", "maze")
 _OBSERVERS = {"vector": "Vector", "blocks": "Block2D", "sprites": "Sprite2D"}
 # The paper weighs the game's advantage by 2 and the intrinsic one by 1.
 _CURIOSITY = 0.5
+_LEVEL = 0.1
+_SEEN, _UNSEEN = "levels 0, 2 and 4, RND", "unseen levels 1 and 3, RND"
+# Of the long preset. Only maze hides part of its level, so only there can memory help.
+_LEVEL_COUNTS = (10, 100, 1000)
+_AIDS: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "level replay": {"level_replay": True},
+    "memory": {"network": "recurrent"},
+}
+# No search, which would help only the runs with few levels.
+_LONG: dict[str, Any] = {"exploration": "counts", "steps": 3_000_000, "minutes": None}
+_GENERATED = {"maze": list(_AIDS), "crates": ["plain", "level replay"]}
 _BASES = {
     "quick": GridConfig(steps=600_000, max_steps=128, tile_size=4),
     "paper": GridConfig(
@@ -49,6 +64,8 @@ _BASES = {
 
 
 def _settings(preset: Preset) -> list[Condition]:
+    if preset == "long":
+        return list(_on_generated_levels())
     settings = []
     for game in _GAMES:
         curious = replace(_BASES[preset], game=game, curiosity=_CURIOSITY)
@@ -60,9 +77,23 @@ def _settings(preset: Preset) -> list[Condition]:
                 if preset == "paper" or name != "blocks":
                     settings.append(Condition(game, f"level {level}, {name}, RND", seen))
         several = replace(curious, game=_partly_observable(game), level=(0, 2, 4))
-        unseen = Evaluation(200, 20, {"level": (1, 3)}, method="unseen levels 1 and 3, RND")
-        settings.append(Condition(game, "levels 0, 2 and 4, RND", several, unseen))
+        unseen = Evaluation(200, 20, {"level": (1, 3)}, method=_UNSEEN)
+        settings.append(Condition(game, _SEEN, several, unseen))
     return settings
+
+
+def _on_generated_levels() -> Iterator[Condition]:
+    for game, aids in _GENERATED.items():
+        for count in _LEVEL_COUNTS:
+            for aid in aids:
+                config = recipe(game, level=(f"generated:0-{count - 1}",), **_LONG, **_AIDS[aid])
+                held_out = {"level": ("generated:1000000-1000499",)}
+                unseen = Evaluation(500, 10, held_out, method=f"{aid}, unseen")
+                yield Condition(_task(game, count), aid, config, unseen)
+
+
+def _task(game: str, count: int) -> str:
+    return f"{game}, {count} levels"
 
 
 def _partly_observable(game: str) -> str:
@@ -80,12 +111,39 @@ def _scores(rows: Sequence[Row]) -> Scores:
     return scores | {"mean_win_rate": fmean(row.get("win_rate", 0.0) for row in rows)}
 
 
+def _claims() -> Iterator[Claim]:
+    for game in ("workshop", "maze"):
+        plain, vectors, sprites = (
+            (game, f"level 1, {one}") for one in ("vector", "vector, RND", "sprites, RND")
+        )
+        yield Claim(f"RND speeds up learning in {game}.", "mean_win_rate", vectors, plain, _LEVEL)
+        for text, pair in (
+            (f"Sprites are as good as vectors in {game}.", (sprites, vectors)),
+            (
+                f"Three levels of {game} carry over to the other two.",
+                ((game, _UNSEEN), (game, _SEEN)),
+            ),
+        ):
+            yield Claim(text, "win_rate", *pair, _LEVEL, level=True)
+    for game, aids in _GENERATED.items():
+        few, many = _task(game, _LEVEL_COUNTS[0]), _task(game, _LEVEL_COUNTS[-1])
+        unseen = many, "plain, unseen"
+        text = f"With {_LEVEL_COUNTS[-1]:,} generated levels of {game},"
+        more = f"{text} more unseen ones are won than with {_LEVEL_COUNTS[0]}."
+        yield Claim(more, "win_rate", unseen, (few, "plain, unseen"), _LEVEL)
+        as_good = f"{text} unseen ones are won as often as seen ones."
+        yield Claim(as_good, "win_rate", unseen, (many, "plain"), _LEVEL, level=True)
+        for aid in aids[1:]:
+            helps = f"{text} {aid} wins more unseen ones."
+            yield Claim(helps, "win_rate", (many, f"{aid}, unseen"), unseen, _LEVEL)
+
+
 STUDY = Study(
     "gridgames",
     "Grid games",
-    tasks=_GAMES,
+    tasks=[*_GAMES, *(_task(game, count) for game in _GENERATED for count in _LEVEL_COUNTS)],
     settings=_settings,
-    seeds={"quick": 3, "paper": 2},
+    seeds={"quick": 3, "long": 4, "paper": 2},
     scores=_scores,
     tables=[
         Table("Win rate at the end", "win_rate", ".0%", best=[1] * len(_GAMES)),
@@ -93,4 +151,5 @@ STUDY = Study(
         Table("Return at the end", "episode_reward"),
     ],
     plots=[Plot("wins", "win_rate", "Win rate")],
+    claims=list(_claims()),
 )

@@ -1,6 +1,6 @@
 """Action Guidance (Huang and Ontañón, arXiv 2010.03956)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import gymnasium as gym
@@ -9,6 +9,7 @@ import gym_microrts  # noqa: F401 (registers the tasks)
 from gridarena_agents._config.microrts import TaskConfig
 from gridarena_agents._studies.design import (
     QUICK_PPO,
+    Claim,
     Condition,
     Evaluation,
     Plot,
@@ -22,7 +23,8 @@ from gridarena_agents._studies.design import (
 
 # PLO skips a rollout without reward, so a short one would never teach the opening of a game.
 _PAPERS_ROLLOUTS = {"num_envs": 32, "rollout_steps": 128}
-_THREE = ("sparse", "shaped", "guidance, long, PLO")
+_GUIDED = "guidance, long, PLO"
+_THREE = ("sparse", "shaped", _GUIDED)
 # By task, the steps and the methods. The cheapest task compares the schedules.
 _QUICK = {
     "LearnToAttack": (
@@ -32,6 +34,9 @@ _QUICK = {
     "ProduceCombatUnits": (1_000_000, _THREE),
     "DefeatRandomEnemy": (400_000, _THREE),
 }
+# The paper's steps. PLO is compared where it made the largest difference there.
+_LONG = {"ProduceCombatUnits": _THREE, "DefeatRandomEnemy": (*_THREE, "guidance, long")}
+_LONG_PPO = {**QUICK_PPO, "num_envs": 128, "rollout_steps": 128, "minibatch_steps": 1024}
 # The shift, the adaptation and the end value; the first two as shares of the paper's 10M steps.
 _SCHEDULES = {"long": (0.2, 0.7, 0.0), "short": (0.08, 0.1, 0.0), "mixed": (0.2, 0.2, 0.5)}
 _PAPER = {
@@ -52,12 +57,18 @@ def _settings(preset: Preset) -> list[Condition]:
         base = TaskConfig(task=task, steps=10_000_000)
         if preset == "quick":
             base = replace(base, steps=quick_steps, **{**QUICK_PPO, **_PAPERS_ROLLOUTS})
+        elif preset == "long":
+            base = replace(base, **_LONG_PPO)
         sparse, shaped = (
             gym.spec(f"MicroRTS-{task}{ending}-v0").kwargs["reward_weight"]
             for ending in ("", "Shaped")
         )
         alone = Evaluation(games=32, times=8, changes={"reward_weight": sparse})
-        for method in _PAPER if preset == "paper" else quick_methods:
+        if preset == "long":
+            alone = replace(alone, games=128, times=10)
+        for method in {"quick": quick_methods, "long": _LONG.get(task, ()), "paper": _PAPER}[
+            preset
+        ]:
             kind, *details = method.split(", ")
             config = replace(base, positive_learning="PLO" in details)
             if kind == "shaped":
@@ -79,12 +90,29 @@ def _scores(rows: Sequence[Row]) -> Scores:
     return {"return": last(rows, "episode_reward")}
 
 
+def _claims() -> Iterator[Claim]:
+    for task in ("LearnToAttack", "ProduceCombatUnits"):
+        sparse, shaped, guided = ((task, method) for method in _THREE)
+        yield Claim(f"Guidance beats sparse PPO on {task}.", "return", guided, sparse, 1)
+        text = f"Guidance is level with shaping on {task}."
+        yield Claim(text, "return", guided, shaped, 1, level=True)
+    game = "DefeatRandomEnemy"
+    for text, other in (
+        ("Guidance beats sparse PPO", "sparse"),
+        ("Guidance beats shaping", "shaped"),
+        ("PLO helps guidance", "guidance, long"),
+        ("The long schedule beats the short one", "guidance, short, PLO"),
+    ):
+        pair = (game, _GUIDED), (game, other)
+        yield Claim(f"{text} on {game}.", "return", *pair, 0.1, preset="long")
+
+
 STUDY = Study(
     "guidance",
     "Action guidance",
     tasks=list(_QUICK),
     settings=_settings,
-    seeds={"quick": 3, "paper": 10},
+    seeds={"quick": 3, "long": 4, "paper": 10},
     scores=_scores,
     tables=[
         Table(
@@ -96,4 +124,5 @@ STUDY = Study(
         )
     ],
     plots=[Plot("return", "episode_reward", "Sparse return")],
+    claims=list(_claims()),
 )

@@ -7,6 +7,7 @@ from typing import Any
 from gridarena_agents._config.microrts import TaskConfig
 from gridarena_agents._studies.design import (
     QUICK_PPO,
+    Claim,
     Condition,
     Evaluation,
     Plot,
@@ -78,4 +79,21 @@ STUDY = Study(
         )
     ],
     plots=[Plot("resources", "episode_reward", "Resources delivered")],
+    claims=[
+        *(
+            Claim(text, "resources", (task, f"A2C, {view}"), (task, "A2C, global"), 2)
+            for text, task, view in (
+                ("Window 1 beats the global view on 4×4.", "4×4", "local 1"),
+                ("Window 2 beats the global view on 4×4.", "4×4", "local 2"),
+                ("Window 1 beats the global view on 6×6.", "6×6", "local 1"),
+            )
+        ),
+        Claim("A2C delivers under 5 on 8×8.", "resources", 5, ("8×8", "A2C, local 1")),
+        Claim(
+            "Ours: masked PPO delivers over 5 on 8×8.",
+            "resources",
+            ("8×8", "masked PPO, local 1"),
+            5,
+        ),
+    ],
 )
