@@ -49,7 +49,7 @@ class Assembler:
     def __init__(self, symbols: Symbols) -> None:
         self._symbols = symbols
         self._self_types: Sequence[str] = ()
-        self.code: list[Fields] = [{"op": Op.END}]
+        self.code: list[Fields] = [{"op": Op.END, "jump": NONE}]
         self.tests: list[Fields] = []
         self.conditions: list[Comparison | Broken] = []
         """By test."""
@@ -63,8 +63,19 @@ class Assembler:
             self._command(command)
         if len(self.code) == start:
             return 0
-        self.code.append({"op": Op.END})
+        self.code.append({"op": Op.END, "jump": NONE})
         return start
+
+    def link(self, destination_code: int, source_code: int) -> None:
+        """Make one behaviour of the last two routines."""
+        for command in self.code[source_code or len(self.code) :]:
+            command["on_source"] = True
+        if destination_code:
+            self.code[(source_code or len(self.code)) - 1]["jump"] = source_code
+
+    def resumptions(self) -> list[int]:
+        pushes = Op.CASCADE, Op.SPAWN, Op.CHANGE_TO, Op.EXEC
+        return [at + 1 for at, command in enumerate(self.code) if command["op"] in pushes]
 
     def chain(self, condition: Condition, if_true: int = TRUE, if_false: int = FALSE) -> int:
         """The first of the tests that decide the condition. They short-circuit."""

@@ -67,6 +67,7 @@ def make_plan(
         **_as_rooms(_scratch_rooms(tables, width * height, bounds, rooms)),
         "end_rules": end_rules,
         "parts": tables.fields["parts"] + 2 * (with_cells and game.rules.avatar is not None),
+        "selects_cells": with_cells or game.rules.avatar is None,
         "observer": view.fields,
         "grid_width": width,
         "grid_height": height,

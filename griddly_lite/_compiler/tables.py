@@ -83,6 +83,7 @@ class _Compiler:
             "triggering_types": [n for n, one in enumerate(types) if one.get("triggers")],
             "matches": self._matches,
             "code": assembler.code,
+            "resumptions": assembler.resumptions(),
             "tests": assembler.tests,
             "calls": assembler.calls,
             "end_rules": [
@@ -146,7 +147,7 @@ class _Compiler:
         assembler, behaviour = self._assembler, action.behaviours[candidate.number]
         source, destination, probability = behaviour.src, behaviour.dst, behaviour.probability
         sources, destinations = candidate.sources, candidate.destinations
-        return {
+        fields: Fields = {
             "number": self._symbols.behaviours[action.name, candidate.number],
             "precondition": assembler.chain(source.precondition or Combination(True, ())),
             "probability": action.probability if probability is None else probability,
@@ -157,6 +158,8 @@ class _Compiler:
                 _repeated(source.commands, destinations, sources), source.types
             ),
         }
+        assembler.link(fields["destination_code"], fields["source_code"])
+        return fields
 
     def _type(self, kind: ObjectType) -> Fields:
         symbols, own = self._symbols, self._rules.variables_of[kind.name]

@@ -8,7 +8,7 @@ from griddly_lite._kernel.entities import list_entities
 from griddly_lite._kernel.forking import copy_world
 from griddly_lite._kernel.jit import entry_point
 from griddly_lite._kernel.masks import is_valid
-from griddly_lite._kernel.memory import atomic_store, part_of, row_of, struct_in
+from griddly_lite._kernel.memory import atomic_store, copy, part_of, row_of, struct_in
 from griddly_lite._kernel.program import Program, View
 from griddly_lite._kernel.random import reseed_world, seed_world
 from griddly_lite._kernel.sharing import (
@@ -16,6 +16,7 @@ from griddly_lite._kernel.sharing import (
     PRESENT,
     claim_games,
     is_all_done,
+    is_patient,
     open_job,
     report_done,
 )
@@ -25,8 +26,6 @@ from griddly_lite._kernel.world import World
 # Jobs.
 ADVANCE, SAMPLE = range(2)
 
-_PATIENCE = 20_000
-"""How often a helper looks for a job before it leaves: for some tenths of a millisecond."""
 _WORDS, _BYTES, _LONGS = "int32[:, ::1]", "uint8[:, ::1]", "int64[:, ::1]"
 
 
@@ -67,7 +66,7 @@ def work(
             theirs = struct_in(Program, programs, one)
             theirs.fault = theirs.depth = theirs.event_count = 0
         open_job(board, job)
-    while idle < _PATIENCE if thread else (done > 0 or not is_all_done(board)):
+    while done or (is_patient(board, thread, idle) if thread else not is_all_done(board)):
         first, end = claim_games(board, thread)
         idle = idle + 1 if first == NONE else 0
         if first == NONE:
@@ -87,10 +86,14 @@ def work(
     return NONE
 
 
-@entry_point(f"boolean(Array(int64, 2, 'C', readonly=True), {_LONGS})")
-def are_in_range(actions: Array, sizes: Array) -> bool:
-    """Whether each number is from 0 to below its size. Each array has one row; `sizes` repeats."""
-    parts, limits, signs = row_of(actions, 0), row_of(sizes, 0), 0
+@entry_point(f"boolean(Array(int64, 2, 'C', readonly=True), {_LONGS}, {_LONGS})", is_brief=True)
+def copy_actions(actions: Array, to: Array, sizes: Array) -> bool:
+    """Returns whether each number is from 0 to below its size.
+
+    Each array has one row, and `sizes` repeats.
+    """
+    parts, limits, signs = row_of(to, 0), row_of(sizes, 0), 0
+    copy(parts, row_of(actions, 0))
     for start in range(0, len(parts), len(limits)):
         run = part_of(parts, start, min(len(limits), len(parts) - start))
         for index in range(len(run)):  # no early exit, so that it is vectorised

@@ -22,8 +22,6 @@ from griddly_lite._kernel.termination import apply_end_rules
 from griddly_lite._kernel.triggers import run_triggers
 from griddly_lite._kernel.world import Level, World
 
-_PARTS_WITH_CELL = 3
-
 
 @kernel
 def start_episode(program: Program, world: World, level: Level) -> None:
@@ -57,12 +55,12 @@ def play_step(program: Program, world: World, actions: Span[int], each: int) -> 
         for number in range(each):
             start = (player - 1) * length + number * program.parts
             _push_choice(program, world, player, part_of(actions, start, program.parts))
-        if program.depth > 1:
+        if each > 1 and program.depth > 1:
             shuffle_stack(program, world, 0)
         if program.depth:
             run(program, world)
     world.tick += 1
-    if world.queued and world.queue[0].key <= world.tick:
+    if len(world.queue) and world.queued and world.queue[0].key <= world.tick:
         _run_due_actions(program, world)
     if len(program.triggering_types):
         run_triggers(program, world)
@@ -87,12 +85,12 @@ def _push_choice(program: Program, world: World, player: int, parts: Span[int]) 
     action = program.actions[chosen]
     index = input_index(action, parts[len(parts) - 1])
     avatar = world.players[player].avatar
-    if index == NONE or (not avatar and len(parts) < _PARTS_WITH_CELL):
+    if index == NONE or not (avatar or program.selects_cells):
         return
     frame = push(program, chosen, avatar, player, action.site)
     frame.instance.authority = player
     apply_input(program, frame, action.inputs[index])
-    if not avatar:
+    if program.selects_cells and not avatar:
         # A selected unit's action is never turned, and has no orientation.
         frame.aim, frame.x, frame.y = Aim.FROM_CELL.value, parts[0], parts[1]
         frame.instance.facing_x = frame.instance.facing_y = 0

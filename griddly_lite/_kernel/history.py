@@ -30,8 +30,8 @@ def log_beginning(program: Program, world: World, frame: Frame) -> None:
     event.has_source = int(frame.source != NOBODY)
     event.source_type, event.source_owner = source.type, source.owner
     event.destination_type, event.destination_owner = destination.type, destination.owner
-    event.source_x, event.source_y = source_position(world, frame)
-    event.destination_x, event.destination_y = destination_position(world, frame)
+    event.source_x, event.source_y = source_position(program, world, frame)
+    event.destination_x, event.destination_y = destination_position(program, world, frame)
     if program.traces:
         frame.kept = 0
         if frame.source != NOBODY and obeys(program, world, source, instance.authority):

@@ -10,6 +10,7 @@ from griddly_lite._kernel.board import (
     try_move,
 )
 from griddly_lite._kernel.codes import NOBODY, NONE, UNTURNED, Fault, Happening, Op
+from griddly_lite._kernel.hints import cases, one_of
 from griddly_lite._kernel.history import log, log_beginning, log_finish
 from griddly_lite._kernel.instances import (
     create,
@@ -40,16 +41,16 @@ def run(program: Program, world: World) -> None:
     """Queue or execute everything on the stack, depth first."""
     while program.depth and not program.fault:
         frame = program.stack[program.depth - 1]
-        if frame.next == NONE:
+        if len(program.resumptions) and frame.next != NONE:
+            at = one_of(frame.next, program.resumptions)
+        else:
             spend(program, 1, frame.instance.site)
-            if frame.instance.delay and not frame.waited:
+            if len(world.queue) and frame.instance.delay and not frame.waited:
                 enqueue(program, world, frame)
                 program.depth -= 1
                 continue
-            finished = not _begin(program, world, frame)
-        else:
-            finished = False
-        if finished or _carry_on(program, world, frame):
+            at = _begin(program, world, frame)
+        if _carry_on(program, world, frame, at):
             program.depth -= 1
             if program.keeps_history:
                 log_finish(program, frame)
@@ -58,32 +59,34 @@ def run(program: Program, world: World) -> None:
 
 
 @inline
-def _begin(program: Program, world: World, frame: Frame) -> bool:
-    """Choose the behaviours to run, and say whether there are any."""
+def _begin(program: Program, world: World, frame: Frame) -> int:
+    """Choose the behaviours to run. Returns their first command, or NONE if there are none."""
     frame.source = source_of(program, world, frame)
     frame.destination, met = destination_and_type(program, world, frame)
     if program.keeps_history:
         log_beginning(program, world, frame)
     source = world.objects[frame.source]
     if frame.source == NOBODY or not obeys(program, world, source, frame.instance.authority):
-        return False
+        return NONE
     pair = source.type * len(program.types) + met
-    frame.match = program.actions[frame.instance.action].match_of_pair[pair]
-    match = program.matches[frame.match]
-    frame.kept = frame.part = 0
-    for index in range(len(match.behaviours)):
-        precondition = match.behaviours[index].precondition
-        if not match.guarded or holds(program, world, frame, frame.source, precondition):
-            program.kept[frame.level * program.most_candidates + frame.kept] = index
-            frame.kept += 1
-    if not frame.kept or not (match.certain or _any_behaviour_passes(program, world, frame)):
-        return False
-    first = kept_behaviour(program, frame, 0)
-    if frame.kept == 1 and not first.destination_code:  # the usual case, in short
-        frame.part, frame.next = 1, first.source_code
-    else:
-        frame.next = first.destination_code
-    return True
+    chosen = cases(program.actions[frame.instance.action].match_of_pair[pair])
+    match, frame.match = program.matches[chosen], chosen
+    kept = number = 0
+    at = NONE
+    for behaviour in match.behaviours:
+        if not match.guarded or holds(program, world, frame, frame.source, behaviour.precondition):
+            program.kept[frame.level * program.most_candidates + kept] = number
+            at = at if kept else behaviour.destination_code
+            kept += 1
+        number += 1  # noqa: SIM113 (a span cannot be enumerated)
+    frame.kept, frame.part = kept, 0
+    if not kept or not (match.certain or _any_behaviour_passes(program, world, frame)):
+        return NONE
+    if len(match.behaviours) == 1:  # the usual case, in short
+        only = match.behaviours[0]
+        frame.part = int(not only.destination_code)
+        return only.destination_code or only.source_code
+    return at
 
 
 @kernel
@@ -97,25 +100,54 @@ def _any_behaviour_passes(program: Program, world: World, frame: Frame) -> bool:
 
 
 @inline
-def _carry_on(program: Program, world: World, frame: Frame) -> bool:
+def _carry_on(program: Program, world: World, frame: Frame, at: int) -> bool:
     """Run commands until the instance has finished (True) or has put others above it (False)."""
-    while program.depth == frame.level + 1 and not program.fault:
-        command = program.code[frame.next]
-        frame.next += 1
+    while cases(at) != NONE:
+        command = program.code[at]
+        at += 1
         program.work_left -= 1
-        if command.op != Op.END:
-            this = frame.destination if frame.part < frame.kept else frame.source
-            if not _execute(program, world, frame, this, command):
-                return True
-            continue
-        frame.part += 1
-        if frame.part == 2 * frame.kept:
+        if program.keeps_history:
+            frame.next = at
+        this = frame.source if command.on_source else frame.destination
+        if command.op == Op.END:
+            at = _next_list(program, frame, command)
+        elif command.op == Op.JUMP:
+            at = command.jump
+        elif command.op == Op.JUMP_UNLESS:
+            if not holds(program, world, frame, this, command.argument):
+                at = command.jump
+        elif not _execute(program, world, frame, this, command):
             return True
-        if frame.part < frame.kept:
-            frame.next = kept_behaviour(program, frame, frame.part).destination_code
-        else:
-            frame.next = kept_behaviour(program, frame, frame.part - frame.kept).source_code
-    return False
+        elif _can_push(command) and program.depth != frame.level + 1:
+            frame.next = at
+            return False
+        if program.fault:
+            return False
+    return True
+
+
+@inline
+def _can_push(command: Command) -> bool:
+    return (
+        command.op == Op.CASCADE or command.op == Op.EXEC or Op.SPAWN <= command.op <= Op.CHANGE_TO
+    )
+
+
+@inline
+def _next_list(program: Program, frame: Frame, end: Command) -> int:
+    """Those of all the behaviours for the destination come before those for the source."""
+    frame.part += 1
+    is_shared = not end.on_source and end.jump == NONE  # the end of every empty list
+    if program.most_candidates == 1 or (not is_shared and frame.kept == 1):
+        return end.jump
+    return _list_of_part(program, frame) if frame.part < 2 * frame.kept else NONE
+
+
+@inline
+def _list_of_part(program: Program, frame: Frame) -> int:
+    if frame.part < frame.kept:
+        return kept_behaviour(program, frame, frame.part).destination_code
+    return kept_behaviour(program, frame, frame.part - frame.kept).source_code
 
 
 @inline
@@ -143,11 +175,6 @@ def _execute(program: Program, world: World, frame: Frame, this: int, command: C
             before = read(program, world, frame, this, command.first)
             value = before + value if op == Op.ADD else before - value
         write(program, world, frame, this, command.first, value)
-    elif op == Op.JUMP_UNLESS:
-        if not holds(program, world, frame, this, command.argument):
-            frame.next = command.jump
-    elif op == Op.JUMP:
-        frame.next = command.jump
     elif op == Op.PRINT:
         value = read(program, world, frame, this, command.first)
         log(program, Happening.PRINTED, command.argument, value)
@@ -161,9 +188,9 @@ def _where_to(
     program: Program, world: World, frame: Frame, this: int, command: Command
 ) -> tuple[int, int]:
     if command.op == Op.MOVE_TO_DESTINATION:
-        return destination_position(world, frame)
+        return destination_position(program, world, frame)
     if command.op == Op.MOVE_TO_SOURCE:
-        return source_position(world, frame)
+        return source_position(program, world, frame)
     x = read(program, world, frame, this, command.first)
     return x, read(program, world, frame, this, command.second)
 
@@ -187,7 +214,7 @@ def _spawn(program: Program, world: World, frame: Frame, this: int, command: Com
         remove(program, world, this)
         x, y = thing.x, thing.y
     else:
-        x, y = destination_position(world, frame)
+        x, y = destination_position(program, world, frame)
     index = create(program, world, kind, thing.owner, x, y, UNTURNED, command.site)
     if len(program.types[kind].initial_actions):
         push_initial_actions(program, world, kind, index)

@@ -19,6 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CACHE_ERRORS = (EOFError, OSError, pickle.UnpicklingError)
+INLINED: set[Callable[..., Any]] = set()
 _entries: list[tuple[Any, str]] = []
 _lock = threading.Lock()
 
@@ -32,11 +33,15 @@ def kernel(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """A kernel function on the hot path, to be merged into its callers."""
     register(function, always_inline=True)
+    INLINED.add(function)
     return function
 
 
-def entry_point(signature: str) -> Callable[[Function], Function]:
-    """A function that Python calls, once `prepare` has run. It releases the GIL."""
+def entry_point(signature: str, is_brief: bool = False) -> Callable[[Function], Function]:
+    """A function that Python calls, once `prepare` has run.
+
+    It releases the GIL unless it is brief: beside a busy thread, taking it back would take longer.
+    """
 
     def decorate(function: Function) -> Function:
         if numba.config.DISABLE_JIT:
@@ -44,9 +49,9 @@ def entry_point(signature: str) -> Callable[[Function], Function]:
         # Numba's cache watches only the entry's own file. Its files are named after the function.
         function.__qualname__ += "_" + _FINGERPRINT
         try:
-            compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+            compiled = numba.njit(cache=True, nogil=not is_brief, **_OPTIONS)(function)
         except RuntimeError:  # no folder for the cache is writable
-            compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+            compiled = numba.njit(nogil=not is_brief, **_OPTIONS)(function)
         _entries.append((compiled, signature))
         return compiled  # type: ignore[no-any-return]
 
@@ -106,11 +111,6 @@ class _Announcer(event.Listener):
         pass
 
 
-def _fingerprint() -> str:
-    digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())
-    for path in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-_FINGERPRINT = _fingerprint()
+SOURCES = {path.name: path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))}
+"""As they were imported. The files may be edited or upgraded while the process runs."""
+_FINGERPRINT = hashlib.sha256(repr((numba.config.BOUNDSCHECK, SOURCES)).encode()).hexdigest()[:12]

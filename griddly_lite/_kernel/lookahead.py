@@ -39,9 +39,9 @@ def _fetch_avatars(program: Program, world: World) -> None:
     for seat in part_of(world.players, 1, program.players):
         prefetch(world.objects, seat.avatar)
         prefetch(world.objects, seat.avatar + 1)  # it may straddle two lines
-    if world.queued:
+    if len(world.queue) and world.queued:
         prefetch(world.queue, 0)
-    if world.queued or program.players > 1:
+    if program.players > 1 or (len(world.queue) and world.queued):
         prefetch(world.random, world.random_index)
         prefetch(world.random, (world.random_index + TWIST_DISTANCE) % RANDOM_WORDS)
 

@@ -88,7 +88,7 @@ def write_masks(program: Program, world: World, joint: Span[int], components: Sp
         while index:
             thing = world.objects[index]
             own = part_of(components, (thing.owner - 1) * length, length)
-            if _mark_choices(program, world, thing, joint, own):
+            if _mark_choices(program, world, kind, thing, joint, own):
                 _mark_cell(program, world, thing.owner, thing.x, thing.y, own)
             index = thing.next
     for player in range(1, program.players + 1):
@@ -102,14 +102,14 @@ def write_masks(program: Program, world: World, joint: Span[int], components: Sp
 
 @inline
 def _mark_choices(
-    program: Program, world: World, thing: Object, joint: Span[int], own: Span[int]
+    program: Program, world: World, kind: int, thing: Object, joint: Span[int], own: Span[int]
 ) -> int:
     """As in Griddly, every owned object offers its actions, and the cell's top object is tested."""
     cells, types = _component_lengths(program)
     row = _joint_row(program, joint, thing.owner, thing.x, thing.y)
     source = top_place(program, world, thing.x, thing.y).object
     anything = 0
-    for choice in program.types[thing.type].choices:
+    for choice in program.types[kind].choices:
         chosen, first = program.external_actions[choice], choice * program.action_ids
         some = 0
         for step in program.actions[chosen].inputs:

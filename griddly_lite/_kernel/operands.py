@@ -10,6 +10,7 @@ from griddly_lite._kernel.board import (
     touch_all,
 )
 from griddly_lite._kernel.codes import EMPTY, NONE, TRUE, Aim, Fault, Holder, Source
+from griddly_lite._kernel.hints import cases
 from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.memory import Span, part_of
 from griddly_lite._kernel.program import Frame, Operand, Program
@@ -20,25 +21,25 @@ from griddly_lite._kernel.world import Object, World
 
 
 @inline
-def source_position(world: World, frame: Frame) -> tuple[int, int]:
-    if frame.aim == Aim.FROM_CELL:
+def source_position(program: Program, world: World, frame: Frame) -> tuple[int, int]:
+    if program.selects_cells and frame.aim == Aim.FROM_CELL:
         return frame.x, frame.y
     source = world.objects[frame.instance.source]
     return source.x, source.y
 
 
 @inline
-def destination_position(world: World, frame: Frame) -> tuple[int, int]:
-    if frame.aim == Aim.AT_TARGET:
+def destination_position(program: Program, world: World, frame: Frame) -> tuple[int, int]:
+    if len(program.triggering_types) and frame.aim == Aim.AT_TARGET:
         target = world.objects[frame.target]
         return target.x, target.y
-    x, y = source_position(world, frame)
+    x, y = source_position(program, world, frame)
     return x + frame.instance.dx, y + frame.instance.dy
 
 
 @inline
 def source_of(program: Program, world: World, frame: Frame) -> int:
-    if frame.aim != Aim.FROM_CELL:
+    if not program.selects_cells or frame.aim != Aim.FROM_CELL:
         return frame.instance.source
     if not inside(world, frame.x, frame.y):
         return pseudo_object(EMPTY, frame.instance.originator)
@@ -47,9 +48,9 @@ def source_of(program: Program, world: World, frame: Frame) -> int:
 
 @inline
 def destination_and_type(program: Program, world: World, frame: Frame) -> tuple[int, int]:
-    if frame.aim == Aim.AT_TARGET:
+    if len(program.triggering_types) and frame.aim == Aim.AT_TARGET:
         return frame.target, world.objects[frame.target].type
-    x, y = destination_position(world, frame)
+    x, y = destination_position(program, world, frame)
     return object_met(program, world, x, y, frame.instance.originator)
 
 
@@ -158,7 +159,7 @@ def compares(holds_if: int, left: int, right: int) -> bool:
 def holds(program: Program, world: World, frame: Frame, this: int, first_test: int) -> bool:
     """Follow a chain of tests, which only ever leads to earlier ones."""
     index = first_test
-    while index >= 0:
+    while cases(index) >= 0:
         test = program.tests[index]
         left = read(program, world, frame, this, test.left)
         right = read(program, world, frame, this, test.right)

@@ -60,7 +60,8 @@ class Call(Struct):
 class Command(Struct):
     op: int
     argument: int  # a type, a call or a test
-    jump: int
+    jump: int  # at the END of a list of Dst, the list of Src; at that of Src, NONE
+    on_source: int
     site: int
     first: Operand
     second: Operand
@@ -224,8 +225,11 @@ class Program(Struct):
     grid_width: int  # of the largest level
     grid_height: int
     masks_read_clock: int
+    selects_cells: int  # whether a player can choose its source by a cell
     max_steps: int
     max_work: int
+    keeps_history: int
+    traces: int  # the history also says why, and the tallies count
     observer: View
     types: Span[Type]
     actions: Span[Action]
@@ -234,6 +238,7 @@ class Program(Struct):
     triggering_types: Span[int]
     matches: Span[Match]
     code: Span[Command]
+    resumptions: Span[int]  # the commands that follow one that can push instances
     tests: Span[Test]
     calls: Span[Call]
     end_rules: Span[EndRule]
@@ -245,8 +250,6 @@ class Program(Struct):
     fault_site: int
     fault_value: int
     fault_game: int
-    keeps_history: int
-    traces: int  # the history also says why, and the tallies count
     event_count: int
     stack: Span[Frame]
     metadata: Span[int]
@@ -263,3 +266,7 @@ class Program(Struct):
     by_age: Span[Ticket]  # a heap of objects, by serial
     tallies: Span[Tally]  # by behaviour
     events: Span[Event]
+
+
+FIRST_WORKING_WORD = Program.FIELDS["depth"][0]
+"""Play changes nothing before it, nor what the spans before it hold."""

@@ -14,8 +14,9 @@ from griddly_lite._kernel.jit import inline
 from griddly_lite._kernel.memory import atomic_add, atomic_load, atomic_store, row_of
 
 BOARD_WIDTH = 32
-# In a thread's row. A helper is PRESENT from when it is sent for until it leaves the kernel.
-NEXT, FIRST, END, CHUNK, PRESENT = range(5)
+# In a thread's row. A helper is PRESENT from when it is sent for until it leaves the kernel, which
+# it does once it has looked for a job PATIENCE times in vain.
+NEXT, FIRST, END, CHUNK, PRESENT, PATIENCE = range(6)
 # In the caller's row, a cache line further on.
 JOB, GAMES_DONE = 16, 17
 
@@ -38,6 +39,11 @@ def claim_games(board: NDArray[Any], thread: int) -> tuple[int, int]:
             if first < share[END]:
                 return first, min(first + share[CHUNK], share[END])
     return NONE, NONE
+
+
+@inline
+def is_patient(board: NDArray[Any], thread: int, looks: int) -> bool:
+    return looks < atomic_load(row_of(board, thread), PATIENCE)
 
 
 @inline

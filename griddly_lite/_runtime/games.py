@@ -2,8 +2,9 @@
 
 import math
 import sys
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,10 @@ from griddly_lite._kernel.world import World
 from griddly_lite._language.levels import Level
 from griddly_lite._runtime.faults import rule_error
 from griddly_lite._runtime.position import Position
-from griddly_lite._runtime.threads import ThreadPool
+from griddly_lite._runtime.specialisation import Specialisation, specialisation_for
+from griddly_lite._runtime.threads import Call, ThreadPool
+
+_INTERPRETER: Callable[..., Call] = partial(partial, entry.work)
 
 
 class Games:
@@ -49,9 +53,12 @@ class Games:
                 f"{games:,} games of {plan.game.file_name} do not fit in memory. Use fewer."
             ) from None
         self._thread_pool = ThreadPool(threads, games)
+        self.limit_threads = self._thread_pool.limit
         self._orders, self._all_step = np.zeros(games, np.uint8), False
         self._actions = self._samples = np.zeros((games, 0), np.int64)
         self._listed = len(levels)
+        self._bind_work = _INTERPRETER
+        self._awaited: Specialisation | None = None
         # After the listed levels comes a row for one that is played once.
         self._levels = np.zeros((len(levels) + 1 if levels else games, 1), np.int32)
         self._next_levels = (
@@ -98,10 +105,33 @@ class Games:
             self.played_levels,
         )
 
-    def _bind(self) -> None:
-        """After any of these arrays has been replaced."""
+    @property
+    def _arguments(self) -> tuple[Any, ...]:
         games = self._programs, self._worlds, self._levels, self._listed, self._next_levels
-        self._thread_pool.bind(*games, self._orders, self._actions, self._samples, *self._outputs)
+        return *games, self._orders, self._actions, self._samples, *self._outputs
+
+    def _bind(self) -> None:
+        """After any of the arrays has been replaced."""
+        self._thread_pool.bind(self._bind_work, *self._arguments)
+
+    def read_actions_from(self, rows: NDArray[np.int64]) -> None:
+        """From now on, a `step` that is given this array need not copy it."""
+        self._actions, self._bind_work, self._awaited = rows, _INTERPRETER, None
+        if not self.program.keeps_history:
+            self._awaited = specialisation_for(self.plan, self.games, rows.shape[1])
+        self._bind()
+
+    def specialise(self) -> None:
+        """Go over to the game's own machine code without waiting for it to be due."""
+        arguments = self._thread_pool.board, 0, entry.ADVANCE, *self._arguments
+        if self._awaited and (function := self._awaited.compile(self.plan, arguments)):
+            self._bind_work = function.bind
+            self._bind()
+        self._awaited = None
+
+    @property
+    def is_specialised(self) -> bool:
+        return self._bind_work is not _INTERPRETER
 
     @property
     def program(self) -> Program:
@@ -160,11 +190,18 @@ class Games:
 
     def step(self, actions: NDArray[np.int64]) -> None:
         """A row for each game. Action types must be in range; nothing else need be."""
-        if actions.shape != self._actions.shape:
-            self._actions = np.zeros_like(actions)
-            self._bind()
-        self._actions[:] = actions
+        if actions is not self._actions:
+            if actions.shape != self._actions.shape:
+                self.read_actions_from(np.zeros(actions.shape, np.int64))
+            self._actions[:] = actions
+        if self._awaited and self._awaited.is_due:
+            self.specialise()
+        if self._awaited is None:
+            self._advance()
+            return
+        began = time.thread_time()
         self._advance()
+        self._awaited.seconds_interpreted += time.thread_time() - began
 
     def step_single(self, actions: list[int]) -> None:
         """The same for an engine of one game, without the cost of making an array."""
@@ -192,7 +229,7 @@ class Games:
         return iter(part_of(program.events, 0, program.event_count))
 
     def start_tracing(self) -> None:
-        """From now on the events say why, and behaviours are counted."""
+        """Before the first step: have the events say why, and behaviours be counted."""
         for thread in range(len(self._programs)):
             program = struct_in(Program, self._programs, thread)
             program.keeps_history = program.traces = 1

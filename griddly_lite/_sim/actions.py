@@ -16,9 +16,9 @@ class ActionBuffer:
         self, plan: Plan, games: int, players: int, actions_per_step: int, label: str = ENV_ID
     ) -> None:
         """For so many `players` of each game. Errors begin with the `label`."""
-        from griddly_lite._kernel.entry import are_in_range
+        from griddly_lite._kernel.entry import copy_actions
 
-        self._are_in_range, self._label = are_in_range, label
+        self._copy_actions, self._label = copy_actions, label
         rules, parts = plan.game.rules, plan.action_parts
         slots, length = games * players, len(parts) * actions_per_step
         self._shape = (slots,) if length == 1 else (slots, length)
@@ -32,13 +32,13 @@ class ActionBuffer:
         self._part_names = [*cell, *kind, "id"]
         self._length = length
         self._sizes = np.tile(np.array([parts], np.int64), _ACTIONS_AT_ONCE)
+        self.rows = np.zeros((games, players * length), np.int64)
+        self._flat = self.rows.reshape(1, -1)
         self.sampled_rows = np.zeros((games, players * length), np.int64)
         self.sampled = read_only(self.sampled_rows.reshape(self._shape))
 
     def checked(self, actions: ArrayLike) -> NDArray[np.int64]:
-        """A row for each game."""
-        if actions is self.sampled:
-            return self.sampled_rows
+        """Returns `rows`, which has one for each game, and which the next call rewrites."""
         try:
             given = np.asarray(actions)
         except (TypeError, ValueError, RuntimeError) as error:
@@ -51,11 +51,13 @@ class ActionBuffer:
                 f"needed: for each env, {', '.join(self._part_names)}."
             )
         row = np.ascontiguousarray(given, np.int64).reshape(1, -1)
-        if not self._are_in_range(row if row.flags.aligned else row.copy(), self._sizes):
+        if not self._copy_actions(
+            row if row.flags.aligned else row.copy(), self._flat, self._sizes
+        ):
             index = int(np.argmax((row < 0) | (row >= np.resize(self._sizes, row.shape))))
             raise InputError(
                 f"{self._label}: in the action of env {index // self._length}, "
                 f"{self._part_names[index % len(self._part_names)]} is {given.flat[index]}, but "
                 f"must be from 0 to {self._sizes[0, index % self._sizes.size] - 1}."
             )
-        return row.reshape(self.sampled_rows.shape)
+        return self.rows

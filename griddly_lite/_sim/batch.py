@@ -104,6 +104,7 @@ class GridBatch(Batch):
         checked = self._actions.checked(actions)
         if self.options.generator:
             self._generate_levels(engine, (engine.terminated | engine.truncated)[:: self._players])
+        engine.limit_threads(self.thread_limit)
         try:
             engine.step(checked)
         except GameRuleError:
@@ -131,6 +132,7 @@ class GridBatch(Batch):
         self._running_engine().choose_levels(chosen)
 
     def sample_actions(self, copy: bool) -> Array:
+        self._running_engine().limit_threads(self.thread_limit)
         self._running_engine().sample(self._actions.sampled_rows)
         return self._actions.sampled.copy() if copy else self._actions.sampled
 
@@ -282,6 +284,7 @@ class GridBatch(Batch):
             self._canvas = self._images.canvas(engine) if self._images else None
             self._engine = engine
             self._actions = ActionBuffer(self.plan, self.num_games, self._players, repeats)
+            engine.read_actions_from(self._actions.rows)
             masks = engine.component_masks
             self._masks = np.tile(masks, repeats) if repeats > 1 else masks
             seen = self._canvas.pixels if self._canvas else engine.observations

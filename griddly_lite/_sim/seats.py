@@ -109,6 +109,7 @@ class SeatedBatch(Batch):
 
     def step(self, actions: ArrayLike) -> None:
         own = self._buffers[0].checked(actions)
+        self._limit_threads()
         self.whole_actions = joined = np.zeros((self.whole.num_slots, own.shape[1]), np.int64)
         joined[self._rows] = own
         if self._against_random.any():
@@ -130,7 +131,13 @@ class SeatedBatch(Batch):
         for batch in self._twins.values():
             batch.choose_levels(levels)
 
+    def _limit_threads(self) -> None:
+        limit = self.thread_limit
+        for batch in self._twins.values():
+            batch.thread_limit = limit
+
     def sample_actions(self, copy: bool) -> Array:
+        self._limit_threads()
         return np.asarray(self.whole.sample_actions(copy=False)[self._rows])
 
     def get_state(self) -> bytes:

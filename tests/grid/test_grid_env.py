@@ -5,6 +5,7 @@ import gc
 import json
 import pickle
 import re
+import time
 from pathlib import Path
 
 import gymnasium as gym
@@ -15,6 +16,8 @@ from tiny_games import RIGHT, game_text, hero_does, make_vec
 import gridarena
 from gridarena._core.snapshot import _HEAD
 from griddly_lite import GameFileError
+from griddly_lite._kernel.sharing import PATIENCE, PRESENT
+from griddly_lite._runtime.threads import ThreadPool
 from griddly_lite._sim.options import OPTIONS
 
 
@@ -59,6 +62,36 @@ def test_threads_agree_with_one_thread_through_thousands_of_hand_overs():
             if step % 500 == 0:
                 envs.set_state(envs.get_state())
     assert one.get_state() == three.get_state()
+
+
+@pytest.mark.parametrize("options", [{}, {"game": "coin_rush", "opponent": "random"}])
+def test_threads_beyond_the_limit_are_not_woken(options, monkeypatch):
+    woken, make_call = [], ThreadPool._make_call
+
+    def noting_call(pool, thread, job):
+        woken.append(thread)
+        return make_call(pool, thread, job)
+
+    one, three = (started(12, threads=threads, **options) for threads in (1, 3))
+    monkeypatch.setattr(ThreadPool, "_make_call", noting_call)
+    for limit, helpers in [(2, {1}), (1, set()), (None, {1, 2}), (1, set()), (9, {1, 2})]:
+        woken.clear()
+        three.limit_threads(limit)
+        np.testing.assert_equal(trace(three, 10), trace(one, 10))
+        assert set(woken) - {0} == helpers
+
+
+def test_a_waiting_thread_stops_spinning_when_it_is_beyond_the_limit(monkeypatch):
+    monkeypatch.setattr("griddly_lite._runtime.threads._PATIENCE", 2**31 - 1)
+    envs = started(threads=2)
+    trace(envs, 1)
+    board = envs._batch._engine._thread_pool.board
+    assert board[1, PRESENT]
+    envs.limit_threads(1)
+    trace(envs, 1)
+    assert not board[1, PATIENCE]
+    while board[1, PRESENT]:
+        time.sleep(0.001)
 
 
 def test_returned_arrays_belong_to_the_caller_unless_copy_is_off():
