@@ -12,7 +12,7 @@ import gridarena_agents as agents
 from gridarena import InputError
 from gridarena_agents._config.grid import GridConfig
 from gridarena_agents._config.microrts import MicroRTSConfig
-from gridarena_agents._learning.ppo import minibatches
+from gridarena_agents._learning.ppo import epochs
 from gridarena_agents._training.trainer import Trainer
 from gym_microrts import play_match
 from learners import TINY
@@ -43,9 +43,8 @@ def test_a_minibatch_gives_the_probabilities_and_values_that_were_played(config)
         rollout, _ = trainer.games.play(lambda: network, None)
     assert rollout.inputs.history.memory.any()
     assert not rollout.played.all()
-    batches = list(
-        minibatches(rollout.played_states(), trainer.config, torch.Generator(), config.slots)
-    )
+    by_epoch = epochs(rollout.played_states(), trainer.config, torch.Generator(), config.slots)
+    batches = [states for groups in by_epoch for states in groups]
     assert len(batches) > 2 * config.epochs
     assert len(torch.cat(batches)) == config.epochs * rollout.played.sum()
     for states in batches:

@@ -42,8 +42,9 @@ def advantages(rollout: Rollout, discount: float, gae_lambda: float) -> Tensor:
     errors = rollout.rewards + discounts * rollout.values[1:] - rollout.values[:-1]
     carried = discounts * gae_lambda**rollout.durations * ~rollout.truncated
     estimates = errors.clone()
-    for step in reversed(range(len(errors) - 1)):
-        estimates[step] += carried[step] * estimates[step + 1]
+    by_step = estimates.unbind()
+    for step, factor in reversed(list(enumerate(carried[:-1].unbind()))):
+        by_step[step].add_(factor * by_step[step + 1])
     return estimates
 
 
@@ -61,7 +62,9 @@ def ppo_loss(
         advantage = centred / (distributed.mean(share * centred.square().mean()).sqrt() + 1e-8)
     if config.ratio_per == "unit":
         # Each unit's ratio is clipped on its own, and shares its state's advantage.
-        weights, advantage = shares_of_actors(batch.inputs), advantage[batch.inputs.states]
+        weights = shares_of_actors(batch.inputs)
+        if not batch.inputs.one_actor_each:
+            advantage = advantage.index_select(0, batch.inputs.states)
     else:
         weights = torch.full_like(advantage, share / len(advantage))
         log_ratio = batch.inputs.sum_over_actors(log_ratio)
@@ -92,7 +95,7 @@ def ppo_loss(
 
 def shares_of_actors(inputs: Inputs) -> Tensor:
     """The weights of a mean over the units that act, on all ranks."""
-    acted = inputs.masks.any(1)
+    acted = inputs.masks.view(torch.uint8).amax(1)  # Several times faster than `any`.
     return acted / distributed.mean(acted.sum()).clamp(min=1 / distributed.count())
 
 
@@ -121,18 +124,20 @@ class Learner:
         rate = set_learning_rate(self.optimizer, config, progress)
         entropy_weight = config.entropy_weight * _falling(progress, config.final_entropy_fraction)
         by_state = [one.flatten(0, 1) for one in (estimates, rollout.values[:-1], value_targets)]
+        by_actor = rollout.actions, rollout.log_probs
         sequences = rollout.played.shape[1] if self.network.memory_size else 0
 
         history = []
         self.network.train()
-        for states in minibatches(rollout.played_states(), config, self._generator, sequences):
-            inputs, actors = rollout.inputs.select(states)
-            by_actor = rollout.actions[actors], rollout.log_probs[actors]
-            estimate, values, targets = (one[states] for one in by_state)
-            batch = Minibatch(inputs, *by_actor, estimate, values, targets, states)
-            loss, statistics = self._loss(self.network, batch, entropy_weight)
-            descend(self.optimizer, loss, config)
-            history.append(statistics)
+        for groups in epochs(rollout.played_states(), config, self._generator, sequences):
+            selected = rollout.inputs.select_each(groups)
+            for states, (inputs, actors) in zip(groups, selected, strict=True):
+                actions, log_probs = (one.index_select(0, actors) for one in by_actor)
+                estimate, values, targets = (one.index_select(0, states) for one in by_state)
+                batch = Minibatch(inputs, actions, log_probs, estimate, values, targets, states)
+                loss, statistics = self._loss(self.network, batch, entropy_weight)
+                descend(self.optimizer, loss, config)
+                history.append(statistics)
         self.network.eval()
         self.network.after_update(rollout.inputs)
         metrics = mean_statistics(history) | {"learning_rate": rate}
@@ -150,10 +155,10 @@ def mean_statistics(history: Sequence[Mapping[str, Tensor]]) -> dict[str, float]
     )
 
 
-def minibatches(
+def epochs(
     states: Tensor, config: TrainConfig, generator: torch.Generator, sequences: int = 0
-) -> Iterator[Tensor]:
-    """Yields shuffled minibatches of state indices for each epoch.
+) -> Iterator[Sequence[Tensor]]:
+    """For each epoch, shuffled minibatches of state indices.
 
     Given the number of slots as `sequences`, it keeps each slot's states together. Every rank
     yields the same number of minibatches, or their gradient exchanges would deadlock.
@@ -164,9 +169,10 @@ def minibatches(
         order = torch.randperm(sequences or len(states), generator=generator, device=states.device)
         if sequences:
             groups = (order % min(parts, sequences))[states % sequences]
-            yield from (states[groups == group] for group in range(min(parts, sequences)))
+            sizes = groups.bincount(minlength=min(parts, sequences)).tolist()
+            yield states[groups.argsort(stable=True)].split(sizes)
         else:
-            yield from states[order].tensor_split(parts)
+            yield states[order].tensor_split(parts)
 
 
 def new_optimizer(module: nn.Module, config: TrainConfig) -> Optimizer:

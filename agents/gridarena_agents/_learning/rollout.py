@@ -129,7 +129,7 @@ class Collector:
             torch.cat(decided["actions"]),
             torch.cat(decided["log_probs"]),
             torch.stack([*decided["values"], last_values]),
-            **{key: torch.from_numpy(np.stack(rows)).to(device) for key, rows in happened.items()},
+            **{key: on_device(np.stack(rows), device) for key, rows in happened.items()},
         ), episodes
 
     def _switch_to(self, network: Network) -> None:

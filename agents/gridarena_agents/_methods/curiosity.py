@@ -6,6 +6,7 @@ seldom seen, and is paid as a second reward, which has a value head of its own.
 
 import math
 from dataclasses import replace
+from itertools import chain
 
 import torch
 from torch import Tensor, nn
@@ -96,7 +97,7 @@ class Curiosity(Method):
     def _distil(self, reached: Tensor, progress: float) -> None:
         ppo.set_learning_rate(self._optimizer, self.config, progress)
         everything = torch.arange(len(reached), device=reached.device)
-        for states in ppo.minibatches(everything, self.config, self.generator):
+        for states in chain.from_iterable(ppo.epochs(everything, self.config, self.generator)):
             chosen = reached[states[: math.ceil(_SHARE_TRAINED_ON * len(states))]]
             loss = self.distillation(chosen).mean()
             ppo.descend(self._optimizer, loss, self.config)

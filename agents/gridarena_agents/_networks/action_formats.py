@@ -10,11 +10,12 @@ import torch
 from torch import Tensor
 
 from gridarena._core.batch import Array
-from gridarena_agents._networks.inputs import Inputs
+from gridarena_agents._networks.distribution import columns_of
+from gridarena_agents._networks.inputs import Inputs, constant, on_device
 from gym_microrts.actions import COMPONENTS_READ, GRID, KIND, WAIT
 
 Info: TypeAlias = Mapping[str, Array]
-_IS_READ = torch.tensor([[i in read for i in range(len(GRID.sizes))] for read in COMPONENTS_READ])
+_IS_READ = tuple(i in read for read in COMPONENTS_READ for i in range(len(GRID.sizes)))
 """By kind of order, which components of a grid action have an effect."""
 
 
@@ -78,7 +79,8 @@ class Rows(ActionFormat):
 
     def from_env(self, inputs: Inputs, actions: Array, info: Info) -> Array:
         by_row = actions.reshape(len(actions), -1, len(self.choices))
-        return np.asarray(by_row[inputs.states.cpu().numpy(), inputs.rows.cpu().numpy()])
+        states, rows = torch.stack([inputs.states, inputs.rows]).cpu().numpy()
+        return np.asarray(by_row[states, rows])
 
     def invalid(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
         allowed = _allowed(legal, actions, self.choices)
@@ -90,7 +92,8 @@ class Rows(ActionFormat):
         if len(self.choices) == 1:
             return masks
         read = _components_read(actions)
-        return masks & read.repeat_interleave(actions.new_tensor(self.choices), dim=1)
+        sizes = constant(self.choices, actions.device)
+        return masks & read.repeat_interleave(sizes, dim=1, output_size=masks.shape[1])
 
 
 class OneOrder(ActionFormat):
@@ -114,7 +117,7 @@ class UnitFirst(OneOrder):
     def narrowed(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
         of_unit = info["unit_masks"][np.arange(len(actions)), actions[:, 0].cpu().numpy()] != 0
         units = legal[:, : self.choices[0]]
-        return torch.cat([units, torch.from_numpy(of_unit).to(legal.device)], dim=1)
+        return torch.cat([units, on_device(of_unit, legal.device)], dim=1)
 
     def invalid(self, legal: Tensor, actions: Tensor, info: Info) -> Tensor:
         return _invalid_orders(_allowed(legal, actions, self.choices)[:, 1:], actions[:, 1:])
@@ -162,8 +165,7 @@ ACTION_FORMATS: dict[str, type[ActionFormat]] = {
 
 
 def _allowed(legal: Tensor, actions: Tensor, choices: Sequence[int]) -> Tensor:
-    sizes = actions.new_tensor(choices)
-    return legal.gather(1, actions + sizes.cumsum(0) - sizes)
+    return legal.gather(1, columns_of(actions, choices))
 
 
 def _invalid_orders(allowed: Tensor, orders: Tensor) -> Tensor:
@@ -171,4 +173,4 @@ def _invalid_orders(allowed: Tensor, orders: Tensor) -> Tensor:
 
 
 def _components_read(orders: Tensor) -> Tensor:
-    return _IS_READ.to(orders.device)[orders[:, KIND]]
+    return constant(_IS_READ, orders.device).view(len(COMPONENTS_READ), -1)[orders[:, KIND]] != 0

@@ -1,9 +1,12 @@
 """The masked distribution over one unit's action."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import torch
 from torch import Tensor
+
+from gridarena_agents._networks.inputs import constant
 
 
 class MaskedCategoricals:
@@ -35,7 +38,7 @@ class MaskedCategoricals:
             chosen.append(torch.searchsorted(totals, draw * totals[:, -1:], right=True))
         if len(chosen) == 1:
             return chosen[0] % self._sizes[0]
-        return torch.cat(chosen, dim=1) % chosen[0].new_tensor(self._sizes)
+        return torch.cat(chosen, dim=1) % constant(tuple(self._sizes), draws.device)
 
     @property
     def probabilities(self) -> Tensor:
@@ -50,9 +53,13 @@ class MaskedCategoricals:
         """[actors], summed over the components."""
         if len(self._sizes) == 1:
             return self._log_probs.gather(1, actions)[:, 0]
-        sizes = actions.new_tensor(self._sizes)
-        return self._log_probs.gather(1, actions + sizes.cumsum(0) - sizes).sum(1)
+        return self._log_probs.gather(1, columns_of(actions, self._sizes)).sum(1)
 
     def entropy(self) -> Tensor:
         """[actors], summed over the components."""
         return -(self._probs * self._log_probs).sum(1)
+
+
+def columns_of(actions: Tensor, sizes: Sequence[int]) -> Tensor:
+    """Where each component's value lies among the logits."""
+    return actions + constant((0, *accumulate(sizes[:-1])), actions.device)

@@ -1,8 +1,8 @@
 """Some states as a network reads them: a row for each unit that acts, and nothing for the rest."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import torch
@@ -63,22 +63,21 @@ class Inputs:
 
         With `per_actor`, the observations must have the same rows. With `every_row`, all are kept.
         """
-        count, length, choices = masks.shape
-        acting = np.full(count * length, every_row or length == 1)
-        if length > 1 and not every_row:
-            # Masks are nearly empty, so this is many times faster than `any` along the rows.
-            flags = masks.view(bool) if masks.itemsize == 1 else masks
-            acting[flags.ravel().nonzero()[0] // choices] = True
-        by_state = acting.reshape(count, length)
-        by_state[:, 0] |= ~by_state.any(axis=1)
-        states, rows = np.divmod(acting.nonzero()[0], length)
-        if per_actor:
+        count, length, _ = masks.shape
+        if length == 1:
+            rows, counts = np.zeros(count, np.int64), np.ones(count, np.int64)
+            legal = masks[:, 0] != 0
+        else:
+            acting = np.ones((count, length), bool) if every_row else _acting(masks)
+            states, rows = np.divmod(np.flatnonzero(acting), length)
+            counts, legal = np.bincount(states), masks[states, rows] != 0
+        if per_actor and length > 1:
             features = observations.reshape(count, length, -1)[states, rows]
         else:
-            features = observations.copy()
-        arrays = features, masks[states, rows] != 0, rows, by_state.sum(axis=1)
-        packed, legal, *places = (on_device(array, torch.device(device)) for array in arrays)
-        return cls(packed, per_actor, legal, legal, places[0], places[1])
+            features = (observations.reshape(count, -1) if per_actor else observations).copy()
+        where = torch.device(device)
+        packed, allowed, *places = (on_device(a, where) for a in (features, legal, rows, counts))
+        return cls(packed, per_actor, allowed, allowed, places[0], places[1])
 
     @classmethod
     def concatenate(cls, parts: Sequence["Inputs"]) -> "Inputs":
@@ -101,10 +100,15 @@ class Inputs:
         """[actors]: the state that each actor belongs to."""
         return torch.repeat_interleave(self.counts, output_size=len(self.rows))
 
+    @property
+    def one_actor_each(self) -> bool:
+        """Then actors and states are the same, as they always are in a task or a grid game."""
+        return len(self.rows) == len(self.counts)
+
     def sum_over_actors(self, values: Tensor) -> Tensor:
         """From [actors, ...] to [states, ...]."""
         totals = values.new_zeros(len(self.counts), *values.shape[1:])
-        return totals.index_add(0, self.states, values)
+        return totals.index_add_(0, self.states, values)
 
     def mean_over_actors(self, values: Tensor) -> Tensor:
         """From [actors, ...] to [states, ...]."""
@@ -133,23 +137,53 @@ class Inputs:
 
         For a network with memory, give all the played states of each slot that you choose.
         """
+        return next(self.select_each([states]))
+
+    def select_each(self, groups: Sequence[Tensor]) -> Iterator[tuple["Inputs", Tensor]]:
+        """As `select` for each group of states. It waits for a GPU only once."""
+        for states, actors in zip(groups, self._actors_of(groups), strict=True):
+            features = self.features.index_select(0, actors if self.per_actor else states)
+            masks = self.masks.index_select(0, actors)
+            legal = masks if self.legal is self.masks else self.legal.index_select(0, actors)
+            info = {key: values.index_select(0, states) for key, values in self.info.items()}
+            history = self.history and self.history.select(states)
+            places = self.rows.index_select(0, actors), self.counts.index_select(0, states)
+            yield Inputs(features, self.per_actor, masks, legal, *places, info, history), actors
+
+    def _actors_of(self, groups: Sequence[Tensor]) -> Sequence[Tensor]:
+        if self.one_actor_each:
+            return groups
+        states = torch.cat(list(groups))
         counts = self.counts[states]
+        sizes = torch.stack([one.sum() for one in counts.split(list(map(len, groups)))]).tolist()
         shifts = self.counts.cumsum(0)[states] - counts.cumsum(0)
-        shift_of_actor = torch.repeat_interleave(shifts, counts)
+        shift_of_actor = torch.repeat_interleave(shifts, counts, output_size=sum(sizes))
         actors = torch.arange(len(shift_of_actor), device=counts.device) + shift_of_actor
-        features = self.features.index_select(0, actors if self.per_actor else states)
-        masks = self.masks.index_select(0, actors)
-        legal = masks if self.legal is self.masks else self.legal.index_select(0, actors)
-        info = {key: values.index_select(0, states) for key, values in self.info.items()}
-        history = self.history and self.history.select(states)
-        rows = self.rows[actors]
-        return Inputs(features, self.per_actor, masks, legal, rows, counts, info, history), actors
+        return actors.split(sizes)
 
     def unpack(self, actions: Tensor, rows: int) -> Array:
         """Spread the actors' actions, [actors, components], over an environment's action array."""
         spread = np.zeros((len(self.counts), rows, actions.shape[1]), np.int32)
-        spread[self.states.cpu().numpy(), self.rows.cpu().numpy()] = actions.cpu().numpy()
+        # As one table, since each copy from a GPU waits for it.
+        table = torch.column_stack([self.states, self.rows, actions]).cpu().numpy()
+        spread[table[:, 0], table[:, 1]] = table[:, 2:]
         return spread.reshape(len(spread), -1)
+
+
+def _acting(masks: Array) -> Array:
+    """[states, rows]: those with a legal choice, or else the first, as a stand-in."""
+    acting = np.zeros(masks.shape[:2], bool)
+    # Masks are nearly empty, so this is many times faster than `any` along the rows.
+    flags = masks.view(bool) if masks.itemsize == 1 else masks
+    acting.ravel()[flags.ravel().nonzero()[0] // masks.shape[2]] = True
+    acting[:, 0] |= ~acting.any(axis=1)
+    return acting
+
+
+@cache
+def constant(numbers: tuple[int, ...], device: torch.device) -> Tensor:
+    """Kept, since making a tensor on a GPU waits for it."""
+    return on_device(np.array(numbers, np.int64), device)
 
 
 def on_device(array: Array, device: torch.device) -> Tensor:
