@@ -44,6 +44,8 @@ class TrainConfig(ABC):
     """Run the network in bfloat16."""
     threads: Annotated[int | None, Range(1, 1024)] = None
     """Threads for the games and for torch. Default: the cores (of this rank), up to 8."""
+    overlap: bool = False
+    """Play the next rollout while learning from the last, with a network that is one update old."""
     network: str = "auto"
     """A registered network, such as recurrent, attention or impala. auto suits the observation."""
     width: Annotated[int, Range(2, 8192)] = 128

@@ -87,8 +87,8 @@ class Collector:
         decided: dict[str, list[Tensor]] = defaultdict(list)
         happened: dict[str, list[Array]] = defaultdict(list)
         every_slot = np.ones_like(self._ended)
-        for _ in range(steps):
-            self._switch_to(actor())
+        for step in range(steps):
+            self._switch_to(actor(), step)
             played = ~self._ended
             decision = learned = agent.decide(self._observations, self._info)
             if teacher_share is not None:
@@ -132,8 +132,8 @@ class Collector:
             **{key: on_device(np.stack(rows), device) for key, rows in happened.items()},
         ), episodes
 
-    def _switch_to(self, network: Network) -> None:
-        if network is not self._agent.network and network.memory_size:
+    def _switch_to(self, network: Network, step: int) -> None:
+        if step and network is not self._agent.network and network.memory_size:
             raise InputError(
                 f"The network {network.spec.name!r} has memory, so it must take every step, and "
                 "this method lets two agents take turns. Choose a network without memory."

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -13,6 +14,7 @@ from gridarena_agents._networks.base import Network, NetworkSpec, head, initiali
 from gridarena_agents._networks.inputs import Inputs
 
 _TILE_CHANNELS = 16
+_FEWEST_ROWS_TO_COMPARE = 64
 
 
 class Tiles(nn.Module):
@@ -51,8 +53,8 @@ class FlatNetwork(Network):
         if self.spec.tile:
             hidden = self.trunk(self.tiles(_scaled(inputs, self.scale)).flatten(1)).relu_()
         else:
-            features, weight = inputs.features.flatten(1).float(), self.trunk.weight * self.scale
-            hidden = nn.functional.linear(features, weight, self.trunk.bias).relu_()
+            weight = self.trunk.weight * self.scale
+            hidden = linear_of_changes(inputs.features.flatten(1), weight, self.trunk.bias).relu_()
         return self.actor(hidden), self.critic(hidden).squeeze(1)
 
 
@@ -146,6 +148,20 @@ class PooledNetwork(Network):
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         hidden = self.trunk(_scaled(inputs, self.scale))
         return self.actor(hidden), self.critic(hidden + self.extra(hidden).relu()).squeeze(1)
+
+
+def linear_of_changes(rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """`linear`, but what all rows share is multiplied only once. That is most of a level."""
+    if rows.is_cuda or len(rows) < _FEWEST_ROWS_TO_COMPARE:
+        return nn.functional.linear(rows.float(), weight, bias)
+    array = rows.numpy()
+    lowest = array.min(0)
+    varies = array.max(0) != lowest
+    columns = np.flatnonzero(varies)
+    shared = torch.from_numpy((lowest * ~varies).astype(np.float32))
+    changes = torch.from_numpy(array.take(columns, axis=1)).float()
+    weights = weight.index_select(1, torch.from_numpy(columns))
+    return nn.functional.linear(changes, weights, bias.addmv(weight, shared))
 
 
 def _selects_cells(spec: NetworkSpec) -> bool:

@@ -29,7 +29,7 @@ _INCIDENTAL = (
     "video_seconds",
     "eval_games",
 )
-_TIMINGS = ("seconds", "cpu_seconds", "steps_per_second", "share_playing")
+_TIMINGS = ("seconds", "cpu_seconds", "steps_per_second", "share_playing", "share_learning")
 _POINTS = 200
 _LONGEST_LABEL = 60
 

@@ -91,6 +91,9 @@ class Curriculum:
             self.level_replay.score(rollout)
         return rollout, collector.ticks - before
 
+    def limit_threads(self, count: int | None) -> None:
+        self._games.envs.unwrapped.limit_threads(count)
+
     def rehearse(self, learner: Learner) -> dict[str, float]:
         """After an update, whatever else there is to learn from."""
         return self.exploration.rehearse(learner) if self.exploration else {}

@@ -101,7 +101,8 @@ def train(
 def evaluate_run(trainer: Trainer, folder: Path) -> None:
     config = trainer.config
     if config.eval_games:
-        scores = evaluate(folder, games=config.eval_games, masked=not config.eval_without_masks)
+        masked = not config.eval_without_masks
+        scores = evaluate(folder, games=config.eval_games, device=config.device, masked=masked)
         write_evaluation(folder, trainer.progress.steps, scores)
 
 

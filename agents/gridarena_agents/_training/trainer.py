@@ -3,8 +3,10 @@
 import math
 import secrets
 import time
+from collections.abc import Callable
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -17,15 +19,18 @@ from gridarena._base.machine import reuse_freed_memory
 from gridarena_agents._config.parts import (
     AUTO,
     MASKS,
+    METHOD,
     NETWORK,
     WRAPPER,
+    Part,
     blamed_on,
     check_options,
     find_part,
 )
 from gridarena_agents._config.settings import self_contained
 from gridarena_agents._config.training import IDLE, RANDOM, SELF, TrainConfig
-from gridarena_agents._methods.base import MethodSetup, method_parts, new_method
+from gridarena_agents._learning.rollout import Rollout
+from gridarena_agents._methods.base import Method, MethodSetup, method_parts, new_method
 from gridarena_agents._networks.fitting import checked_device, fit_spec, new_network
 from gridarena_agents._parallel import distributed
 from gridarena_agents._policies.checkpoint import Checkpoint, Progress, members, prefixed
@@ -34,10 +39,20 @@ from gridarena_agents._policies.roster import Roster
 from gridarena_agents._training.curriculum import Curriculum
 from gridarena_agents._training.environments import Games
 from gridarena_agents._training.first_weights import take_weights
+from gridarena_agents._training.overlap import Overlap
 from gridarena_agents._training.yardstick import Yardstick
 
 _MOMENTS = {Adam: ("exp_avg", "exp_avg_sq"), RMSprop: ("square_avg",)}
 _MISFIT = "The checkpoint's training state does not fit its settings. Use another copy."
+
+
+@dataclass(frozen=True)
+class _Played:
+    rollout: Rollout
+    schedule: float
+    ticks: int
+    metrics: dict[str, float]
+    seconds: float
 
 
 class Trainer:
@@ -53,8 +68,8 @@ class Trainer:
         self.seed, roster, device = seed, roster or Roster(), checked_device(config.device)
         self.progress = Progress() if resumed is None else replace(resumed.progress)
         # A resumed run starts new games, from seeds that it has not used yet.
-        seeds = np.random.SeedSequence([seed, self.progress.updates]).generate_state(4)
-        network_seed, sampling_seed, game_seed, spare_seed = seeds.tolist()
+        seeds = np.random.SeedSequence([seed, self.progress.updates]).generate_state(5)
+        network_seed, sampling_seed, game_seed, spare_seed, playing_seed = seeds.tolist()
         # The ranks start from the same weights, and draw different actions.
         generator = torch.Generator(device).manual_seed(sampling_seed + distributed.index())
         self.spare_seed = spare_seed + distributed.index()
@@ -88,7 +103,14 @@ class Trainer:
                 methods[0],
             )
             self.method = new_method(methods, setup)
-        self.network = self.method.network
+            self.network = self.method.network
+            self._overlap = None
+            # A method that chooses who acts does so as it stands, and not an update ago.
+            if config.overlap and type(self.method).actor is Method.actor:
+                thread_safe = _is_thread_safe(config, chosen, roster)
+                self._overlap = Overlap(self.network, setup.new_network(), config, thread_safe)
+                generator = torch.Generator(device).manual_seed(playing_seed + distributed.index())
+        self._ahead: _Played | None = None
         require_held_out_playable(config, self.network)
         if resumed is not None:
             self._restore(resumed)
@@ -119,22 +141,24 @@ class Trainer:
         return self._fraction_of_steps() >= 1 or self._fraction_of_time(self._longest_update) >= 1
 
     def train_once(self) -> dict[str, float]:
-        """Play one rollout and learn from it. Returns the metrics."""
+        """Learn from one rollout, and return the metrics. With overlap, the next is played too."""
         config, start, cpu_start = self.config, time.perf_counter(), time.process_time()
-        schedule = config.progress_after(self.progress.steps, self.progress.seconds)
-        self.games.prepare(self.progress.steps, schedule)
-        # While games are played, torch's idle threads would only spin on the engine's cores.
-        torch.set_num_threads(1 if self.network.per_actor else config.thread_count)
-        rollout, ticks = self.games.play(
-            lambda: self.method.actor(schedule), self.method.teacher_share(schedule)
-        )
-        played = time.perf_counter()
-        torch.set_num_threads(config.thread_count)
-        with blamed_on(self._method_part):
-            losses = {
-                name: float(one) for name, one in self.method.learn(rollout, schedule).items()
-            }
-        losses |= self.games.rehearse(self.method.main)
+        played, self._ahead = self._ahead, None
+        lag, seconds_playing = int(played is not None), 0.0
+        if played is None:
+            played = self._prepared(self.progress.steps)()
+            seconds_playing = played.seconds
+        steps = played.rollout.played.numel() * distributed.count()
+        steps_after, learn = self.progress.steps + steps, partial(self._learn, played)
+        overlap = self._overlap if steps_after < (config.steps or math.inf) else None
+        if overlap and overlap.refresh(played.rollout.last_inputs):
+            play = self._prepared(steps_after, overlap)
+            self._ahead, (losses, seconds_learning) = overlap.run(
+                play, learn, self.games.limit_threads
+            )
+            seconds_playing += self._ahead.seconds
+        else:
+            losses, seconds_learning = learn(config.thread_count)
         weights = torch.stack([one.detach().sum() for one in self.network.parameters()]).sum()
         if not all(map(math.isfinite, [weights.item(), *losses.values()])):
             raise Error(
@@ -149,21 +173,22 @@ class Trainer:
             )
         measured = self._yardstick.metrics(self.progress.updates)
         seconds = distributed.largest(time.perf_counter() - start)
-        steps = rollout.played.numel() * distributed.count()
 
         self._longest_update = max(self._longest_update, seconds)
         self.progress.updates += 1
         self.progress.steps += steps
-        self.progress.ticks += int(distributed.total(ticks))
+        self.progress.ticks += int(distributed.total(played.ticks))
         self.progress.seconds += seconds + self._search_seconds
         self.progress.cpu_seconds += distributed.total(time.process_time() - cpu_start)
         self.progress.cpu_seconds += self._search_seconds
         self._search_seconds = 0.0
         speeds = {
             "steps_per_second": steps / seconds,
-            "share_playing": (played - start) / seconds,
+            "share_playing": seconds_playing / seconds,
+            "share_learning": seconds_learning / seconds,
+            "lag": lag,
         }
-        return asdict(self.progress) | speeds | losses | self.games.metrics() | measured
+        return asdict(self.progress) | speeds | losses | played.metrics | measured
 
     def checkpoint(self) -> Checkpoint:
         helpers: dict[str, Tensor] = {}
@@ -188,8 +213,38 @@ class Trainer:
         )
 
     def close(self) -> None:
+        if self._overlap:
+            self._overlap.close()
         self.games.close()
         self._yardstick.close()
+
+    def _prepared(self, steps: int, overlap: Overlap | None = None) -> Callable[[], _Played]:
+        """What plays the rollout that follows so many steps."""
+        config, method = self.config, self.method
+        schedule = config.progress_after(steps, self.progress.seconds)
+        self.games.prepare(steps, schedule)
+        teacher_share = method.teacher_share(schedule)
+        actor = overlap.actor if overlap else partial(method.actor, schedule)
+        if not (overlap and overlap.is_side_by_side):
+            # While games are played, torch's idle threads would only spin on the engine's cores.
+            torch.set_num_threads(1 if self.network.per_actor else config.thread_count)
+
+        def play() -> _Played:
+            start = time.perf_counter()
+            rollout, ticks = self.games.play(actor, teacher_share)
+            metrics = self.games.metrics()
+            return _Played(rollout, schedule, ticks, metrics, time.perf_counter() - start)
+
+        return play
+
+    def _learn(self, played: _Played, threads: int) -> tuple[dict[str, float], float]:
+        """The losses, and the seconds that it took."""
+        start = time.perf_counter()
+        torch.set_num_threads(threads)
+        with blamed_on(self._method_part):
+            losses = self.method.learn(played.rollout, played.schedule)
+            losses = {name: float(one) for name, one in losses.items()}
+        return losses | self.games.rehearse(self.method.main), time.perf_counter() - start
 
     def _fraction_of_steps(self) -> float:
         return self.progress.steps / (self.config.steps or math.inf)
@@ -227,6 +282,13 @@ class Trainer:
     def _helpers(self) -> dict[str, tuple[nn.Module, Optimizer | None]]:
         pool = self.games.past.networks if self.games.past else []
         return {**self.method.helpers, **{f"past{n}": (one, None) for n, one in enumerate(pool)}}
+
+
+def _is_thread_safe(config: TrainConfig, parts: list[Part], roster: Roster) -> bool:
+    """Users' code on both threads could share state, and a window needs the main thread."""
+    learns = [part.kind in (NETWORK, METHOD) for part in parts if part.file]
+    learns += [False for name in config.players if roster.find(name).kind == "python"]
+    return len(set(learns)) < 2 and not config.env_options.get("render_mode")
 
 
 def _moments(optimizer: Optimizer) -> dict[str, Tensor]:
