@@ -16,26 +16,37 @@ DEFAULT_RECIPE = "quickstart"
 _FOLDER = Path(__file__).parent.with_name("recipes")
 _MAX_FILE_BYTES = 1 << 20
 _VERSION = 1
-# Not the settings' own default, which stored runs and the papers' studies rely on.
-_GRID_DEFAULTS: Settings = {"exploration": "search"}
+# Not the settings' own defaults, which stored runs and the papers' studies rely on.
+_DEFAULTS: Settings = {"overlap": True}
+_GRID_DEFAULTS = _DEFAULTS | {"exploration": "search"}
+_GRID_LEARNER: Settings = {
+    **{"rollout_steps": 16, "minibatch_steps": 512, "learning_rate": 2e-3},
+    **{"discount": 0.97, "gae_lambda": 0.85, "steps": 3_000_000, "minutes": 1.7},
+}
+# The flat network is so cheap that small batches spend most of their time in Python. Slower
+# networks, and those with memory, need their many updates more than they need the speed.
+_LARGE_BATCHES: Settings = {
+    **{"num_envs": 1024, "minibatch_steps": 2048, "epochs": 1, "learning_rate": 4e-3},
+    "steps": 5_000_000,
+}
 
 
-def read_recipe(recipe: str | os.PathLike[str]) -> Settings:
+def read_recipe(recipe: str | os.PathLike[str], given: Settings | None = None) -> Settings:
     """A bundled recipe by name, a file by path, or a grid game. Paths are relative to the file."""
     name, bundled = plain(recipe), _bundled()
     if not isinstance(name, str):
         raise InputError(f"A recipe is a name or a path, not {brief(recipe)}.")
     if name in bundled:
-        return normalized(read_toml(bundled[name], "recipes"))
+        return _DEFAULTS | normalized(read_toml(bundled[name], "recipes"))
     path = user_path(name)
-    if path.suffix.lower() in (".yaml", ".yml") or name in griddly_lite.game_names():
-        return grid_recipe(name)
+    if is_game(name):
+        return grid_recipe(name, given or {})
     if path.name == name and not path.suffix and not os.path.exists(path):  # noqa: PTH110 (never raises)
         raise unknown_name("recipe", name, recipe_names())
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
         raise InputError(f"{name} is a folder, not a recipe. To go on with a run, add --resume.")
     settings = relative_to(path.parent, read_toml(path, "recipes"))
-    settings = _GRID_DEFAULTS | settings if "game" in settings else settings
+    settings = (_GRID_DEFAULTS if "game" in settings else _DEFAULTS) | settings
     config = config_from({"steps": 1} | settings, path)  # It may leave the budget to the flags.
     try:
         config.checked()
@@ -48,10 +59,10 @@ def starting_point(recipe: str | os.PathLike[str] | None, given: Settings) -> tu
     """A name for the run, and its recipe. A game or a task that is given brings its own."""
     if recipe in (None, DEFAULT_RECIPE):
         if isinstance(game := given.get("game"), str):
-            return "game" if "\n" in game else Path(game).stem, grid_recipe(game)
+            return "game" if "\n" in game else Path(game).stem, grid_recipe(game, given)
         if isinstance(task := given.get("task"), str):
             return task, {"task": task, "steps": 500_000}
-    settings = read_recipe(recipe or DEFAULT_RECIPE)
+    settings = read_recipe(recipe or DEFAULT_RECIPE, given)
     return Path(recipe or DEFAULT_RECIPE).stem, settings
 
 
@@ -59,10 +70,17 @@ def load_recipe(name: str) -> TrainConfig:
     return config_from(read_recipe(name))
 
 
-def grid_recipe(game: str) -> Settings:
-    learner = {"rollout_steps": 16, "minibatch_steps": 512, "learning_rate": 2e-3}
-    learner |= {"discount": 0.97, "gae_lambda": 0.85}
-    return _GRID_DEFAULTS | learner | {"game": game, "steps": 3_000_000, "minutes": 1.7}
+def is_game(recipe: str) -> bool:
+    return Path(recipe).suffix.lower() in (".yaml", ".yml") or recipe in griddly_lite.game_names()
+
+
+def grid_recipe(game: str, given: Settings) -> Settings:
+    recipe = _GRID_DEFAULTS | _GRID_LEARNER | {"game": game}
+    is_one_level = [str(one).isdecimal() for one in given.get("level", [0])] == [True]
+    if not is_one_level or given.keys() & {"network", "observer", "curiosity"}:
+        return recipe
+    rules = griddly_lite.load_game(game)
+    return recipe | _LARGE_BATCHES if rules.players == 1 and rules.avatar_types else recipe
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:

@@ -131,7 +131,7 @@ QUICK_PPO: Mapping[str, Any] = {
 
 
 def recipe(name: str, **changes: Any) -> TrainConfig:
-    return replace(load_recipe(name), **changes)
+    return replace(load_recipe(name), overlap=False, **changes)
 
 
 def last(rows: Sequence[Row], metric: str) -> float | None:

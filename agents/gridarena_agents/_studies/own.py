@@ -64,7 +64,8 @@ def _study(name: str, design: dict[str, Any], resolved: Any, changes: Settings) 
     conditions = []
     for label, variant in variants.items():
         given = overridden(shared, variant)
-        task, base = starting_point(recipe, given)
+        # As if each named its network, or a grid game would give them different batch sizes.
+        task, base = starting_point(recipe, {"network": AUTO} | given)
         # A cap in minutes would cut the runs of a busy machine short, each at another point.
         base |= {"minutes": None} if base.get("steps") else {}
         config = self_contained(config_from(overridden(base, given)).checked())

@@ -13,7 +13,7 @@ from gridarena._base.errors import Error, InputError
 from gridarena._base.files import quoted_for_shell, user_path
 from gridarena_agents._config.fields import plain
 from gridarena_agents._config.players import CHECKPOINT
-from gridarena_agents._config.recipes import recipe_names, starting_point
+from gridarena_agents._config.recipes import is_game, recipe_names, starting_point
 from gridarena_agents._config.settings import Settings, embedded, normalized
 from gridarena_agents._policies.checkpoint import Checkpoint, load_checkpoint
 from gridarena_agents._policies.roster import run_folder_of
@@ -73,7 +73,7 @@ def find_origin(
     else:
         stem, settings = _recipe_to_resume(recipe, given)
         origin = Origin.at(out or _latest_run(stem))
-        if recipe is not None:
+        if recipe is not None and name not in recipe_names():
             _require_unedited(name, settings, origin)
     folder = origin.file.parent if out is None or out == origin.file else out
     if not origin.is_latest_of(folder):
@@ -140,7 +140,9 @@ def _require_unedited(name: str, recipe: Settings, origin: Origin) -> None:
         stored = as_stored(normalized(origin.checkpoint.config))
         flags |= {"steps", "minutes"} if flags & {"steps", "minutes"} else set()
         then = {key: now[key] if key in flags else stored.get(key, now[key]) for key in now}
-    if changed := [key for key in {**then, **now} if then.get(key) != now.get(key)]:
+    # The rest of a game's recipe is our defaults, which may have changed since.
+    edited = ["game"] if is_game(name) else {**then, **now}
+    if changed := [key for key in edited if then.get(key) != now.get(key)]:
         folder = quoted_for_shell(origin.file.parent)
         raise InputError(
             f"{name} differs in {', '.join(changed)} from what {origin.file.parent} began with. To "
