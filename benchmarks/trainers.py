@@ -1,17 +1,20 @@
-"""Steps a second of the quickstart recipe: our trainer, an earlier version's, and the one-file PPO.
+"""How fast `gridarena train` runs on two cores: beside one core, and beside an earlier version.
 
-RELEASE is as for beside_release.py. The three take turns, each in its own process on all cores.
+RELEASE is as for beside_release.py. Each run has a process of its own, which is held to its cores
+and stopped once it has been measured. Speeds leave out the first third, in which Java compiles.
 """
 
 import json
+import math
 import os
 import re
-import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import tyro
 
@@ -19,57 +22,127 @@ from beside_release import ROOT, checkout
 from gridarena._base.report import print_table
 from peers import hardware
 
-ONE_FILE = ROOT / "examples" / "single_file_ppo.py"
+# The champion's recipe of 0.1.0 without its teacher, and with fewer opponents.
+VARIED = """
+map = [
+    "basesWorkers8x8", "varied8x8", "varied8x8", "varied9x8", "varied10x10", "varied12x12",
+    "varied12x12", "varied16x12", "varied16x16", "basesWorkers16x16", "basesWorkers16x16",
+    "varied24x24", "varied32x32",
+]
+opponent = ["coacAI", "marshal", "self", "lightRushAI"]
+max_steps = 3000
+discount = 0.999
+width = 256
+num_envs = 260
+rollout_steps = 48
+minibatch_steps = 512
+learning_rate = 6e-4
+entropy_weight = 0.006
+steps = 10_000_000
+"""
+OWN_NETWORK = "--import", ROOT / "examples" / "own_network.py", "--network", "deep"
+WIN_RATE = 0.9
 
 
-def run(tree, folder, *arguments):
+def start(tree, folder, cores, *arguments):
     paths = os.pathsep.join(map(str, [tree, tree / "agents"]))
-    environment = {**os.environ, "PYTHONPATH": paths}
-    command = [sys.executable, *map(str, arguments)]
-    return subprocess.run(
-        command, cwd=folder, env=environment, check=True, capture_output=True, text=True
-    ).stdout
-
-
-def trainer(tree, steps, seed):
-    with tempfile.TemporaryDirectory() as folder:
-        flags = "--steps", steps, "--seed", seed, "--eval-games", 0, "--out", "run"
-        run(tree, folder, "-m", "gridarena", "train", "quickstart", *flags)
-        last = json.loads(Path(folder, "run", "metrics.jsonl").read_text().splitlines()[-1])
-    return last["steps"] / last["seconds"]
-
-
-def one_file(steps, seed):
-    with tempfile.TemporaryDirectory() as folder:
-        output = run(ROOT, folder, ONE_FILE, "--steps", steps, "--seed", seed)
-    return float(re.findall(r"([\d,]+) steps/s", output)[-1].replace(",", ""))
-
-
-def main(release: tyro.conf.Positional[str], rounds: int = 3, steps: int = 400_000):
-    earlier = checkout(release)
-    runs = {
-        "earlier version": partial(trainer, earlier),
-        "our trainer": partial(trainer, ROOT),
-        "one-file PPO": one_file,
-    }
-    # The order turns round each time, since the machine's speed drifts.
-    speeds = [
-        {name: runs[name](steps, seed) for name in list(runs)[:: (-1) ** seed]}
-        for seed in range(1, rounds + 1)
-    ]
-    print(hardware())
-    print_table(
-        [
-            {
-                "trainer": name,
-                "steps/s": f"{statistics.median(one[name] for one in speeds):,.0f}",
-                "over ours, in each round": ", ".join(
-                    f"{one[name] / one['our trainer']:.2f}" for one in speeds
-                ),
-            }
-            for name in runs
-        ]
+    return subprocess.Popen(
+        [sys.executable, *map(str, arguments)],
+        cwd=folder,
+        env={**os.environ, "PYTHONPATH": paths},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+        preexec_fn=lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]),
     )
+
+
+def trainer(tree, cores, steps, win_rate, *arguments, seed):
+    """Steps a second, and the seconds of training until it first had that win rate."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "varied.toml").write_text(VARIED)
+        flags = "--seed", seed, "--threads", cores, "--eval-games", 0, "--out", "run"
+        metrics, rows, won = Path(folder, "run", "metrics.jsonl"), [], []
+        with start(tree, folder, cores, "-m", "gridarena", "train", *arguments, *flags) as process:
+            while process.poll() is None and not (won and rows[-1]["steps"] >= steps):
+                time.sleep(1)
+                lines = metrics.read_text().split("\n")[:-1] if metrics.exists() else []
+                rows += map(json.loads, lines[len(rows) :])
+                won = [row["seconds"] for row in rows if row.get("win_rate", 0) >= win_rate]
+            process.kill()
+    if not rows:
+        raise SystemExit(f"gridarena train {arguments[0]} has failed in {tree}. Try it there.")
+    first, *_, last = [row for row in rows if steps / 3 <= row["steps"] <= steps]
+    speed = (last["steps"] - first["steps"]) / (last["seconds"] - first["seconds"])
+    return {"speed": speed} | ({"seconds to win": min(won, default=math.inf)} if win_rate else {})
+
+
+def one_file(seed):
+    script = ROOT / "examples" / "single_file_ppo.py"
+    with tempfile.TemporaryDirectory() as folder:
+        output, _ = start(ROOT, folder, 2, script, "--steps", 300_000, "--seed", seed).communicate()
+    return {"speed": float(re.findall(r"([\d,]+) steps/s", output)[-1].replace(",", ""))}
+
+
+def workloads(earlier):
+    """In each, the first is ours on two cores, and the others are its peers."""
+    varied = 200_000, 0, "varied.toml"
+    quickstart = 300_000, WIN_RATE, "quickstart"
+    own = 150_000, 0, "quickstart", *OWN_NETWORK
+    return {
+        "varied": {
+            "ours": partial(trainer, ROOT, 2, *varied),
+            "one core": partial(trainer, ROOT, 1, *varied),
+            "earlier version": partial(trainer, earlier, 2, *varied),
+        },
+        "sokoban": {
+            "ours": partial(trainer, ROOT, 2, 1_500_000, WIN_RATE, "sokoban"),
+            "earlier version": partial(trainer, earlier, 2, 600_000, WIN_RATE, "sokoban"),
+        },
+        "quickstart": {
+            "ours": partial(trainer, ROOT, 2, *quickstart),
+            "earlier version": partial(trainer, earlier, 2, *quickstart),
+            "one-file PPO": one_file,
+        },
+        "own-network": {
+            "ours": partial(trainer, ROOT, 2, *own),
+            "no overlap": partial(trainer, ROOT, 2, *own, "--no-overlap"),
+        },
+    }
+
+
+def summary(workload, name, rounds):
+    ratios = [one["ours"]["speed"] / one[name]["speed"] for one in rounds]
+    seconds = [one[name]["seconds to win"] for one in rounds if "seconds to win" in one[name]]
+    spread = f"{median(ratios):.2f} ({min(ratios):.2f}–{max(ratios):.2f})"
+    return {
+        "workload": workload,
+        "trainer": name,
+        "steps/s": f"{median(one[name]['speed'] for one in rounds):,.0f}",
+        "ours over it": "" if name == "ours" else spread,
+        f"seconds to {WIN_RATE:.0%}": ", ".join(f"{one:.1f}" for one in seconds),
+    }
+
+
+def main(
+    release: tyro.conf.Positional[str],
+    only: tuple[str, ...] = (),
+    rounds: int = 3,
+    out: Path | None = None,
+):
+    results, rows = {}, []
+    for workload, runs in workloads(checkout(release)).items():
+        if workload in only or not only:
+            # The order turns round each time, since the machine's speed drifts.
+            results[workload] = [
+                {name: runs[name](seed=seed) for name in list(runs)[:: (-1) ** seed]}
+                for seed in range(1, rounds + 1)
+            ]
+            rows += [summary(workload, name, results[workload]) for name in runs]
+    print(hardware())
+    print_table(rows)
+    if out:
+        out.write_text(json.dumps({"hardware": hardware(), "rounds": results}, indent=1) + "\n")
 
 
 if __name__ == "__main__":

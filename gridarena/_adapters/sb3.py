@@ -40,7 +40,7 @@ class SB3Env(VecEnv):
                     observations, info = self.envs.reset(seed=seed, options={**options, **only})
             self._reset_seeds()
             self._returns[:] = self._lengths[:] = 0
-            self.reset_infos = _by_slot(info, self.num_envs)
+            self.reset_infos = _by_slot(info)
             return _copied(observations)  # type: ignore[no-any-return]
 
     def step_async(self, actions: Array) -> None:
@@ -56,8 +56,8 @@ class SB3Env(VecEnv):
         self._returns += rewards
         self._lengths += 1
         ended = terminated | truncated
-        infos = _by_slot(info, self.num_envs)
-        last_infos = _by_slot(info["final_info"], self.num_envs) if ended.any() else []
+        infos = _by_slot(info)
+        last_infos = _by_slot(info["final_info"]) if ended.any() else []
         for slot in np.flatnonzero(ended):
             self.reset_infos[slot], infos[slot] = infos[slot], last_infos[slot]
             infos[slot]["terminal_observation"] = info["final_obs"][slot]
@@ -115,11 +115,11 @@ def _copied(observations: Any) -> Any:
     return observations.copy()
 
 
-def _by_slot(info: dict[str, Any], slots: int) -> list[dict[str, Any]]:
+def _by_slot(info: dict[str, Any]) -> list[dict[str, Any]]:
     """Without the masks, which are large and have a way of their own."""
     columns = {
         key: values.copy()
         for key, values in info.items()
         if not key.startswith(("_", "final_")) and "mask" not in key
     }
-    return [{key: values[slot] for key, values in columns.items()} for slot in range(slots)]
+    return [dict(zip(columns, row, strict=False)) for row in zip(*columns.values(), strict=True)]

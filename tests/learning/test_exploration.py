@@ -59,11 +59,13 @@ def test_most_games_start_along_the_line_and_only_the_others_are_logged(game):
     assert {episode.slot for episode in trainer.games._recent["self"]} == {0, 1, 2, 3}
 
 
-def test_a_line_is_rehearsed_unless_it_won_by_luck():
-    sure, lucky = (
-        agents.train(game, level=3, **TINY).metrics[-1] for game in ("crates", "sentries")
-    )
-    assert ("line_loss" in sure, "line_loss" in lucky) == (True, False)
+@pytest.mark.parametrize(
+    ("game", "is_rehearsed"),
+    [("crates", True), ("sentries", False), ("recall", False)],
+    ids=["no chance", "chance in its steps", "chance in its reset"],
+)
+def test_a_line_is_rehearsed_unless_it_won_by_luck(game, is_rehearsed):
+    assert ("line_loss" in agents.train(game, level=3, **TINY).metrics[-1]) == is_rehearsed
 
 
 def test_wins_and_rare_states_are_rewarded_and_the_log_has_the_games_own_return():

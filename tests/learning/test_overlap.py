@@ -178,7 +178,7 @@ def test_an_error_in_learning_stops_the_playing():
     ("recipe", "given", "overlap", "slots"),
     [
         ("quickstart", {}, True, 256),
-        ("masking", {}, False, 8),
+        ("masking", {}, False, 1),
         ("mine.toml", {}, True, 256),
         ("crates", {"level": ("3",)}, True, 1024),
         ("crates", {"level": ("0-3",)}, True, 256),

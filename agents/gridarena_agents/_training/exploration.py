@@ -106,7 +106,7 @@ class Exploration:
         if solution.actions is not None:
             line = self._play(level, solution.actions, solution.seed)
             self.starts += [step.snapshot for step in line]
-            if self._always_wins(line):
+            if self._always_wins(level, line):
                 self._lines.append(_lesson(line, agent))
         else:
             for state in np.unique(np.linspace(0, len(archive) - 1, _UNWON_LINES).astype(int))[1:]:
@@ -125,10 +125,11 @@ class Exploration:
                 observations, *_, info = envs.step(actions)
         return steps
 
-    def _always_wins(self, line: list[_Step]) -> bool:
+    def _always_wins(self, level: int | str, line: list[_Step]) -> bool:
         slots = _TRIALS * self.players
         with closing(gym.make_vec(self._config.env_id, slots, **self._options)) as envs:
-            envs.set_state(line[0].snapshot, seed=1)  # type: ignore[attr-defined]
+            # From a reset, which may itself draw something that the line depends on.
+            envs.reset(seed=1, options={"level": level})
             for step in line:
                 info = envs.step(np.concatenate([step.actions] * _TRIALS))[-1]
         return bool((info["result"] == 1).all())
