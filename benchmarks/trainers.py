@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from statistics import median
 
@@ -58,7 +59,7 @@ def start(tree, folder, cores, *arguments):
 
 
 def trainer(tree, cores, steps, win_rate, *arguments, seed):
-    """Steps a second, and the seconds of training until it first had that win rate."""
+    """Steps a second, and the seconds of training after which it kept that win rate."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "varied.toml").write_text(VARIED)
         flags = "--seed", seed, "--threads", cores, "--eval-games", 0, "--out", "run"
@@ -68,13 +69,15 @@ def trainer(tree, cores, steps, win_rate, *arguments, seed):
                 time.sleep(1)
                 lines = metrics.read_text().split("\n")[:-1] if metrics.exists() else []
                 rows += map(json.loads, lines[len(rows) :])
-                won = [row["seconds"] for row in rows if row.get("win_rate", 0) >= win_rate]
+                # From the end, since the first episodes to end are the few that are won.
+                won = list(takewhile(lambda row: row.get("win_rate", 0) >= win_rate, rows[::-1]))
             process.kill()
     if not rows:
         raise SystemExit(f"gridarena train {arguments[0]} has failed in {tree}. Try it there.")
     first, *_, last = [row for row in rows if steps / 3 <= row["steps"] <= steps]
     speed = (last["steps"] - first["steps"]) / (last["seconds"] - first["seconds"])
-    return {"speed": speed} | ({"seconds to win": min(won, default=math.inf)} if win_rate else {})
+    seconds = won[-1]["seconds"] if won else math.inf
+    return {"speed": speed} | ({"seconds to win": seconds} if win_rate else {})
 
 
 def one_file(seed):

@@ -8,9 +8,9 @@ import gridarena_agents
 QUICK = ["--threads=1", "--steps=512", "--num-envs=7", "--rollout-steps=8", "--eval-games=4"]
 
 
-def test_ppo_learns_to_push_crates(tmp_path, cli):
-    flags = "--exploration none --seed 1 --threads 1 --steps 150000 --num-envs 64 --max-steps 30"
-    assert cli("train", "crates", "--out", tmp_path, *flags.split())[0] == 0
+def test_plain_ppo_learns_to_open_the_vault(tmp_path, cli):
+    flags = "--exploration none --seed 1 --threads 1 --steps 50000 --num-envs 64 --max-steps 40"
+    assert cli("train", "vault", "--out", tmp_path, *flags.split())[0] == 0
     (score,) = json.loads(cli("eval", tmp_path, "--json", "--games", 50)[1])
     assert score["win_rate"] > 0.9
 

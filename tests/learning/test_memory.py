@@ -125,7 +125,7 @@ def test_memory_is_carried_in_the_window():
 
 def test_memory_wins_a_game_that_is_chance_without_it():
     settings = {"seed": 1, "threads": 1, "num_envs": 64, "rollout_steps": 16, "width": 32}
-    settings |= {"steps": 60_000, "minibatch_steps": 256, "learning_rate": 4e-3, "quiet": True}
+    settings |= {"steps": 80_000, "minibatch_steps": 256, "learning_rate": 4e-3, "quiet": True}
     with_memory, without = (
         agents.train("recall", network=network, **settings).evaluation[0]["win_rate"]
         for network in ("recurrent", "auto")

@@ -75,12 +75,20 @@ def is_game(recipe: str) -> bool:
 
 
 def grid_recipe(game: str, given: Settings) -> Settings:
-    recipe = _GRID_DEFAULTS | _GRID_LEARNER | {"game": game}
-    is_one_level = [str(one).isdecimal() for one in given.get("level", [0])] == [True]
-    if not is_one_level or given.keys() & {"network", "observer", "curiosity"}:
-        return recipe
+    large = _LARGE_BATCHES if _suits_large_batches(game, given) else {}
+    return _GRID_DEFAULTS | _GRID_LEARNER | large | {"game": game}
+
+
+def _suits_large_batches(game: str, given: Settings) -> bool:
+    """A run that is not short, on one small level, and that gets the flat network by default."""
+    levels, steps = list(map(str, given.get("level", [0]))), given.get("steps")
+    if given.keys() & {"network", "observer", "curiosity", "num_envs", "rollout_steps"}:
+        return False
+    if len(levels) != 1 or not levels[0].isdecimal() or (type(steps) is int and steps < 500_000):
+        return False
     rules = griddly_lite.load_game(game)
-    return recipe | _LARGE_BATCHES if rules.players == 1 and rules.avatar_types else recipe
+    layout = rules.layout(int(levels[0]))
+    return rules.players == 1 and bool(rules.avatar_types) and layout.width * layout.height <= 1024
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:

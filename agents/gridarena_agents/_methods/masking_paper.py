@@ -28,7 +28,7 @@ class MaskingPaper(Method):
         super().__init__(replace(setup, config=replace(config, max_grad_norm=math.inf)))
         # The rollout has only the sum of the components' log-probabilities, so this method must
         # be able to work them out again from the network that it trains.
-        if config.added_methods or getattr(config, "overlap", False):
+        if config.added_methods or config.overlap:
             raise InputError(
                 "The method 'masking-paper' learns only from its own latest play. Leave out "
                 "overlap, and any teacher, guide or curiosity."

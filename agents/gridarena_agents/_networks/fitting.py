@@ -120,9 +120,9 @@ def _fitted(part: Part, spec: NetworkSpec, config: TrainConfig) -> NetworkSpec |
 def _check_memory(spec: NetworkSpec, config: TrainConfig) -> None:
     require_room_for(spec)
     state = spec.features if find_part(NETWORK, spec.name).make.per_actor else math.prod(spec.shape)
-    # Its steps are kept twice while they are being joined.
+    # Its steps are kept twice while they are being joined, and with overlap the last rollout too.
     require_memory(
-        2 * config.slots * config.rollout_steps * state,
+        (2 + config.overlap) * config.slots * config.rollout_steps * state,
         f"A rollout of {config.slots:,} × {config.rollout_steps:,} steps",
         "Lower num_envs or rollout_steps.",
     )
