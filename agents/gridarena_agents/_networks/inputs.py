@@ -159,7 +159,7 @@ class Inputs:
         shifts = self.counts.cumsum(0)[states] - counts.cumsum(0)
         shift_of_actor = torch.repeat_interleave(shifts, counts, output_size=sum(sizes))
         actors = torch.arange(len(shift_of_actor), device=counts.device) + shift_of_actor
-        return actors.split(sizes)
+        return torch.split(actors, sizes)
 
     def unpack(self, actions: Tensor, rows: int) -> Array:
         """Spread the actors' actions, [actors, components], over an environment's action array."""

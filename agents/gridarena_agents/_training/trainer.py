@@ -1,4 +1,4 @@
-"""Alternates between playing and learning, and knows how far a run has come."""
+"""Plays and learns, one update at a time, and knows how far a run has come."""
 
 import math
 import secrets
@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.optim import Adam, Optimizer, RMSprop
+from torch.optim import Optimizer
 
 import gym_microrts
 from gridarena._base.errors import Error, InputError
@@ -39,11 +39,9 @@ from gridarena_agents._policies.roster import Roster
 from gridarena_agents._training.curriculum import Curriculum
 from gridarena_agents._training.environments import Games
 from gridarena_agents._training.first_weights import take_weights
+from gridarena_agents._training.optimizer_state import MISFIT, moments_of, restore_moments
 from gridarena_agents._training.overlap import Overlap
 from gridarena_agents._training.yardstick import Yardstick
-
-_MOMENTS = {Adam: ("exp_avg", "exp_avg_sq"), RMSprop: ("square_avg",)}
-_MISFIT = "The checkpoint's training state does not fit its settings. Use another copy."
 
 
 @dataclass(frozen=True)
@@ -149,16 +147,16 @@ class Trainer:
             played = self._prepared(self.progress.steps)()
             seconds_playing = played.seconds
         steps = played.rollout.played.numel() * distributed.count()
-        steps_after, learn = self.progress.steps + steps, partial(self._learn, played)
+        steps_after = self.progress.steps + steps
         overlap = self._overlap if steps_after < (config.steps or math.inf) else None
         if overlap and overlap.refresh(played.rollout.last_inputs):
             play = self._prepared(steps_after, overlap)
-            self._ahead, (losses, seconds_learning) = overlap.run(
-                play, learn, self.games.limit_threads
-            )
+            learn = partial(self._learn, played)
+            self._ahead, learned = overlap.run(play, learn, self.games.limit_threads)
             seconds_playing += self._ahead.seconds
         else:
-            losses, seconds_learning = learn(config.thread_count)
+            learned = self._learn(played, config.thread_count)
+        losses, seconds_learning = learned
         weights = torch.stack([one.detach().sum() for one in self.network.parameters()]).sum()
         if not all(map(math.isfinite, [weights.item(), *losses.values()])):
             raise Error(
@@ -194,7 +192,7 @@ class Trainer:
         helpers: dict[str, Tensor] = {}
         for name, (module, optimizer) in self._helpers().items():
             helpers |= prefixed(f"{name}.network", module.state_dict())
-            helpers |= prefixed(f"{name}.optimizer", _moments(optimizer) if optimizer else {})
+            helpers |= prefixed(f"{name}.optimizer", moments_of(optimizer) if optimizer else {})
         env_kwargs = self.config.env_kwargs()
         env_kwargs.pop("seat", None)  # The policy plays either.
         if named := env_kwargs.pop("opponent", None):
@@ -208,7 +206,7 @@ class Trainer:
             asdict(self.config),
             self.progress,
             self.network,
-            _moments(self.method.main.optimizer),
+            moments_of(self.method.main.optimizer),
             helpers,
         )
 
@@ -266,7 +264,7 @@ class Trainer:
             raise InputError("A run cannot change its optimizer. Resume without that flag.")
         if resumed.config.get("start_from") != self.config.start_from:
             raise InputError("A run that is resumed has its own weights. Leave start_from out.")
-        _restore_moments(self.method.main.optimizer, resumed.optimizer)
+        restore_moments(self.method.main.optimizer, resumed.optimizer)
 
     def _restore_helpers(self, stored: dict[str, Tensor]) -> None:
         for name, (module, optimizer) in self._helpers().items():
@@ -275,9 +273,9 @@ class Trainer:
                 try:
                     module.load_state_dict(weights)
                 except RuntimeError:
-                    raise InputError(_MISFIT) from None
+                    raise InputError(MISFIT) from None
                 if optimizer:
-                    _restore_moments(optimizer, members(f"{name}.optimizer", stored))
+                    restore_moments(optimizer, members(f"{name}.optimizer", stored))
 
     def _helpers(self) -> dict[str, tuple[nn.Module, Optimizer | None]]:
         pool = self.games.past.networks if self.games.past else []
@@ -289,27 +287,3 @@ def _is_thread_safe(config: TrainConfig, parts: list[Part], roster: Roster) -> b
     learns = [part.kind in (NETWORK, METHOD) for part in parts if part.file]
     learns += [False for name in config.players if roster.find(name).kind == "python"]
     return len(set(learns)) < 2 and not config.env_options.get("render_mode")
-
-
-def _moments(optimizer: Optimizer) -> dict[str, Tensor]:
-    return {
-        f"{index}.{name}": tensor
-        for index, state in optimizer.state_dict()["state"].items()
-        for name, tensor in state.items()
-    }
-
-
-def _restore_moments(optimizer: Optimizer, moments: dict[str, Tensor]) -> None:
-    """The fused optimiser trusts the shapes, and would write past the end of a wrong one."""
-    state = {}
-    parameters = [one for group in optimizer.param_groups for one in group["params"]]
-    for index, parameter in enumerate(parameters):
-        if stored := members(str(index), moments):
-            shapes = {name: tensor.shape for name, tensor in stored.items()}
-            names = _MOMENTS.get(type(optimizer), shapes.keys() - {"step"})
-            if shapes != dict.fromkeys(names, parameter.shape) | (
-                {"step": ()} if type(optimizer) in _MOMENTS or "step" in shapes else {}
-            ):
-                raise InputError(_MISFIT)
-            state[index] = {name: tensor.float() for name, tensor in stored.items()}
-    optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
