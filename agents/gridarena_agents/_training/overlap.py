@@ -1,4 +1,4 @@
-"""Plays the next rollout while the last is being learned from, as Cleanba does (Huang et al. 2023).
+"""Plays the next rollout while the last is being learned from, as Cleanba does.
 
 A copy of the network plays, which is always exactly one update behind. So nothing depends on which
 thread is faster, and a run on one thread, where the two take turns, is the same run.
