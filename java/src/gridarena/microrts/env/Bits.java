@@ -5,7 +5,6 @@ import java.nio.ByteOrder;
 
 /** Turns sets of bits into arrays of zeros and ones, eight bytes at a time. */
 final class Bits {
-    /** For each byte, its bits as the bytes of a long in native order. */
     private static final long[] SPREAD = new long[256];
 
     static {
@@ -36,7 +35,8 @@ final class Bits {
         buffer.putLong(start + last, spread(bits >>> last));
     }
 
-    private static long spread(long bits) {
+    /** The lowest eight bits as the bytes of a long in native order. */
+    static long spread(long bits) {
         return SPREAD[(int) bits & 0xFF];
     }
 }

@@ -1,9 +1,14 @@
 package gridarena.microrts.env;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
 /** A row of int8 features being written front to back. Each is clipped to its declared bounds. */
 final class FeatureRow {
     final byte[] values = new byte[1024];
     int length;
+    private final ByteBuffer words = ByteBuffer.wrap(values).order(ByteOrder.nativeOrder());
 
     void flag(boolean value) {
         values[length++] = (byte) (value ? 1 : 0);
@@ -17,16 +22,19 @@ final class FeatureRow {
         values[length++] = (byte) Math.max(-most, Math.min(value, most));
     }
 
+    /** Up to eight flags, lowest bit first. */
+    void flags(int bits, int count) {
+        words.putLong(length, Bits.spread(bits));
+        length += count;
+    }
+
     /** One flag for each of the types 1 to 6. */
     void type(int typeId) {
-        for (int id = 1; id < SharedFeatures.TYPES; id++) {
-            flag(id == typeId);
-        }
+        flags(1 << typeId >> 1, SharedFeatures.TYPES - 1);
     }
 
     void zeros(int count) {
-        for (int i = 0; i < count; i++) {
-            values[length++] = 0;
-        }
+        Arrays.fill(values, length, length + count, (byte) 0);
+        length += count;
     }
 }

@@ -16,13 +16,11 @@ final class Material {
     static double of(Board board, int player) {
         Units units = board.units;
         double total = STOCK * board.stock[player];
-        for (int i = 0; i < board.count; i++) {
-            int unit = board.list[i];
-            if (units.owner[unit] == player) {
-                UnitType type = units.type[unit];
-                double health = NEARLY_DEAD + (1 - NEARLY_DEAD) * units.hp[unit] / type.hp();
-                total += type.cost() * (type.isSoldier() ? SOLDIER : 1) * health + LOAD * units.load[unit];
-            }
+        for (int i = 0; i < board.ownedCount[player]; i++) {
+            int unit = board.owned[player][i];
+            UnitType type = units.type[unit];
+            double health = NEARLY_DEAD + (1 - NEARLY_DEAD) * units.hp[unit] / type.hp();
+            total += type.cost() * (type.isSoldier() ? SOLDIER : 1) * health + LOAD * units.load[unit];
         }
         return total;
     }

@@ -2,34 +2,47 @@ package gridarena.microrts.env;
 
 import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Units;
-import java.util.Arrays;
 
 /** Finds a unit's nearest neighbours, in a straight line; among equals, the oldest first. */
 final class Nearest {
+    static final int COUNT = 4;
+    /** A key is a squared distance above a place in the player's list. */
+    private static final long NO_KEY = Long.MAX_VALUE;
+
     private Nearest() {}
 
-    /** Writes a player's {@code wanted} nearest units from {@code at} on, padded with NONE. */
-    static void find(Board view, int unit, int player, int wanted, int[] found, int at) {
-        Units units = view.units;
-        int here = units.cell[unit];
-        Arrays.fill(found, at, at + wanted, Units.NONE);
-        int count = 0;
-        for (int i = 0; i < view.count; i++) {
-            int other = view.list[i];
-            if (units.owner[other] != player || other == unit) {
-                continue;
-            }
-            int distance = view.grid.distanceSquared(here, units.cell[other]);
-            int rank = count;
-            for (; rank > 0 && view.grid.distanceSquared(here, units.cell[found[at + rank - 1]]) > distance; rank--) {
-                if (rank < wanted) {
-                    found[at + rank] = found[at + rank - 1];
-                }
-            }
-            if (rank < wanted) {
-                found[at + rank] = other;
-            }
-            count = Math.min(wanted, count + 1);
+    /** Writes a player's COUNT nearest units from {@code at} on, padded with NONE. */
+    static void find(Board view, int unit, int player, int[] found, int at) {
+        int[] owned = view.owned[player];
+        int[] cells = view.units.cell;
+        long first = NO_KEY;
+        long second = NO_KEY;
+        long third = NO_KEY;
+        long fourth = NO_KEY;
+        for (int i = 0; i < view.ownedCount[player]; i++) {
+            // An insertion with no branch, since the order of the distances is random.
+            long key = owned[i] == unit ? NO_KEY : (long) view.grid.distanceSquared(cells[unit], cells[owned[i]]) << 32 | i;
+            fourth = min(fourth, max(third, key));
+            third = min(third, max(second, key));
+            second = min(second, max(first, key));
+            first = min(first, key);
         }
+        found[at] = unitOf(first, owned);
+        found[at + 1] = unitOf(second, owned);
+        found[at + 2] = unitOf(third, owned);
+        found[at + 3] = unitOf(fourth, owned);
+    }
+
+    private static int unitOf(long key, int[] owned) {
+        return key == NO_KEY ? Units.NONE : owned[(int) key];
+    }
+
+    /** Java 17 compiles Math.min on longs to a branch. */
+    private static long min(long a, long b) {
+        return b + (a - b & a - b >> 63);
+    }
+
+    private static long max(long a, long b) {
+        return a - (a - b & a - b >> 63);
     }
 }

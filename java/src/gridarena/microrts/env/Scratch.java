@@ -21,6 +21,8 @@ final class Scratch {
     final Game trial;
     final FeatureRow row = new FeatureRow();
     final Rng rng = new Rng();
+    /** For a list of units. */
+    final int[] units;
     /** By player. */
     final Orders[] orders;
 
@@ -32,6 +34,7 @@ final class Scratch {
         enemySight = new CellSet(setup.grid());
         shared = new SharedFeatures(setup);
         trial = new Game(setup);
+        units = new int[setup.maxUnits()];
         // Some competition bots list a unit more than once.
         orders = new Orders[] {new Orders(4 * setup.maxUnits()), new Orders(4 * setup.maxUnits())};
     }

@@ -18,17 +18,23 @@ final class SharedFeatures {
     static final int WORKER = 3;
     static final int OWN = 0;
     static final int ENEMY = 1;
+    static final int NEUTRAL = 2;
 
     private static final int ZONES = 4;
     private static final int ALARM_RADIUS = 5;
 
-    /** The enemies that can attack. */
-    final int[] hostiles;
-    int hostileCount;
+    /** By side and type: how many units there are, and those units, oldest first. */
+    final int[][] owned = new int[3][TYPES];
+    final int[][][] members;
+    /** By side: the units that can attack. */
+    final int[][] fighters;
+    final int[] fighterCount = new int[2];
+    /** The units of either player that have an attack under way. */
+    final int[] strikers;
+    int strikerCount;
     /** The mean position of the own units that can attack, or NOWHERE. */
     int armyCentre;
 
-    private final int[][] owned = new int[2][TYPES];
     private final int[][] inProduction = new int[2][TYPES];
     private final int[][] strength = new int[2][ZONES * ZONES];
     private final int[] baseHp = new int[2];
@@ -37,48 +43,24 @@ final class SharedFeatures {
     private int resourcesLeft;
 
     SharedFeatures(Setup setup) {
-        hostiles = new int[setup.maxUnits()];
+        members = new int[3][TYPES][setup.maxUnits()];
+        fighters = new int[2][setup.maxUnits()];
+        strikers = new int[setup.maxUnits()];
     }
 
     void take(Board view, int player) {
-        for (int side = OWN; side <= ENEMY; side++) {
-            Arrays.fill(owned[side], 0);
-            Arrays.fill(inProduction[side], 0);
-            Arrays.fill(strength[side], 0);
-            baseHp[side] = carried[side] = barracksTicks[side] = 0;
-        }
-        hostileCount = resourcesLeft = 0;
-        Units units = view.units;
-        int army = 0;
-        int sumX = 0;
-        int sumY = 0;
+        strikerCount = resourcesLeft = 0;
+        Arrays.fill(owned[NEUTRAL], 0);
         for (int i = 0; i < view.count; i++) {
             int unit = view.list[i];
-            if (units.owner[unit] == Units.NEUTRAL) {
-                resourcesLeft += Math.min(units.load[unit], 1000);
-                continue;
-            }
-            int side = units.owner[unit] ^ player;
-            tally(view, unit, side);
-            if (units.type[unit].canAttack()) {
-                int x = ownX(view, player, units.cell[unit]);
-                int y = ownY(view, player, units.cell[unit]);
-                strength[side][y * ZONES / view.height * ZONES + x * ZONES / view.width] += strength(units.type[unit]);
-                if (side == ENEMY) {
-                    hostiles[hostileCount++] = unit;
-                } else {
-                    army++;
-                    sumX += x;
-                    sumY += y;
-                }
+            if (view.units.owner[unit] == Units.NEUTRAL) {
+                resourcesLeft += Math.min(view.units.load[unit], 1000);
+                enrol(view, unit, NEUTRAL);
             }
         }
-        armyCentre = Grid.NOWHERE;
-        if (army > 0) {
-            // Rounded in the player's own frame, so that both seats round the same way.
-            int mean = view.grid.cell((sumX + army / 2) / army, (sumY + army / 2) / army);
-            armyCentre = view.grid.cell(ownX(view, player, mean), ownY(view, player, mean));
-        }
+        takeSide(view, player, OWN);
+        takeSide(view, player, ENEMY);
+        armyCentre = fighterCount[OWN] == 0 ? Grid.NOWHERE : centreOfFighters(view, player);
     }
 
     void write(Board view, int player, FeatureRow row) {
@@ -107,10 +89,49 @@ final class SharedFeatures {
         return type.isSoldier() ? 3 : 1;
     }
 
+    private void takeSide(Board view, int player, int side) {
+        Arrays.fill(owned[side], 0);
+        Arrays.fill(inProduction[side], 0);
+        Arrays.fill(strength[side], 0);
+        baseHp[side] = carried[side] = barracksTicks[side] = fighterCount[side] = 0;
+        Units units = view.units;
+        for (int i = 0; i < view.ownedCount[player ^ side]; i++) {
+            int unit = view.owned[player ^ side][i];
+            enrol(view, unit, side);
+            tally(view, unit, side);
+            if (units.type[unit].canAttack()) {
+                int x = ownX(view, player, units.cell[unit]);
+                int y = ownY(view, player, units.cell[unit]);
+                strength[side][y * ZONES / view.height * ZONES + x * ZONES / view.width] += strength(units.type[unit]);
+                fighters[side][fighterCount[side]++] = unit;
+            }
+            if (Action.kind(units.action[unit]) == Action.ATTACK) {
+                strikers[strikerCount++] = unit;
+            }
+        }
+    }
+
+    private int centreOfFighters(Board view, int player) {
+        int army = fighterCount[OWN];
+        int sumX = 0;
+        int sumY = 0;
+        for (int i = 0; i < army; i++) {
+            sumX += ownX(view, player, view.units.cell[fighters[OWN][i]]);
+            sumY += ownY(view, player, view.units.cell[fighters[OWN][i]]);
+        }
+        // Rounded in the player's own frame, so that both seats round the same way.
+        int mean = view.grid.cell((sumX + army / 2) / army, (sumY + army / 2) / army);
+        return view.grid.cell(ownX(view, player, mean), ownY(view, player, mean));
+    }
+
+    private void enrol(Board view, int unit, int side) {
+        int typeId = view.units.type[unit].id();
+        members[side][typeId][owned[side][typeId]++] = unit;
+    }
+
     private void tally(Board view, int unit, int side) {
         Units units = view.units;
         int typeId = units.type[unit].id();
-        owned[side][typeId]++;
         carried[side] += Math.min(units.load[unit], 1000);
         baseHp[side] += typeId == BASE ? Math.min(units.hp[unit], 1000) : 0;
         if (Action.kind(units.action[unit]) == Action.PRODUCE) {
@@ -136,28 +157,23 @@ final class SharedFeatures {
         for (int id = 1; id < TYPES; id++) {
             row.count(inProduction[side][id], 2);
         }
-        writeThreatToBases(view, owner, row);
+        writeThreatToBases(view, side, row);
         for (int zone : strength[side]) {
             row.count(zone, 8);
         }
     }
 
-    private static void writeThreatToBases(Board view, int owner, FeatureRow row) {
+    private void writeThreatToBases(Board view, int side, FeatureRow row) {
         Units units = view.units;
         int least = Integer.MAX_VALUE;
         int near = 0;
-        for (int i = 0; i < view.count; i++) {
-            int base = view.list[i];
-            if (units.owner[base] != owner || units.type[base].id() != BASE) {
-                continue;
-            }
-            for (int j = 0; j < view.count; j++) {
-                int raider = view.list[j];
-                if (units.owner[raider] == 1 - owner && units.type[raider].canAttack()) {
-                    int distance = view.grid.manhattan(units.cell[base], units.cell[raider]);
-                    least = Math.min(least, distance);
-                    near += distance <= ALARM_RADIUS ? strength(units.type[raider]) : 0;
-                }
+        for (int i = 0; i < owned[side][BASE]; i++) {
+            int base = members[side][BASE][i];
+            for (int j = 0; j < fighterCount[1 - side]; j++) {
+                int raider = fighters[1 - side][j];
+                int distance = view.grid.manhattan(units.cell[base], units.cell[raider]);
+                least = Math.min(least, distance);
+                near += distance <= ALARM_RADIUS ? strength(units.type[raider]) : 0;
             }
         }
         row.count(16 - least, 16);

@@ -14,7 +14,7 @@ import java.nio.ByteBuffer;
  * turned by 180°, so that both seats look alike.
  */
 final class UnitActions extends ActionFormat {
-    static final int ENEMIES = 4;
+    static final int ENEMIES = Nearest.COUNT;
 
     private static final int FIRST_MOVE = 1;
     private static final int HARVEST = 5;
@@ -146,7 +146,7 @@ final class UnitActions extends ActionFormat {
         for (long products = Legal.products(legal); products != 0; products &= products - 1) {
             choices |= sites << FIRST_PRODUCE + 4 * (Long.numberOfTrailingZeros(products) - 1);
         }
-        Nearest.find(view, actors[actor], 1 - player, ENEMIES, enemies, actor * ENEMIES);
+        Nearest.find(view, actors[actor], 1 - player, enemies, actor * ENEMIES);
         for (int rank = 0; Legal.has(legal, Action.ATTACK) && rank < ENEMIES; rank++) {
             int enemy = enemies[actor * ENEMIES + rank];
             if (enemy != Units.NONE && Legal.isTarget(view, actors[actor], enemy)) {

@@ -27,11 +27,15 @@ final class UnitObserver implements Observer {
     private final ByteBuffer buffer;
     private final int start;
     private final byte[] blank;
-    private final int[] found = new int[UnitActions.ENEMIES];
+    private final int[] found = new int[Nearest.COUNT];
     private int shownRows;
     private Board view;
     private int player;
     private FeatureRow row;
+    private SharedFeatures shared;
+    /** The enemies that could fight the unit being written, on its cell or beside it. */
+    private int[] hostiles;
+    private int hostileCount;
 
     UnitObserver(Setup setup, SlotGroup side, int slot, UnitActions actionFormat) {
         this.actionFormat = actionFormat;
@@ -48,22 +52,24 @@ final class UnitObserver implements Observer {
         player = viewer;
         row = scratch.row;
         routes.update(view, player, changes.everything(), scratch.flood);
-        scratch.shared.take(view, player);
+        shared = scratch.shared;
+        hostiles = scratch.units;
+        shared.take(view, player);
         row.length = 0;
-        scratch.shared.write(view, player, row);
-        int shared = row.length;
+        shared.write(view, player, row);
+        int sharedLength = row.length;
         // With no actor the first row shows the oldest unit, so that a critic can value any state.
         int rows = Math.max(1, actionFormat.count);
         for (int i = 0; i < rows; i++) {
-            row.length = shared;
+            row.length = sharedLength;
             int unit = actionFormat.count > 0 ? actionFormat.actors[i] : oldestOwnUnit();
             if (unit == Units.NONE) {
-                row.zeros(blank.length - shared);
+                row.zeros(blank.length - sharedLength);
             } else if (actionFormat.count > 0) {
-                writeUnit(unit, actionFormat.enemies, i * UnitActions.ENEMIES, scratch.shared);
+                writeUnit(unit, actionFormat.enemies, i * UnitActions.ENEMIES);
             } else {
-                Nearest.find(view, unit, 1 - player, UnitActions.ENEMIES, found, 0);
-                writeUnit(unit, found, 0, scratch.shared);
+                Nearest.find(view, unit, 1 - player, found, 0);
+                writeUnit(unit, found, 0);
             }
             if (row.length != blank.length) {
                 throw new IllegalStateException("wrote " + row.length + " features of " + blank.length);
@@ -77,34 +83,30 @@ final class UnitObserver implements Observer {
     }
 
     private int oldestOwnUnit() {
-        for (int i = 0; i < view.count; i++) {
-            if (view.units.owner[view.list[i]] == player) {
-                return view.list[i];
-            }
-        }
-        return Units.NONE;
+        return view.ownedCount[player] == 0 ? Units.NONE : view.owned[player][0];
     }
 
-    private void writeUnit(int unit, int[] enemies, int firstEnemy, SharedFeatures shared) {
+    private void writeUnit(int unit, int[] enemies, int firstEnemy) {
         int here = view.units.cell[unit];
         writeSelf(unit);
-        writeOffset(here, nearestOfType(here, Units.NEUTRAL, SharedFeatures.RESOURCE), 12);
+        writeOffset(here, nearestOfType(here, SharedFeatures.NEUTRAL, SharedFeatures.RESOURCE), 12);
         for (int type = SharedFeatures.BASE; type <= SharedFeatures.BARRACKS; type++) {
-            writeOffset(here, nearestOfType(here, player, type), 12);
-            writeOffset(here, nearestOfType(here, 1 - player, type), 12);
+            writeOffset(here, nearestOfType(here, SharedFeatures.OWN, type), 12);
+            writeOffset(here, nearestOfType(here, SharedFeatures.ENEMY, type), 12);
         }
         writeOffset(here, shared.armyCentre, 12);
         writeRoutes(here);
-        writeDanger(unit, here, 0, shared);
+        findHostiles(unit);
+        writeDanger(unit, here, 0);
         for (int direction = 0; direction < 4; direction++) {
             int cell = grid.neighbour(here, UnitActions.turned(direction, player));
-            writeDanger(unit, cell, view.units.type[unit].moveTime(), shared);
+            writeDanger(unit, cell, view.units.type[unit].moveTime());
         }
         for (int rank = 0; rank < UnitActions.ENEMIES; rank++) {
             writeNeighbour(here, enemies[firstEnemy + rank]);
             writeDuel(unit, enemies[firstEnemy + rank]);
         }
-        Nearest.find(view, unit, player, ALLIES, found, 0);
+        Nearest.find(view, unit, player, found, 0);
         for (int rank = 0; rank < ALLIES; rank++) {
             writeNeighbour(here, found[rank]);
         }
@@ -116,17 +118,16 @@ final class UnitObserver implements Observer {
         int here = units.cell[unit];
         int older = 0;
         int nearerToPile = 0;
-        for (int i = 0; i < view.count; i++) {
-            int other = view.list[i];
-            if (other != unit && units.owner[other] == player && units.type[other] == units.type[unit]) {
-                boolean isOlder = units.id[other] < units.id[unit];
-                int lead = Integer.compare(
-                        routes.distance(Routes.PILE, here), routes.distance(Routes.PILE, units.cell[other]));
-                older += isOlder ? 1 : 0;
-                nearerToPile += lead > 0 || lead == 0 && isOlder ? 1 : 0;
-            }
+        int typeId = units.type[unit].id();
+        int toPile = routes.distance(Routes.PILE, here);
+        for (int i = 0; i < shared.owned[SharedFeatures.OWN][typeId]; i++) {
+            int other = shared.members[SharedFeatures.OWN][typeId][i];
+            // Sign bits, so that there is no branch. Being older settles a tie.
+            int isOlder = units.id[other] - units.id[unit] >>> 31;
+            older += isOlder;
+            nearerToPile += (int) ((long) routes.distance(Routes.PILE, units.cell[other]) - toPile - isOlder >>> 63);
         }
-        row.type(units.type[unit].id());
+        row.type(typeId);
         row.count(units.hp[unit], 10);
         row.count(units.load[unit], 1);
         row.count(SharedFeatures.ownX(view, player, here) * 16 / Math.max(1, view.width - 1), 16);
@@ -154,8 +155,21 @@ final class UnitObserver implements Observer {
         }
     }
 
+    private void findHostiles(int unit) {
+        Units units = view.units;
+        hostileCount = 0;
+        for (int i = 0; i < shared.fighterCount[SharedFeatures.ENEMY]; i++) {
+            int enemy = shared.fighters[SharedFeatures.ENEMY][i];
+            int reach = Math.max(units.type[enemy].attackRange() + 1, units.type[unit].attackRange());
+            // Each of the two may first take a step.
+            if (grid.within(units.cell[enemy], units.cell[unit], reach + 2)) {
+                hostiles[hostileCount++] = enemy;
+            }
+        }
+    }
+
     /** What would await the unit on a cell that it reaches in {@code arrival} ticks. */
-    private void writeDanger(int unit, int cell, int arrival, SharedFeatures shared) {
+    private void writeDanger(int unit, int cell, int arrival) {
         Units units = view.units;
         int before = 0;
         int together = 0;
@@ -163,8 +177,8 @@ final class UnitObserver implements Observer {
         int oneStepAway = 0;
         int damage = 0;
         int targets = 0;
-        for (int i = 0; i < shared.hostileCount; i++) {
-            int enemy = shared.hostiles[i];
+        for (int i = 0; i < hostileCount; i++) {
+            int enemy = hostiles[i];
             UnitType type = units.type[enemy];
             int there = view.nextCell(enemy);
             if (grid.within(there, cell, type.attackRange())) {
@@ -232,12 +246,10 @@ final class UnitObserver implements Observer {
                 }
                 int cell = view.cellOrNowhere(grid.x(here) + turn * dx, grid.y(here) + turn * dy);
                 int other = view.occupant[cell];
-                int owner = other < 0 ? Board.WALL : view.units.owner[other];
-                row.flag(other == Board.WALL);
-                row.flag(owner == Units.NEUTRAL);
-                row.flag(owner == player);
-                row.flag(owner == 1 - player);
-                row.flag(view.claimed[cell]);
+                // The flags are wall, neutral, own, enemy and claimed. No branch: the board is too random.
+                int owner = view.units.owner[Math.max(0, other)];
+                int unitFlag = 2 << (1 + (owner ^ player) & ~(owner >> 31)) & ~(other >> 31);
+                row.flags(other - Board.EMPTY >>> 31 | unitFlag | (view.claimed[cell] ? 16 : 0), 5);
             }
         }
     }
@@ -248,17 +260,14 @@ final class UnitObserver implements Observer {
         row.signed(turn * (grid.y(to) - grid.y(from)), most);
     }
 
-    private int nearestOfType(int here, int owner, int typeId) {
-        Units units = view.units;
+    private int nearestOfType(int here, int side, int typeId) {
         int nearest = Grid.NOWHERE;
         int least = Integer.MAX_VALUE;
-        for (int i = 0; i < view.count; i++) {
-            int unit = view.list[i];
-            if (units.owner[unit] == owner && units.type[unit].id() == typeId
-                    && grid.manhattan(here, units.cell[unit]) < least) {
-                nearest = units.cell[unit];
-                least = grid.manhattan(here, nearest);
-            }
+        for (int i = 0; i < shared.owned[side][typeId]; i++) {
+            int cell = view.units.cell[shared.members[side][typeId][i]];
+            int distance = grid.manhattan(here, cell);
+            nearest = distance < least ? cell : nearest;
+            least = Math.min(least, distance);
         }
         return nearest;
     }
@@ -266,8 +275,8 @@ final class UnitObserver implements Observer {
     /** The least damage that attacks under way will deal on a cell. */
     private int incomingDamage(int cell) {
         int damage = 0;
-        for (int i = 0; i < view.count; i++) {
-            int unit = view.list[i];
+        for (int i = 0; i < shared.strikerCount; i++) {
+            int unit = shared.strikers[i];
             damage += view.units.action[unit] == Action.attack(cell) ? view.units.type[unit].minDamage() : 0;
         }
         return damage;

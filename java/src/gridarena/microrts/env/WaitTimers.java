@@ -60,10 +60,11 @@ final class WaitTimers {
     private static long situation(Board view, int unit, long options) {
         Units units = view.units;
         long hash = Rng.mix(Rng.mix(options) + units.id[unit]);
-        for (int i = 0; i < view.count; i++) {
-            int other = view.list[i];
+        int enemy = 1 - units.owner[unit];
+        for (int i = 0; i < view.ownedCount[enemy]; i++) {
+            int other = view.owned[enemy][i];
             int cell = units.cell[other];
-            if (units.owner[other] == 1 - units.owner[unit] && view.grid.manhattan(cell, units.cell[unit]) <= NEAR) {
+            if (view.grid.manhattan(cell, units.cell[unit]) <= NEAR) {
                 int action = units.action[other];
                 int heading = Action.kind(action) == Action.MOVE ? Action.direction(action) : 4;
                 hash = Rng.mix(hash + (view.grid.x(cell) << 16 | view.grid.y(cell) << 3 | heading));

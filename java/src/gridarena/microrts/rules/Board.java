@@ -18,6 +18,9 @@ public final class Board {
     public final boolean[] claimed;
     /** The units on the board, oldest first. */
     public final int[] list;
+    /** By player: its units on the board, oldest first, and how many they are. */
+    public final int[][] owned;
+    public final int[] ownedCount = new int[2];
     public final int[] stock = new int[2];
     /** By player: the cost of all production under way, which the stock still includes. */
     public final int[] committed = new int[2];
@@ -39,6 +42,7 @@ public final class Board {
         occupant = new int[grid.size];
         claimed = new boolean[grid.size];
         list = new int[setup.maxUnits()];
+        owned = new int[2][setup.maxUnits()];
     }
 
     public boolean contains(int x, int y) {
@@ -100,6 +104,19 @@ public final class Board {
     /** Only for the whole game: the busy unit at a place in the order of issue. */
     public int busy(int place) {
         return schedule.queue[place];
+    }
+
+    void clearLists() {
+        count = ownedCount[0] = ownedCount[1] = 0;
+    }
+
+    /** Lists a unit as the youngest. */
+    void append(int unit) {
+        list[count++] = unit;
+        int owner = units.owner[unit];
+        if (owner != Units.NEUTRAL) {
+            owned[owner][ownedCount[owner]++] = unit;
+        }
     }
 
     /** Takes or gives up the cell and the stock that the unit's current action claims. */

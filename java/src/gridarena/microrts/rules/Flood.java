@@ -12,6 +12,7 @@ public final class Flood {
     private final int stride;
     private int[] field;
     private int count;
+    private int next;
 
     public Flood(Grid grid) {
         scratch = new int[grid.size];
@@ -31,7 +32,7 @@ public final class Flood {
     /** Begins a search that writes into a field of BLOCKED and UNREACHED cells. */
     public void begin(int[] distances) {
         field = distances;
-        count = 0;
+        count = next = 0;
     }
 
     public void addSource(int cell) {
@@ -41,20 +42,34 @@ public final class Flood {
 
     /** Gives each reachable cell its number of steps from the nearest source. */
     public void spread() {
-        for (int next = 0; next < count; next++) {
-            int cell = frontier[next];
-            int distance = field[cell] + 1;
-            reach(cell - stride, distance);
-            reach(cell + 1, distance);
-            reach(cell + stride, distance);
-            reach(cell - 1, distance);
+        while (next < count) {
+            expand();
         }
     }
 
-    private void reach(int cell, int distance) {
-        if (field[cell] == UNREACHED) {
-            field[cell] = distance;
-            frontier[count++] = cell;
+    /** Goes on only until a cell's distance is known, and returns that. */
+    public int spreadTo(int cell) {
+        while (field[cell] == UNREACHED && next < count) {
+            expand();
         }
+        return field[cell];
+    }
+
+    private void expand() {
+        int cell = frontier[next++];
+        int distance = field[cell] + 1;
+        int end = reach(cell - stride, distance, count);
+        end = reach(cell + 1, distance, end);
+        end = reach(cell + stride, distance, end);
+        count = reach(cell - 1, distance, end);
+    }
+
+    /** Returns the frontier's new end. No branch: which neighbours are new is too random to predict. */
+    private int reach(int cell, int distance, int end) {
+        int before = field[cell];
+        int isNew = (before ^ UNREACHED) - 1 >> 31;
+        field[cell] = before + (distance - before & isNew);
+        frontier[end] = cell;
+        return end - isNew;
     }
 }

@@ -29,12 +29,12 @@ public final class Fog {
         System.arraycopy(whole.stock, 0, view.stock, 0, 2);
         Arrays.fill(view.claimed, false);
         Arrays.fill(view.committed, 0);
-        view.count = 0;
+        view.clearLists();
         for (int i = 0; i < whole.count; i++) {
             int unit = whole.list[i];
             int cell = whole.units.cell[unit];
             if (view.seen.contains(cell)) {
-                view.list[view.count++] = unit;
+                view.append(unit);
                 view.setClaim(unit, true);
             } else {
                 view.occupant[cell] = Board.EMPTY;

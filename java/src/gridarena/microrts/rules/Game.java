@@ -20,7 +20,6 @@ public final class Game {
     int nextId;
 
     private final Units units;
-    private final int[] unitsOwned = new int[2];
     private final int[] due;
     private final int[] removed;
     private int removedCount;
@@ -42,14 +41,13 @@ public final class Game {
         board.width = width;
         board.height = height;
         board.time = 0;
-        board.count = 0;
+        board.clearLists();
         Arrays.fill(board.occupant, Board.WALL);
         for (int y = 0; y < height; y++) {
             Arrays.fill(board.occupant, board.grid.cell(0, y), board.grid.cell(width, y), Board.EMPTY);
         }
         Arrays.fill(board.claimed, false);
         Arrays.fill(board.committed, 0);
-        Arrays.fill(unitsOwned, 0);
         nextId = 0;
         units.clear();
         board.idle.rebuild(board);
@@ -69,7 +67,10 @@ public final class Game {
         System.arraycopy(theirs.list, 0, board.list, 0, board.count);
         System.arraycopy(theirs.stock, 0, board.stock, 0, 2);
         System.arraycopy(theirs.committed, 0, board.committed, 0, 2);
-        System.arraycopy(other.unitsOwned, 0, unitsOwned, 0, 2);
+        for (int player = 0; player < 2; player++) {
+            board.ownedCount[player] = theirs.ownedCount[player];
+            System.arraycopy(theirs.owned[player], 0, board.owned[player], 0, board.ownedCount[player]);
+        }
         nextId = other.nextId;
         units.copyFrom(other.units);
         board.idle.rebuild(board);
@@ -91,10 +92,7 @@ public final class Game {
         units.traits[unit - Board.WALL] = Legal.traits(type, owner);
         board.occupant[cell] = unit;
         board.idle.enlist(unit, board.count, true);
-        board.list[board.count++] = unit;
-        if (owner != Units.NEUTRAL) {
-            unitsOwned[owner]++;
-        }
+        board.append(unit);
         nextId = Math.max(nextId, id + 1);
         changes.add(cell);
         return unit;
@@ -135,14 +133,14 @@ public final class Game {
     }
 
     public boolean isOver() {
-        return unitsOwned[0] == 0 || unitsOwned[1] == 0;
+        return board.ownedCount[0] == 0 || board.ownedCount[1] == 0;
     }
 
     public int winner() {
-        if ((unitsOwned[0] == 0) == (unitsOwned[1] == 0)) {
+        if ((board.ownedCount[0] == 0) == (board.ownedCount[1] == 0)) {
             return NO_WINNER;
         }
-        return unitsOwned[0] > 0 ? 0 : 1;
+        return board.ownedCount[0] > 0 ? 0 : 1;
     }
 
     private void apply(int unit, int action) {
@@ -206,8 +204,9 @@ public final class Game {
     private void removeUnit(int unit) {
         board.occupant[units.cell[unit]] = Board.EMPTY;
         board.count = remove(board.list, board.count, unit);
-        if (units.owner[unit] != Units.NEUTRAL) {
-            unitsOwned[units.owner[unit]]--;
+        int owner = units.owner[unit];
+        if (owner != Units.NEUTRAL) {
+            board.ownedCount[owner] = remove(board.owned[owner], board.ownedCount[owner], unit);
         }
         schedule.drop(unit);
         removed[removedCount++] = unit;

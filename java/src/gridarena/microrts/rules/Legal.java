@@ -143,8 +143,10 @@ public final class Legal {
     }
 
     private static boolean hasTarget(Board board, int unit) {
-        for (int i = 0; i < board.count; i++) {
-            if (isTarget(board, unit, board.list[i])) {
+        Units units = board.units;
+        int enemy = 1 - units.owner[unit];
+        for (int i = 0; i < board.ownedCount[enemy]; i++) {
+            if (board.grid.within(units.cell[unit], units.cell[board.owned[enemy][i]], units.type[unit].attackRange())) {
                 return true;
             }
         }
