@@ -19,7 +19,6 @@ from gridarena_agents._studies.design import (
     Study,
     Table,
     last,
-    recipe,
 )
 from griddly_lite import load_game
 
@@ -36,11 +35,19 @@ _AIDS: dict[str, dict[str, Any]] = {
     "level replay": {"level_replay": True},
     "memory": {"network": "recurrent"},
 }
-# No search, which would help only the runs with few levels.
-_LONG: dict[str, Any] = {"exploration": "counts", "steps": 3_000_000, "minutes": None}
 _GENERATED = {"maze": list(_AIDS), "crates": ["plain", "level replay"]}
 _BASES = {
     "quick": GridConfig(steps=600_000, max_steps=128, tile_size=4),
+    # The learner of `gridarena train GAME` on many levels. A search would help only those with few.
+    "long": GridConfig(
+        steps=3_000_000,
+        exploration="counts",
+        rollout_steps=16,
+        minibatch_steps=512,
+        learning_rate=2e-3,
+        discount=0.97,
+        gae_lambda=0.85,
+    ),
     "paper": GridConfig(
         steps=10_000_000,
         max_steps=128,
@@ -86,7 +93,8 @@ def _on_generated_levels() -> Iterator[Condition]:
     for game, aids in _GENERATED.items():
         for count in _LEVEL_COUNTS:
             for aid in aids:
-                config = recipe(game, level=(f"generated:0-{count - 1}",), **_LONG, **_AIDS[aid])
+                levels = (f"generated:0-{count - 1}",)
+                config = replace(_BASES["long"], game=game, level=levels, **_AIDS[aid])
                 held_out = {"level": ("generated:1000000-1000499",)}
                 unseen = Evaluation(500, 10, held_out, method=f"{aid}, unseen")
                 yield Condition(_task(game, count), aid, config, unseen)

@@ -36,7 +36,7 @@ _QUICK = {
 }
 # The paper's steps. PLO is compared where it made the largest difference there.
 _LONG = {"ProduceCombatUnits": _THREE, "DefeatRandomEnemy": (*_THREE, "guidance, long")}
-_LONG_PPO = {**QUICK_PPO, "num_envs": 128, "rollout_steps": 128, "minibatch_steps": 1024}
+_LONG_PPO = {**QUICK_PPO, "num_envs": 128, "rollout_steps": 128, "minibatch_steps": 512}
 # The shift, the adaptation and the end value; the first two as shares of the paper's 10M steps.
 _SCHEDULES = {"long": (0.2, 0.7, 0.0), "short": (0.08, 0.1, 0.0), "mixed": (0.2, 0.2, 0.5)}
 _PAPER = {
