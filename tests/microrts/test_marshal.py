@@ -23,6 +23,7 @@ from scenarios import (
 )
 
 KINDS = ["Worker", "Light", "Heavy", "Ranged"]
+TABLE_2 = load_unit_table(2)
 
 
 def scenario(picture, *lines, rival="passiveAI", **options):
@@ -118,6 +119,44 @@ def test_a_shooter_stands_its_ground_and_kills_a_heavy_unhurt():
     game = scenario("R.......h", "stock 0", rival="heavyRushAI")
     play_checked(game, 200)
     assert game.winner == 0
+
+
+def test_two_shooters_run_from_a_heavy_that_they_cannot_stop_and_kill_it_unhurt():
+    picture = "............\n" * 3 + "......R....h\n......R.....\n" + "............\n" * 3
+    game = scenario(picture, "stock 0", rival="heavyRushAI", table=TABLE_2)
+    play_checked(game, 400)
+    assert game.winner == 0
+    assert len(game.position().units) == 2
+
+
+def test_a_soldier_falls_back_from_bad_odds_and_advances_at_good_ones():
+    assert scenario("B.......L.....hhh", "stock 0").ask(0)[-1] == move(8, 0, LEFT)
+    assert scenario("B.....LLL.....l..", "stock 0").ask(0)[-1] == move(8, 0, RIGHT)
+
+
+@pytest.mark.parametrize(("stock", "expands"), [("12 0", True), ("12 12", False)])
+def test_it_builds_a_base_at_distant_piles_only_if_it_can_spare_the_soldiers(stock, expands):
+    far = "." * 30
+    picture = f"$$..........B.K{far}k\n$...W..........{far}.\n...............{far}b"
+    game = scenario(picture, f"stock {stock}", "piles 40", table=TABLE_2)
+    play_checked(game, 60)
+    (worker,) = [unit for unit in game.position().units if unit.type == "Worker" and unit.x < 8]
+    assert (worker.action == PRODUCE) == expands
+
+
+def test_it_trains_nothing_more_in_a_crowded_yard():
+    def order(picture):
+        return next(one for one in scenario(picture, "stock 9").ask(0) if one[:2] == (0, 0))
+
+    assert order("K.R#....b\n.RR#.....\nR..#.....").kind == WAIT
+    assert order("K.R#....b\n...#.....\n...#.....").kind == PRODUCE
+
+
+def test_its_first_barracks_is_out_of_range_from_across_a_wall():
+    game = scenario("....#....\n.B.W#....\n....#..b.\n$...#....", "stock 9", "piles 20")
+    play_checked(game, 260)
+    (barracks,) = [unit for unit in game.position().units if unit.type == "Barracks"]
+    assert barracks.x <= 1
 
 
 def test_a_worker_backs_away_from_a_fight_that_it_would_lose():

@@ -4,20 +4,24 @@ import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Grid;
 
 /**
- * Sends every unit that has no other job at the nearest enemy, intruders first. It never waits to
- * muster: {@link Tactics} holds a unit back from a fight that it would lose, until others arrive.
+ * Sends every unit that has no other job at the nearest enemy, intruders first. Against bad
+ * {@link Odds} a unit stands or falls back, until others have come up.
  */
 final class Army {
     /** Enemies other than intruders count as this much farther. */
     private static final int DISTANT_STEPS = 8;
     /** A unit with nowhere to go waits this far from the buildings. */
     private static final int ASIDE_STEPS = 4;
+    /** Against bad odds it gives way to an enemy within so many steps, until it is this near to home. */
+    private static final int RETREAT_STEPS = 6;
+    private static final int LAST_STAND_STEPS = 2;
 
     private final Scene scene;
     private final Style style;
     private final Terrain terrain;
     private final Lanes lanes;
     private final Threats threats;
+    private final Odds odds;
     private final Memory memory;
     private final Walker walker;
     /** Each is shared by the units of one tick, and made when the first needs it. */
@@ -26,14 +30,15 @@ final class Army {
     private boolean knowsEnemies;
     private boolean knowsFiringCells;
 
-    Army(Scene scene, Style style, Terrain terrain, Lanes lanes, Threats threats, Memory memory, Walker walker) {
+    Army(Scene scene, Style style, Terrain terrain, Economy economy, Threats threats, Memory memory, Walker walker) {
         this.scene = scene;
         this.style = style;
         this.terrain = terrain;
-        this.lanes = lanes;
         this.threats = threats;
         this.memory = memory;
         this.walker = walker;
+        lanes = economy.lanes;
+        odds = new Odds(scene, terrain, economy);
         toEnemies = new Field(scene.grid, scene.toll);
         toFiringCells = new Field(scene.grid, scene.toll);
     }
@@ -43,6 +48,12 @@ final class Army {
     }
 
     int march(Piece piece) {
+        Piece foe = odds.deterrent(piece);
+        if (foe != null) {
+            boolean retreats = piece.manhattan(foe) <= RETREAT_STEPS
+                    && terrain.fromHome.at(piece.cell) > LAST_STAND_STEPS;
+            return retreats ? walker.follow(terrain.fromHome, piece) : Walker.STAY;
+        }
         int step = walker.follow(toEnemies(), piece);
         if (step == Action.NONE && piece.type == scene.roles.shooter) {
             step = walker.follow(toFiringCells(piece.type.attackRange()), piece);

@@ -100,6 +100,7 @@ final class Cast {
         fighter.setType(type);
         fighter.isBuilding = asBuilding;
         fighter.advances = !piece.gathers();
+        fighter.flees = piece.owner == scene.player && type.attackRange() > 1 && type.canMove();
         fighter.hp = unborn ? type.hp() : piece.hp;
         fighter.hitValue = value * WOUND_PERCENT / 100 / Math.max(type.hp(), fighter.hp);
         fighter.deathValue = value - fighter.hitValue * type.hp();

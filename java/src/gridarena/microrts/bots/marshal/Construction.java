@@ -6,15 +6,21 @@ import gridarena.microrts.rules.UnitType;
 
 /** Which building comes next, and the worker who puts it up. */
 final class Construction {
-    /** Close to the enemy, a first barracks needs this many workers, or one fewer and some spare stock. */
+    /** Close to the enemy, a first barracks needs this many workers, and one fewer for each so much spare stock. */
     private static final int CLOSE_WORKERS = 4;
     private static final int CLOSE_SPARE = 3;
+    private static final int FEWEST_WORKERS = 2;
     /** A further barracks needs some spare stock, and so much left to spend for each that there is. */
     private static final int SPARE_FUNDS = 2;
-    private static final int RESOURCES_PER_BARRACKS = 20;
+    private static final int RESOURCES_PER_BARRACKS = 8;
+    /** It also needs work: so much stock must be left over within so many ticks. */
+    private static final int SURPLUS = 6;
+    private static final int SURPLUS_TICKS = 400;
     private static final int MAX_BARRACKS = 6;
     /** It looks for a new mining site once the nearest pile is so far from a depot. */
     private static final int LONG_HAUL = 8;
+    /** A new depot pays for itself in about so many ticks. */
+    private static final int PAYBACK_TICKS = 600;
 
     /** The next building, which may be one to save up for; or null. */
     UnitType project;
@@ -92,21 +98,24 @@ final class Construction {
         if (scene.funds + economy.reserves < (terrain.gap == Field.FAR ? cost + 1 : 2 * cost)) {
             return false;
         }
-        if (economy.room == 0) {
+        if (economy.room == 0 || terrain.isCutOff()) {
             return true;
         }
         if (terrain.isClose()) {
-            int needed = CLOSE_WORKERS - (scene.funds >= cost + CLOSE_SPARE ? 1 : 0);
+            int needed = Math.max(FEWEST_WORKERS, CLOSE_WORKERS - (scene.funds - cost) / CLOSE_SPARE);
             return scene.funds >= cost && scene.own.made(roles.worker) >= needed;
         }
-        return scene.own.planned(roles.worker) >= style.openingWorkers
+        return (scene.own.planned(roles.worker) >= style.openingWorkers || scene.funds >= 2 * cost)
                 && threats.present < threats.militia + threats.garrison;
     }
 
+    /** Only if what is left after a depot outweighs all the soldiers that the enemy can buy until that has paid. */
     private boolean wantsToExpand() {
         Force own = scene.own;
+        int theirBarracks = Math.max(1, scene.enemy.planned(roles.barracks));
+        double spendable = theirBarracks * economy.barracksSpending() * PAYBACK_TICKS;
         return terrain.haul >= LONG_HAUL && threats.present == 0 && own.planned(roles.depot) == own.made(roles.depot)
-                && (scene.funds >= roles.depot.cost() || own.armyCost() > scene.enemy.armyCost());
+                && threats.lead + Math.max(0, scene.funds - roles.depot.cost()) > Math.min(scene.enemyFunds, spendable);
     }
 
     private boolean wantsMoreBarracks(int barracks) {
@@ -117,8 +126,9 @@ final class Construction {
             }
         }
         int left = scene.funds - roles.barracks.cost();
+        double surplus = left + SURPLUS_TICKS * (economy.income - barracks * economy.barracksSpending());
         return barracks < MAX_BARRACKS && threats.present <= threats.garrison && left >= SPARE_FUNDS
-                && left + economy.reserves >= RESOURCES_PER_BARRACKS * barracks;
+                && surplus >= SURPLUS && left + economy.reserves >= RESOURCES_PER_BARRACKS * barracks;
     }
 
     /** The worker who can start soonest. It stands still for long, so it keeps off the lanes if it can. */

@@ -17,6 +17,8 @@ final class Fighter {
     /** It cannot be struck before it has been made. */
     int bornAt;
     boolean advances;
+    /** Whether it runs from a charger that it cannot stop. */
+    boolean flees;
     boolean isBuilding;
 
     int cell;
@@ -50,6 +52,7 @@ final class Fighter {
         deathValue = other.deathValue;
         bornAt = other.bornAt;
         advances = other.advances;
+        flees = other.flees;
         isBuilding = other.isBuilding;
         cell = other.cell;
         x = other.x;

@@ -54,4 +54,13 @@ final class Force {
         }
         return cost;
     }
+
+    /** Counts those in production too. */
+    int plannedArmyCost() {
+        int cost = armyCost();
+        for (int id = 0; id < made.length; id++) {
+            cost += table.get(id).isSoldier() ? coming[id] * Roles.price(table.get(id)) : 0;
+        }
+        return cost;
+    }
 }

@@ -40,7 +40,7 @@ public final class Marshal extends Bot {
         economy = new Economy(scene, terrain, threats, walker);
         construction = new Construction(scene, style, terrain, economy, threats, walker);
         production = new Production(scene, style, terrain, economy, threats);
-        army = new Army(scene, style, terrain, economy.lanes, threats, memory, walker);
+        army = new Army(scene, style, terrain, economy, threats, memory, walker);
         targets = new Targets(scene);
         tactics = new Tactics(scene, rng);
     }
@@ -75,7 +75,7 @@ public final class Marshal extends Bot {
             Piece piece = mobile.pieces[i];
             int blow = piece.isIdle() ? targets.strike(piece, scene.enemy.mobile) : Action.NONE;
             if (blow != Action.NONE) {
-                order(piece, blow, orders);
+                order(piece, mayRunInstead(piece, blow) ? tactics.review(piece, blow) : blow, orders);
             }
         }
         for (int i = 0; i < mobile.count; i++) {
@@ -108,6 +108,12 @@ public final class Marshal extends Bot {
             }
         }
         return false;
+    }
+
+    /** A shooter whose shot will not kill may have to keep its distance. */
+    private boolean mayRunInstead(Piece piece, int blow) {
+        Piece victim = scene.pieceAt[Action.target(blow)];
+        return piece.type.attackRange() > 1 && victim.hp - victim.incoming > piece.type.minDamage();
     }
 
     private void look(Board view) {

@@ -7,10 +7,20 @@ import gridarena.microrts.rules.UnitType;
 final class Production {
     /** Below this many gatherers, a worker comes before a soldier. */
     private static final int MIN_GATHERERS = 2;
+    /** In peace, so it does until the income is this many times what the barracks can spend. */
+    private static final double INCOME_FACTOR = 1.5;
+    /** With the smaller army, peace needs so many more steps of warning. */
+    private static final int BEHIND_STEPS = 24;
+    /** With a gap of so many steps, there is time for gatherers before the first barracks too. */
+    private static final int REMOTE_GAP = 48;
+    /** Stock beyond this, which the barracks will not catch up with, goes into workers for the army. */
+    private static final int IDLE_FUNDS = 6;
     /** It saves for a soldier from so many ticks before a barracks is free. */
     private static final int SAVING_TICKS = 40;
-    /** Brawlers for every hundred enemies that shooters cannot stop. */
+    /** Brawlers for every hundred enemies that shooters can neither stop nor run from. */
     private static final int BRAWLER_PERCENT = 60;
+    /** A building rests while the bot's units fill half of the ground within so many steps. */
+    private static final int YARD_STEPS = 3;
     /** A side of a building counts as this much farther if a gatherer needs it, or if it is under fire. */
     private static final int LANE_STEPS = 4;
     private static final int EXPOSED_STEPS = 6;
@@ -33,6 +43,9 @@ final class Production {
 
     /** The order for an idle building, or NONE. {@code project} is what is being saved for, or null. */
     int train(Piece building, UnitType project) {
+        if (threats.present == 0 && isCrowded(building)) {
+            return Action.NONE;
+        }
         UnitType soldier = soldierFrom(building.type);
         if (soldier != null && scene.funds - keptFromSoldiers(project) >= soldier.cost()) {
             return produce(building, soldier, terrain.fromEnemy);
@@ -43,6 +56,21 @@ final class Production {
             return produce(building, worker, gathers ? terrain.fromPiles : terrain.fromEnemy);
         }
         return Action.NONE;
+    }
+
+    private boolean isCrowded(Piece building) {
+        int open = 0;
+        int filled = 0;
+        for (int dy = -YARD_STEPS; dy <= YARD_STEPS; dy++) {
+            for (int reach = YARD_STEPS - Math.abs(dy), dx = -reach; dx <= reach; dx++) {
+                int cell = scene.cellOrNowhere(building.x + dx, building.y + dy);
+                if (terrain.isOpen(cell)) {
+                    open++;
+                    filled += scene.pieceAt[cell] != null && scene.pieceAt[cell].owner == scene.player ? 1 : 0;
+                }
+            }
+        }
+        return filled > MIN_GATHERERS && 2 * filled >= open;
     }
 
     private int keptFromSoldiers(UnitType project) {
@@ -58,11 +86,15 @@ final class Production {
         if (spare < 0) {
             return false;
         }
-        if (spare < savedForSoldier() && own.planned(roles.worker) > 1) {
+        if (spare < savedForSoldier() && own.planned(roles.worker) > 1 && !(isAtPeace() && isShortOfGatherers())) {
             return false;
         }
         boolean nothingBetter = own.planned(roles.barracks) == 0 && project == null;
         if (nothingBetter || own.planned(roles.worker) == 0 || isShortOfGatherers() || isShortOfMilitia()) {
+            return true;
+        }
+        if (project == null && spare >= IDLE_FUNDS && terrain.gap < Field.FAR
+                && economy.income > own.planned(roles.barracks) * economy.barracksSpending()) {
             return true;
         }
         int builders = own.planned(roles.barracks) - own.made(roles.barracks);
@@ -83,7 +115,17 @@ final class Production {
     }
 
     private boolean isShortOfGatherers() {
-        return roles.worker != null && scene.own.planned(roles.worker) < Math.min(MIN_GATHERERS, economy.wanted);
+        int workers = scene.own.planned(roles.worker);
+        if (roles.worker == null || workers >= economy.wanted) {
+            return false;
+        }
+        int barracks = Math.max(terrain.gap >= REMOTE_GAP ? 1 : 0, scene.own.planned(roles.barracks));
+        return workers < MIN_GATHERERS
+                || isAtPeace() && economy.income < INCOME_FACTOR * barracks * economy.barracksSpending();
+    }
+
+    private boolean isAtPeace() {
+        return threats.looming == 0 && economy.isRepaidWithin(threats.warning - (threats.lead < 0 ? BEHIND_STEPS : 0));
     }
 
     /** It keeps one more than what looms. Close to the enemy, that includes workers yet to be made or seen. */
@@ -92,7 +134,9 @@ final class Production {
             return true;
         }
         int coming = scene.own.planned(roles.worker) - scene.own.made(roles.worker);
-        return threats.looming > 0 && threats.militia + coming + threats.garrison <= threats.looming;
+        // Against soldiers, the stock is better spent in a barracks.
+        int looming = scene.own.planned(roles.barracks) > 0 ? threats.loomingWorkers : threats.looming;
+        return looming > 0 && threats.militia + coming + threats.garrison <= looming;
     }
 
     /** Null if the building makes no soldier. */
@@ -108,12 +152,12 @@ final class Production {
         return null;
     }
 
-    /** Shooters, with brawlers against those that shooters cannot stop, and runners against unguarded shooters. */
+    /** Shooters, with brawlers against those that catch shooters, and runners against unguarded shooters. */
     private UnitType bestSoldier() {
         if (roles.shooter == null || roles.brawler == null) {
             return roles.shooter == null ? roles.brawler : roles.shooter;
         }
-        if (terrain.gap == Field.FAR && scene.enemy.buildings.count > 0) {
+        if (terrain.isCutOff()) {
             return roles.shooter;
         }
         int chargers = 0;
@@ -125,7 +169,7 @@ final class Production {
                 unguarded += count;
             } else if (roles.shooterStops(type)) {
                 unguarded -= count;
-            } else {
+            } else if (type.moveTime() < roles.shooter.moveTime()) {
                 chargers += count;
             }
         }

@@ -40,8 +40,9 @@ final class Scene {
     int width;
     int height;
     boolean foggy;
-    /** The stock that nothing has claimed. */
+    /** The stocks that nothing has claimed. */
     int funds;
+    int enemyFunds;
     /** A hash of all that cannot move, in order. */
     long layout;
 
@@ -84,6 +85,7 @@ final class Scene {
         enemy.clear();
         time = view.time;
         funds = view.stock[player];
+        enemyFunds = view.stock[1 - player];
         layout = 0;
         Units units = view.units;
         for (int i = 0; i < view.count; i++) {
@@ -140,7 +142,11 @@ final class Scene {
                 taken[destination(piece)] = true;
                 toll[piece.cell] = toll[destination(piece)] = TOLL_PRODUCING;
                 (piece.owner == player ? own : enemy).expect(action);
-                funds -= piece.owner == player ? table.cost(action) : 0;
+                if (piece.owner == player) {
+                    funds -= table.cost(action);
+                } else {
+                    enemyFunds -= table.cost(action);
+                }
             }
             case Action.ATTACK -> {
                 Piece victim = pieceAt[Action.target(action)];

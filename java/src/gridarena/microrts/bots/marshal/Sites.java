@@ -15,6 +15,9 @@ final class Sites {
     private static final int BESIDE_FIXTURE = 6;
     private static final int PER_CLOSED_SIDE = 2;
     private static final int PER_STEP_FORWARD = 10;
+    private static final int UNDER_FIRE = 40;
+    /** A part of the map that is cut off from the others needs a barracks of its own. */
+    private static final int IN_SERVED_REGION = 40;
     /** A site gains nothing by lying more than so many steps behind the front building. */
     private static final int REAR_STEPS = 3;
     /** With more than this gap between the players, a barracks need not hide behind the base. */
@@ -130,7 +133,18 @@ final class Sites {
         if (terrain.gap < SAFE_GAP) {
             cost += PER_STEP_FORWARD * Math.max(-REAR_STEPS, terrain.gap - terrain.fromEnemy.at(cell));
         }
-        return cost;
+        cost += terrain.isOverlooked(cell) ? UNDER_FIRE : 0;
+        return cost + (hasBarracks(terrain.region[cell]) ? IN_SERVED_REGION : 0);
+    }
+
+    private boolean hasBarracks(int region) {
+        for (int i = 0; i < scene.own.buildings.count; i++) {
+            Piece building = scene.own.buildings.pieces[i];
+            if (building.type == scene.roles.barracks && terrain.touches(building.cell, region)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void measureWorkers() {

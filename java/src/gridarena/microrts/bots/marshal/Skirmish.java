@@ -10,7 +10,8 @@ import java.util.Arrays;
  * It holds only the nearest fighters, so a playout costs far less than one on a copy of the game.
  *
  * <p>A wary fighter advances, but waits for whoever is stepping into its range, and wastes no blow. A
- * rash one walks at the nearest enemy and swings at whatever is in range. The bot's own are wary.
+ * rash one walks at the nearest enemy and swings at whatever is in range. The bot's own are wary,
+ * and its shooters run from a charger that they cannot stop.
  */
 final class Skirmish {
     private static final int HORIZON = 28;
@@ -178,7 +179,9 @@ final class Skirmish {
                 nearest = other;
             }
         }
-        if (target != Fighter.NOBODY && (rash || !fighters[target].isBuilding || arrival > landsAt)) {
+        if (fighter.flees && nearest != null && isCatching(nearest, fighter, now) && flee(fighter, nearest)) {
+            fighter.due = now + fighter.moveTime;
+        } else if (target != Fighter.NOBODY && (rash || !fighters[target].isBuilding || arrival > landsAt)) {
             fighter.due = landsAt;
             fighter.aim(fighters, target);
         } else if (arrival != Fighter.NEVER && !rash) {
@@ -188,6 +191,31 @@ final class Skirmish {
         } else {
             fighter.due = now + (fighter.advances && approach(fighter, nearest) ? fighter.moveTime : PAUSE);
         }
+    }
+
+    /** Whether a charger will survive the fighter's blows, and this is the last moment to leave. */
+    private static boolean isCatching(Fighter charger, Fighter fighter, int now) {
+        int gap = Math.abs(charger.nextX - fighter.x) + Math.abs(charger.nextY - fighter.y);
+        if (charger.isBuilding || charger.rangeSquared != 1 || gap > 2) {
+            return false;
+        }
+        int ticks = charger.due - now + (gap - 1) * charger.moveTime + charger.attackTime;
+        return ticks >= fighter.moveTime && ticks < fighter.moveTime + fighter.attackTime
+                && charger.hp - charger.incoming > ticks / fighter.attackTime * fighter.damage;
+    }
+
+    /** Starts a step that widens the gap, and tells whether there is one. */
+    private boolean flee(Fighter fighter, Fighter from) {
+        for (int direction = 0; direction < 4; direction++) {
+            int dx = Grid.dx(direction);
+            int dy = Grid.dy(direction);
+            boolean widens = dx * (fighter.x - from.nextX) + dy * (fighter.y - from.nextY) >= 0;
+            if (widens && !taken[scene.grid.neighbour(fighter.cell, direction)]) {
+                step(fighter, dx, dy);
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The dearest kill comes first, then the enemy with the fewest hit points left. */

@@ -40,7 +40,7 @@ final class Tactics {
         skirmish.stage(piece);
         int pause = Action.waitFor(Math.min(PAUSE_TICKS, skirmish.ticksToContact()));
         int best = rests ? pause : wish;
-        int most = score(best, 0) + JOB_BONUS + boldness(piece);
+        int most = score(best, 0) + JOB_BONUS + (Action.kind(wish) == Action.ATTACK ? 0 : boldness(piece));
         if (harmless) {
             return best;
         }

@@ -80,8 +80,40 @@ final class Terrain {
         return gap <= CLOSE_GAP;
     }
 
+    /** Whether the enemy has buildings, but none that can be walked to. */
+    boolean isCutOff() {
+        return gap == Field.FAR && scene.enemy.buildings.count > 0;
+    }
+
     boolean isOpen(int cell) {
         return ground[cell] != Field.BLOCKED;
+    }
+
+    /** Whether the enemy cannot walk to the cell, but could shoot at it from its own side. */
+    boolean isOverlooked(int cell) {
+        if (scene.roles.shooter == null || fromEnemy.at(cell) < Field.FAR) {
+            return false;
+        }
+        int range = scene.roles.shooter.attackRange();
+        for (int dy = -range; dy <= range; dy++) {
+            for (int dx = -range; dx <= range; dx++) {
+                int post = scene.cellOrNowhere(scene.grid.x(cell) + dx, scene.grid.y(cell) + dy);
+                if (dx * dx + dy * dy <= range * range && fromEnemy.at(post) < Field.FAR) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Whether a side of the cell lies in the region. */
+    boolean touches(int cell, int wanted) {
+        for (int direction = 0; direction < 4; direction++) {
+            if (region[scene.grid.neighbour(cell, direction)] == wanted) {
+                return true;
+            }
+        }
+        return false;
     }
 
     int openSides(int cell) {

@@ -14,6 +14,11 @@ final class Threats {
     /** The strength of the intruders, and of all enemies that could soon be. */
     int present;
     int looming;
+    int loomingWorkers;
+    /** By how much the bot's army costs more than the enemy's, with the soldiers in production. */
+    int lead;
+    /** The steps from home to the enemy's nearest soldier or building. */
+    int warning;
     /** The strength of the bot's soldiers near home. */
     int garrison;
     /** The bot's workers near home that are not tied up in building. */
@@ -29,12 +34,16 @@ final class Threats {
     }
 
     void survey() {
-        intruders.count = present = looming = garrison = militia = 0;
+        intruders.count = present = looming = loomingWorkers = garrison = militia = 0;
+        lead = scene.own.plannedArmyCost() - scene.enemy.plannedArmyCost();
+        warning = terrain.gap;
         for (int i = 0; i < scene.enemy.mobile.count; i++) {
             Piece enemy = scene.enemy.mobile.pieces[i];
             int steps = terrain.fromHome.at(enemy.cell);
+            warning = enemy.type.isSoldier() ? Math.min(warning, steps) : warning;
             if (steps <= WARNING_STEPS && enemy.type.canAttack() && !enemy.is(Action.PRODUCE)) {
                 looming += strength(enemy);
+                loomingWorkers += enemy.type.isSoldier() ? 0 : 1;
                 if (steps <= INTRUDER_STEPS && steps < terrain.fromEnemy.at(enemy.cell)) {
                     intruders.add(enemy);
                     present += strength(enemy);
