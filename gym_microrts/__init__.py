@@ -6,7 +6,7 @@ from gym_microrts._game.map import Map
 from gym_microrts._game.state import GameState, UnitState
 from gym_microrts._game.unit_tables import load_unit_table
 from gym_microrts._game.unit_types import UnitTable, UnitType
-from gym_microrts._play.bots import bot_names
+from gym_microrts._play.bots import bot_edition, bot_names
 from gym_microrts._play.failure import BotWarning
 from gym_microrts._play.jar_bot import Bot
 from gym_microrts._play.match import generate_map
@@ -25,6 +25,7 @@ __all__ = [
     "UnitTable",
     "UnitType",
     "actions",
+    "bot_edition",
     "bot_names",
     "competition",
     "generate_map",

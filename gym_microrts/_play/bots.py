@@ -21,6 +21,8 @@ class BuiltIn:
     needs: tuple[str, ...] = ()
     """The unit types that it looks up by name."""
     is_random: bool = False
+    edition: int = 1
+    """Raise it in each release that changes how the bot plays."""
 
 
 def _rush(unit: str, summary: str) -> BuiltIn:
@@ -34,7 +36,9 @@ BUILT_IN = {
     "randomBiasedAI": BuiltIn("random actions, favouring attacks and harvests", is_random=True),
     **{f"{u.lower()}RushAI": _rush(u, f"sends {u} units at the nearest enemy") for u in _RUSHED},
     **{f"PO{u}Rush": _rush(u, f"{u.lower()}RushAI that explores under fog") for u in _RUSHED},
-    "marshal": BuiltIn("the strongest built-in bot; looks ahead in fights", is_random=True),
+    "marshal": BuiltIn(
+        "the strongest built-in bot; looks ahead in fights", is_random=True, edition=2
+    ),
 }
 BOT_NAMES = [*BUILT_IN, *COMPETITION]
 
@@ -42,6 +46,12 @@ BOT_NAMES = [*BUILT_IN, *COMPETITION]
 def bot_names(competition: bool = True) -> list[str]:
     """The names of the built-in bots, then of the competition's, installed or not."""
     return list(BOT_NAMES if competition else BUILT_IN)
+
+
+def bot_edition(name: str) -> int:
+    """A number that goes up with each release in which the bot of this name plays differently."""
+    known = one_of("bot", name, BOT_NAMES)
+    return BUILT_IN[known].edition if known in BUILT_IN else 1
 
 
 def plain_player(player: Any) -> Any:

@@ -180,6 +180,26 @@ def test_a_league_outlives_its_champion(cli, samples, monkeypatch, has_copy):
     assert as_json(cli, "league", "champion") == after
 
 
+def test_a_league_does_not_mix_the_games_of_two_editions_of_marshal(cli):
+    flags = "--map", SMALL, "--games", 1, "--max-steps", 20, "--workers", 1
+    before = as_json(cli, "league", "marshal", "passiveAI", *flags)
+    assert before["notes"] == []
+    stored = json.loads(Path("league/league.json").read_text())
+    for entrant in stored["entrants"].values():
+        del entrant["edition"]  # As 0.1.0 wrote it.
+    Path("league/league.json").write_text(json.dumps(stored))
+    games = load_games(Path("league"))
+    shown = as_json(cli, "league")
+    assert shown == before | {"notes": ["marshal is the marshal of another release."]}
+
+    after = as_json(cli, "league", "marshal", "passiveAI", "--games", 2)
+    added = [one for one in load_games(Path("league")) if one not in games]
+    assert [set(one[:2]) for one in added] == 4 * [{"marshal@2", "passiveAI"}]
+    assert after["scores"]["marshal"] == before["scores"]["marshal"]
+    assert "6 games are left out" in after["notes"][0]
+    assert as_json(cli, "league", "marshal") == after
+
+
 def test_a_repeated_list_flag_adds_up_but_weights_are_replaced():
     words = "--map=a run --reward-weight 1 --map b c --seed 1 --reward-weight -2 --map d".split()  # noqa: SIM905
     expected = "run --reward-weight 1 --seed 1 --reward-weight -2 --map a b c d"

@@ -17,6 +17,7 @@ from gridarena_agents._config.players import (
     find_player,
     reserved_names,
 )
+from gym_microrts import bot_edition, bot_names
 
 ENTRANTS = "entrants"
 _MAX_FILE_BYTES = 1 << 31
@@ -33,12 +34,16 @@ class Entrant:
     """Of the file. A run that has trained on is another entrant."""
     code: str = ""
     """For a Python object that was given without a file, a digest of its source."""
+    edition: str = "1"
+    """Of a built-in bot."""
 
     @classmethod
     def named(cls, text: str) -> "Entrant":
         player = find_player(text)
         if hasattr(player.code, "env_id"):
             raise InputError(f"A league stores its agents' files. Give the path of {text}.")
+        if text in bot_names():
+            return cls(text, text, edition=str(bot_edition(text)))
         if player.file is None:
             return cls(text, text, code=digest_of_code(player.code) if player.code else "")
         digest = _digest(player.file)
@@ -82,14 +87,21 @@ class Entrant:
         files = self._copy_in(folder), self._file
         return next((one for one in files if one.is_file() and _digest(one) == self.digest), None)
 
+    @property
+    def is_of_another_release(self) -> bool:
+        """A champion or a built-in bot that plays differently in this one."""
+        if self.source not in (CHAMPION, *bot_names()):
+            return False
+        return self != replace(Entrant.named(self.source), name=self.name)
+
     def is_retired(self, folder: Path) -> bool:
-        """An earlier release's champion, of which the league has no copy, plays no more games."""
-        return self.source == CHAMPION and self.checkpoint(folder) is None
+        """Another release's player, of which the league has no copy, plays no more games."""
+        return self.is_of_another_release and self.checkpoint(folder) is None
 
     def named_among(self, others: Mapping[str, "Entrant"]) -> "Entrant":
-        """An earlier release's champion keeps its name and its games."""
-        if self.source == CHAMPION and others.get(self.name, self).digest != self.digest:
-            return replace(self, name=f"{CHAMPION}@{self.digest[:8]}")
+        """Another release's player keeps its name and its games."""
+        if self.name in others and others[self.name].is_of_another_release:
+            return replace(self, name=f"{self.name}@{self.digest[:8] or self.edition}")
         return self
 
     def store_in(self, folder: Path) -> None:

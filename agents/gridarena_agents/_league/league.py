@@ -13,7 +13,7 @@ from gridarena._base.files import user_path, write_atomically
 from gridarena._base.machine import usable_cores
 from gridarena_agents._config.fields import plain
 from gridarena_agents._config.levels import name_of_levels
-from gridarena_agents._config.players import CHAMPION, name_of_player
+from gridarena_agents._config.players import name_of_player
 from gridarena_agents._config.settings import embedded_map
 from gridarena_agents._league.entrants import ENTRANTS, Entrant
 from gridarena_agents._league.grid_terms import grid_terms, league_levels
@@ -112,7 +112,7 @@ def league(
         write_atomically(folder / _TABLE, as_csv(rows))
         write_atomically(folder / _MATRIX, standings.matrix())
     notes = notes_on(whole.terms.rules, _agents(whole.entrants, folder)) + _crashes(played)
-    notes += _champions(whole, retired, len(unplayed) - len(missing))
+    notes += _other_releases(whole, retired, unplayed)
     rules = describe_rules(whole.terms.rules)
     if whole.terms.game:
         rules = f"{griddly_lite.load_game(whole.terms.game).name}, {whole.terms.max_steps} steps"
@@ -208,15 +208,15 @@ def _agents(entrants: Mapping[str, Entrant], folder: Path) -> dict[str, dict[str
     return {name: trained_with(file) for name, file in files.items() if file}
 
 
-def _champions(whole: League, retired: set[str], unplayed: int) -> list[str]:
-    """A sentence for each champion that is not this release's."""
-    champions = [one for one in whole.entrants.values() if one.source == CHAMPION]
+def _other_releases(whole: League, retired: set[str], unplayed: list[Fixture]) -> list[str]:
+    """A sentence for each champion or built-in bot that is not this release's."""
+    left_out = Counter(name for fixture in unplayed for name in fixture[:2] if name in retired)
     return [
-        f"{one.name} is the champion of another release."
-        + f" The league has no copy of it, so {unplayed} games are left out."
-        * (one.name in retired and unplayed > 0)
-        for one in champions
-        if one.digest != Entrant.named(CHAMPION).digest
+        f"{name} is the {one.source} of another release."
+        + f" The league has no copy of it, so {left_out[name]} games are left out."
+        * (name in left_out)
+        for name, one in whole.entrants.items()
+        if one.is_of_another_release
     ]
 
 
