@@ -155,28 +155,30 @@ def test_a_league_keeps_the_rules_and_shows_the_table_from_stored_games(cli, sam
     assert "overrun_loses = False" in cli("league", "--overrun-loses")[2]
 
 
-@pytest.mark.parametrize("has_copy", [False, True], ids=["as in version 1", "with its copy"])
+@pytest.mark.parametrize("has_copy", [False, True], ids=["from 0.1.0", "with its copy"])
 def test_a_league_outlives_its_champion(cli, samples, monkeypatch, has_copy):
     def ship(run):
         for module in (entrants, agents._config.players):
             monkeypatch.setattr(module, "CHAMPION_FILE", samples / run / "checkpoint.safetensors")
 
-    ship("run-v1")
-    flags = "--map", SMALL, "--games", 1, "--max-steps", 20, "--workers", 1
-    before = as_json(cli, "league", "champion", "passiveAI", *flags)
-    if not has_copy:
-        shutil.rmtree("league/entrants")
-    games = load_games(Path("league"))
+    flags = "--map", SMALL, "--games", 1, "--max-steps", 500, "--workers", 1
+    if has_copy:
+        ship("run-v1")
+        as_json(cli, "league", "champion", "passiveAI", *flags)
+    else:
+        shutil.copytree(samples / "league-v1-champion", "league")
+    games = load_games(Path("league"), 500)
     ship("run-v2")
-    shown = as_json(cli, "league")
-    assert shown == before | {"notes": ["champion is the champion of another release."]}
+    before = as_json(cli, "league")
+    assert before["notes"] == ["champion is the champion of another release."]
+    assert [row["wins"] + row["draws"] + row["losses"] for row in before["table"]] == [2, 2]
 
     after = as_json(cli, "league", "champion", "passiveAI", *flags, "--unit-types", 1)
     [new] = after["scores"].keys() - before["scores"].keys()
     assert new.startswith("champion@")
     assert ("champion" in after["scores"][new]) == has_copy
     assert ("2 games are left out" in after["notes"][-1]) != has_copy
-    assert games.items() < load_games(Path("league")).items()
+    assert games.items() < load_games(Path("league"), 500).items()
     assert as_json(cli, "league", "champion") == after
 
 

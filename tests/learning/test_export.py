@@ -198,7 +198,7 @@ def test_a_checkpoint_goes_in_without_its_training(samples):
 
 
 @pytest.mark.slow
-def test_a_stuck_child_exits_and_tidies_up_when_its_pipe_closes(sandbox, monkeypatch):
+def test_a_stuck_child_exits_and_tidies_up_when_its_pipe_closes(sandbox):
     class Stuck:  # It is in no file that the child could import, like a notebook's.
         def __init__(self):
             if hasattr(sys, "made_one"):
@@ -209,9 +209,8 @@ def test_a_stuck_child_exits_and_tidies_up_when_its_pipe_closes(sandbox, monkeyp
 
         def __call__(self, observations, info): ...
 
-    monkeypatch.setenv("TMPDIR", str(sandbox))
     packed = pack(find_player(name_of_player(Stuck)), [], False)
-    command = sys.executable, "-P", "-m", "gridarena_agents._entry"
+    command = sys.executable, "-P", "-m", "gridarena_agents._entry", "unpacked"
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(command, bufsize=0, **pipes) as child:
         try:

@@ -1,7 +1,8 @@
-"""The child process of an entry. With --try, the trial that `export` gives a player."""
+"""An entry's child process, given a folder to make. With --try, the trial that `export` runs."""
 
 import os
 import sys
+from pathlib import Path
 
 # Before any import that may print: the pipes are ours alone, and players' output goes to stderr.
 questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -17,4 +18,4 @@ if sys.argv[1:] == ["--try"]:
 else:
     from gridarena_agents._entry.serving import serve
 
-    serve(questions, answers)
+    serve(questions, answers, Path(sys.argv[1]).absolute())

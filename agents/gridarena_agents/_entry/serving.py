@@ -7,7 +7,6 @@ import queue
 import shutil
 import signal
 import struct
-import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -28,8 +27,8 @@ OK, FAILED = 0x67726400, 0x67726401
 _NUMBER = np.dtype(">i4")
 
 
-def serve(questions: BinaryIO, answers: BinaryIO) -> NoReturn:
-    folder = Path(tempfile.mkdtemp(prefix="gridarena-entry-"))
+def serve(questions: BinaryIO, answers: BinaryIO, folder: Path) -> NoReturn:
+    folder.mkdir(0o700)  # It must be new, since it is removed at the end.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The tournament gets it too, and closes the pipe.
     signal.signal(signal.SIGTERM, lambda *_: _exit(folder))
     messages: queue.SimpleQueue[bytes] = queue.SimpleQueue()

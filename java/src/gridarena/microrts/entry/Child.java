@@ -2,12 +2,19 @@ package gridarena.microrts.entry;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * A Python process, and questions to it over its standard input and output.
@@ -34,8 +41,10 @@ final class Child {
 
     Child(String python, byte[] player) throws IOException {
         this.python = python;
+        // The child makes it, to unpack the player in. Whichever of the two processes lives longer removes it.
+        File folder = new File(System.getProperty("java.io.tmpdir"), "gridarena-entry-" + UUID.randomUUID());
         // With -P, a folder named gym_microrts where the tournament runs does not hide ours.
-        ProcessBuilder builder = new ProcessBuilder(python, "-P", "-m", MODULE);
+        ProcessBuilder builder = new ProcessBuilder(python, "-P", "-m", MODULE, folder.getAbsolutePath());
         builder.redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().putIfAbsent("JAVA_HOME", System.getProperty("java.home"));
         try {
@@ -45,7 +54,7 @@ final class Child {
         }
         questions = new DataOutputStream(process.getOutputStream());
         answers = new DataInputStream(process.getInputStream());
-        stopper = CLEANER.register(this, stopperOf(process));
+        stopper = CLEANER.register(this, stopperOf(process, folder));
         try {
             exchange(player);
         } catch (IOException failure) {
@@ -109,11 +118,11 @@ final class Child {
     }
 
     /** It also runs when this process exits, which then waits for the child. */
-    private static Runnable stopperOf(Process process) {
-        Thread hook = new Thread(() -> end(process));
+    private static Runnable stopperOf(Process process, File folder) {
+        Thread hook = new Thread(() -> end(process, folder));
         Runtime.getRuntime().addShutdownHook(hook);
         return () -> {
-            end(process);
+            end(process, folder);
             try {
                 Runtime.getRuntime().removeShutdownHook(hook);
             } catch (IllegalStateException exiting) {
@@ -122,7 +131,7 @@ final class Child {
         };
     }
 
-    private static void end(Process process) {
+    private static void end(Process process, File folder) {
         // Closing would block behind a write that the child does not take.
         Thread closer = new Thread(() -> {
             try {
@@ -141,6 +150,11 @@ final class Child {
         } catch (InterruptedException interrupted) {
             process.destroyForcibly();
             Thread.currentThread().interrupt();
+        }
+        try (Stream<Path> paths = Files.walk(folder.toPath())) {
+            paths.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+        } catch (IOException | UncheckedIOException gone) {
+            // The child has removed it.
         }
     }
 }
