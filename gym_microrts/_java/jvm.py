@@ -116,7 +116,7 @@ def locate(array: NDArray[Any]) -> tuple[Any, int]:
     Arrays that come and go share a few such buffers, so Java need not allocate one for each. Java
     may touch only the array's own bytes, and only while the caller keeps it alive.
     """
-    address = array.ctypes.data
+    address = array.__array_interface__["data"][0]
     start = (address - 1) // _WINDOW_SPACING * _WINDOW_SPACING + 1  # Java refuses the address 0.
     return _window(start), address - start
 
@@ -171,4 +171,4 @@ def _remember_signal_handlers() -> None:
     for number in (signal.SIGSEGV, signal.SIGFPE, signal.SIGBUS, signal.SIGILL):
         handler = ctypes.create_string_buffer(512)  # Larger than any system's struct sigaction.
         if sigaction(int(number), None, handler) == 0:
-            _handler_restorers.append(partial(sigaction, int(number), handler, None))
+            _handler_restorers.append(partial(sigaction, int(number), handler.raw, None))

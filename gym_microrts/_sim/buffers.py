@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from gridarena._base.errors import InputError
 from gridarena._base.machine import require_memory
@@ -14,6 +14,7 @@ from gym_microrts._java.jvm import MAX_BUFFER_BYTES, engine_class, int_array, sh
 from gym_microrts._sim.encoding import Encoding
 from gym_microrts._sim.options import REWARD_PARTS
 
+_HUGE_PAGE = 2**21
 _FIRST_OUTCOME = ("rewards", "raw_rewards", "terminated", "truncated", "result", "elapsed_ticks")
 # By the version of a snapshot.
 _OUTCOMES = {1: _FIRST_OUTCOME, 2: (*_FIRST_OUTCOME, "rejected_orders", "episode_start")}
@@ -36,6 +37,19 @@ def _observation_bytes(encoding: Encoding) -> int:
     return math.prod(encoding.observation_shape) * np.dtype(encoding.observation_dtype).itemsize
 
 
+def _lasting_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    """For an array that steps touch here and there, which is faster on huge pages.
+
+    NumPy asks Linux for those from 4 MiB on, and gets them only for the aligned part of a block.
+    """
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    if size < _HUGE_PAGE // 2:
+        return np.zeros(shape, dtype)
+    block = np.zeros(size + 2 * _HUGE_PAGE, np.uint8)
+    start = -block.ctypes.data % _HUGE_PAGE
+    return block[start : start + size].view(dtype).reshape(shape)
+
+
 class SlotGroup:
     """The caller's slots, or those of one opponent policy. It must outlive the engine's batch."""
 
@@ -47,10 +61,10 @@ class SlotGroup:
         by_unit = encoding.actions == "units"
         # In the order of the engine's `Buffers`.
         self._arrays: dict[str, Array] = {
-            "observations": np.zeros(
+            "observations": _lasting_zeros(
                 (slots, *encoding.observation_shape), encoding.observation_dtype
             ),
-            "action_mask": np.zeros((slots, *encoding.mask_shape), np.int8),
+            "action_mask": _lasting_zeros((slots, *encoding.mask_shape), np.int8),
             "rewards": np.zeros(slots),
             "raw_rewards": np.zeros((slots, len(REWARD_PARTS))),
             "terminated": np.zeros(slots, bool),

@@ -73,6 +73,7 @@ class JavaBatch:
                 _lineups(options, against),
                 options.threads,
             )
+            self._step = self.java.step  # JPype takes a while to bind a method.
         weakref.finalize(self, _stop_threads, self.java).atexit = False
 
     def reset(
@@ -124,12 +125,12 @@ class JavaBatch:
     def step(self, actions: ArrayLike) -> None:
         """`submit` and `play` in one call to Java, for a batch with one side."""
         array = self.sides[0].readable(actions)
-        if self._run_with_bots(self.java.step, self._lend(array)) == _OUT_OF_RANGE:
+        if self._run_with_bots(self._step, self._lend(array)) == _OUT_OF_RANGE:
             self._refuse(0, array)
 
     def play(self) -> None:
         """Play the actions that every side has submitted."""
-        self._run_with_bots(self.java.step, _SUBMITTED)
+        self._run_with_bots(self._step, _SUBMITTED)
 
     def advise(self) -> Array:
         actions = self.sides[0].no_actions()

@@ -75,6 +75,12 @@ def test_so_do_those_of_a_table_with_more_types_and_a_longer_range(samples):
         assert_equal_to_fresh_builds(options)
 
 
+def test_so_do_those_of_a_crowd_of_more_than_64_units_that_thins_out():
+    crowd = drawn("\n".join(["WwWwWwWwW", "lLlLlLlLl"] * 4 + ["B.$...$.b"]))
+    options = {"map": [crowd], "opponent": "self", "strict_masks": False, "observation": "planes"}
+    assert_equal_to_fresh_builds({**options, "seed": 1})
+
+
 @given(games, st.sampled_from([1, 10]), st.sampled_from([2, 32]))
 @settings(max_examples=25)
 def test_unit_features_equal_those_of_a_new_engine_and_keep_their_bounds(game, wait_ticks, rows):

@@ -163,7 +163,7 @@ public final class JarBot extends Bot {
             library = new Library(spec.classPath());
             ((BotLoader) library.loader).context = context;
         }
-        mirror = new Mirror(library, board);
+        mirror = new Mirror(library, board, library == spec.shared());
         bot = library.newBot(spec.className(), mirror.table);
         if (spec.budgetMillis() > 0 && library.setTimeBudget(bot, spec.budgetMillis())) {
             context.pace = spec.budgetMillis() / JarBotSpec.USUAL_BUDGET_MILLIS;

@@ -131,6 +131,12 @@ public final class Library {
         return table;
     }
 
+    void replaceUnitList(Object board, List<Object> empty) throws ReflectiveOperationException {
+        Field units = board.getClass().getDeclaredField("units");
+        units.setAccessible(true);
+        units.set(board, empty);
+    }
+
     List<?> typesOf(Object table) throws ReflectiveOperationException {
         return (List<?>) tableClass.getMethod("getUnitTypes").invoke(table);
     }

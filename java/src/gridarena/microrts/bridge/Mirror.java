@@ -5,6 +5,7 @@ import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Grid;
 import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Units;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -32,7 +33,7 @@ final class Mirror {
     private int count;
 
     @SuppressWarnings("unchecked")
-    Mirror(Library library, Board board) throws Throwable {
+    Mirror(Library library, Board board, boolean isKnownBot) throws Throwable {
         this.library = library;
         table = library.newTable(board.table);
         types = library.typesOf(table).toArray();
@@ -44,6 +45,10 @@ final class Mirror {
         library.setTerrain.invokeExact(bare, (Object) terrain);
         // Only a clone has its cache of cells allocated.
         physical = library.cloneBoard.invokeExact(bare);
+        if (isKnownBot) {
+            // Bots walk the units all the time. Other people's may count on a linked list.
+            library.replaceUnitList(physical, new ArrayList<>());
+        }
         for (int player = 0; player < 2; player++) {
             players[player] = library.newPlayer.invokeExact(player, 0);
             library.addPlayer.invokeExact(physical, players[player]);

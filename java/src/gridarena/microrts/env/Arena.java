@@ -279,6 +279,9 @@ class Arena {
     }
 
     final void issue(int player, Orders orders) {
+        if (orders.count == 0) {
+            return;
+        }
         if (journal != null) {
             journal.note(game.board, orders);
         }

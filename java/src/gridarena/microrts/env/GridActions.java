@@ -23,6 +23,8 @@ final class GridActions extends ActionFormat {
     private final int[] shownRows;
     private int shownCount;
     private boolean showsTargets;
+    /** The first of them if it allows only waiting, or else -1. */
+    private int waitingRow = -1;
 
     GridActions(Setup setup, SlotGroup side, int slot, ActorList listed, boolean asksWaiters) {
         super(setup, side, slot, listed, asksWaiters);
@@ -60,14 +62,18 @@ final class GridActions extends ActionFormat {
 
     @Override
     void writeMasks(Board view, int player) {
-        for (int i = 0; i < shownCount; i++) {
+        // The oldest actor is mostly a Base that cannot pay, whose row stays as it is.
+        int oldest = count > 0 && options[0] == Legal.ONLY_WAIT ? grid.index(view.units.cell[actors[0]]) : -1;
+        int first = oldest >= 0 && oldest == waitingRow ? 1 : 0;
+        waitingRow = oldest;
+        for (int i = first; i < shownCount; i++) {
             Bits.write(masks, rowStart(shownRows[i]), 0, firstTarget);
         }
         for (int i = 0; showsTargets && i < shownCount; i++) {
             masks.put(rowStart(shownRows[i]) + firstTarget, noTargets);
         }
         showsTargets = false;
-        for (int i = 0; i < count; i++) {
+        for (int i = first; i < count; i++) {
             shownRows[i] = grid.index(view.units.cell[actors[i]]);
             Bits.write(masks, rowStart(shownRows[i]), options[i], firstTarget);
             if (Legal.has(options[i], Action.ATTACK)) {

@@ -185,18 +185,25 @@ final class Workers {
 
     private void work(int thread, long current) {
         int shares = Math.max(active(), thread + 1);
-        int first = chunks * thread / shares;
-        int end = chunks * (thread + 1) / shares;
         int done = 0;
-        for (int chunk = first; chunk < end; chunk++) {
+        for (int chunk = firstOf(thread, shares); chunk < firstOf(thread + 1, shares); chunk++) {
             done += tryChunk(chunk, thread, current);
         }
-        for (int back = 1; back <= chunks - (end - first); back++) {
-            done += tryChunk((first - back + chunks) % chunks, thread, current);
+        for (int other = 1; other < shares; other++) {
+            // From the end, until it meets the owner or another thief. A look further on costs a cache miss.
+            int share = (thread + other) % shares;
+            int chunk = firstOf(share + 1, shares);
+            while (--chunk >= firstOf(share, shares) && tryChunk(chunk, thread, current) == 1) {
+                done++;
+            }
         }
         if (done > 0 && chunksDone.addAndGet(done) == current * chunks) {
             LockSupport.unpark(waiter);
         }
+    }
+
+    private int firstOf(int share, int shares) {
+        return chunks * share / shares;
     }
 
     private int tryChunk(int chunk, int thread, long current) {

@@ -38,6 +38,12 @@ public final class Legal {
         Units units = board.units;
         UnitType type = units.type[unit];
         int player = units.owner[unit];
+        int funds = board.stock[player] - (strict ? board.committed[player] : 0);
+        boolean canPay = funds >= board.table.leastCost(type);
+        if (!(canPay | type.canMove() | type.canHarvest() | type.canAttack())) {
+            // A building that cannot pay is asked on every tick.
+            return ONLY_WAIT;
+        }
         int cell = units.cell[unit];
         int stride = board.grid.stride;
         int around = traitsAt(board, cell - stride) << Grid.UP | traitsAt(board, cell + 1) << Grid.RIGHT
@@ -51,16 +57,15 @@ public final class Legal {
             options |= directed(Action.MOVE, open);
         }
         if (type.canHarvest()) {
-            options |= units.load[unit] == 0
-                    ? directed(Action.HARVEST, around >> PILE & 15)
-                    : directed(Action.RETURN, around >> DEPOT_OF_PLAYER_0 + 4 * player & 15);
+            int loaded = -units.load[unit] >> 31;
+            options |= directed(Action.HARVEST, around >> PILE & 15 & ~loaded)
+                    | directed(Action.RETURN, around >> DEPOT_OF_PLAYER_0 + 4 * player & 15 & loaded);
         }
         int enemies = around >> UNIT_OF_PLAYER_0 + 4 * (1 - player) & 15;
         if (type.attackRange() == 1 ? enemies != 0 && type.canAttack() : type.canAttack() && hasTarget(board, unit)) {
             options |= 1L << Action.ATTACK;
         }
-        int funds = board.stock[player] - (strict ? board.committed[player] : 0);
-        if (funds >= board.table.leastCost(type) && open != 0) {
+        if (canPay && open != 0) {
             options |= directed(Action.PRODUCE, open);
             for (int product : type.produces()) {
                 options |= board.table.get(product).cost() <= funds ? 1L << FIRST_PRODUCT + product : 0;
