@@ -22,11 +22,21 @@ from peers import hardware
 ROOT = Path(__file__).resolve().parent.parent
 MICRORTS, GRID = "gym_microrts:MicroRTS-v0", "griddly_lite:GridGame-v0"
 VIEWS = {"copy": False}
+AS_IN_TRAINING = {
+    "map": ["varied8x8", "varied12x12", "varied16x16", "varied32x32"],
+    "opponent": ["self", "lightRushAI", "workerRushAI", "randomBiasedAI"],
+    "observation": "units",
+    "strict_masks": True,
+    "wait_ticks": 10,
+    "skip_ticks": True,
+    "material_weight": 0.05,
+}
 # The id, the slots (0 for a single environment), the steps of a turn, and the options.
 CASES = {
     "self-play": (MICRORTS, 256, 500, {"opponent": "self", **VIEWS}),
     "lightRushAI": (MICRORTS, 128, 500, {"opponent": "lightRushAI", **VIEWS}),
     "units": (MICRORTS, 64, 300, {"opponent": "self", "observation": "units", **VIEWS}),
+    "training": (MICRORTS, 60, 300, {**AS_IN_TRAINING, **VIEWS}),
     "fog": (MICRORTS, 128, 300, {"opponent": "self", "partial_obs": True, **VIEWS}),
     "defaults": (MICRORTS, 64, 500, {"opponent": "self"}),
     "single": (MICRORTS, 0, 3000, {}),

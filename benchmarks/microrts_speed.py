@@ -3,23 +3,28 @@
 Both sides play random legal actions and give dense observations and masks. Only the time inside
 the environment counts. Each side first finds its best batch size; then the two are measured in
 turn, several times, because a shared machine's speed drifts. The medians are reported.
+`--out FILE` also writes them and the hardware as JSON, after each comparison.
 """
 
+import json as json_text
 import statistics
 import sys
 import time
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
 import tyro
 
+from gridarena._base.files import write_atomically
 from gridarena._base.report import print_json, print_table
 from original_microrts import measure, steps_per_second
 from peers import hardware, run_peer
 
 SECONDS = 1.5
+LEAST_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -116,16 +121,37 @@ def bridge_share():
     return in_bridge / in_bot
 
 
-def main(only: tuple[str, ...] = tuple(COMPARISONS), rounds: int = 5, json: bool = False):
-    rows = [compare(name, rounds) for name in only]
-    share = bridge_share() if "coacAI" in only else None
+def main(
+    only: tuple[str, ...] = tuple(COMPARISONS),
+    rounds: int = 5,
+    json: bool = False,
+    out: Path | None = None,
+):
+    if rounds < LEAST_ROUNDS:
+        raise SystemExit(f"A median needs --rounds {LEAST_ROUNDS} or more.")
+    if unknown := set(only) - set(COMPARISONS):
+        raise SystemExit(f"--only takes {', '.join(COMPARISONS)}; not {', '.join(unknown)}.")
+    if out and not out.parent.is_dir():
+        raise SystemExit(f"--out: make the folder {out.parent} first.")
+    report = {"hardware": hardware(), "rounds": rounds, "results": [], "bridge_share": None}
+
+    def save():
+        if out:
+            write_atomically(out, json_text.dumps(report, indent=2).encode())
+
+    for name in only:
+        report["results"].append(compare(name, rounds))
+        save()
+    if "coacAI" in only:
+        report["bridge_share"] = bridge_share()
+        save()
     if json:
-        print_json({"hardware": hardware(), "results": rows, "bridge_share": share})
+        print_json(report)
     else:
         print(hardware())
-        print_table(rows)
-        if share is not None:
-            print(f"The bridge costs {share:.1%} of coacAI's own time.")
+        print_table(report["results"])
+        if report["bridge_share"] is not None:
+            print(f"The bridge costs {report['bridge_share']:.1%} of coacAI's own time.")
 
 
 if __name__ == "__main__":
