@@ -26,7 +26,8 @@ def peers_python():
 
 def run_peer(script, *arguments):
     """Runs a script of this folder under the originals, and returns the last line it prints."""
-    command = [peers_python(), Path(__file__).with_name(script), *map(str, arguments)]
+    # Without -E, a PYTHONPATH could put our gym_microrts in place of theirs.
+    command = [peers_python(), "-E", Path(__file__).with_name(script), *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         raise SystemExit(f"{script} failed:\n{done.stderr}")
