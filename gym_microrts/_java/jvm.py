@@ -23,7 +23,7 @@ from gym_microrts._java.start import require_jvm
 
 MAX_BUFFER_BYTES = 2**31 - 1
 """Java indexes a buffer with an int."""
-_WINDOW_SPACING = 2**28
+WINDOW_SPACING = 2**28
 _JAR = Path(__file__).parent.with_name("engine.jar")
 _FORKED = (
     "This process was forked after the JVM had started, and Java would hang in it. Start workers "
@@ -110,21 +110,14 @@ def share(array: NDArray[Any]) -> Any:
     return _buffer_at(array.ctypes.data, array.nbytes)
 
 
-def locate(array: NDArray[Any]) -> tuple[Any, int]:
-    """A Java buffer in which a contiguous array of up to 1.75 GiB lies, and its offset there.
-
-    Arrays that come and go share a few such buffers, so Java need not allocate one for each. Java
-    may touch only the array's own bytes, and only while the caller keeps it alive.
-    """
-    address = array.__array_interface__["data"][0]
-    start = (address - 1) // _WINDOW_SPACING * _WINDOW_SPACING + 1  # Java refuses the address 0.
-    return _window(start), address - start
-
-
 @cache
-def _window(start: int) -> Any:
-    with java_calls:
-        return _buffer_at(start, MAX_BUFFER_BYTES)
+def window(number: int) -> Any:
+    """A Java buffer from the address 1 + number * WINDOW_SPACING on. Java refuses the address 0.
+
+    Any array of up to 1.75 GiB lies within one, so Java need not allocate a buffer for each array
+    that comes and goes. It may touch only an array's own bytes, while the caller keeps that alive.
+    """
+    return _buffer_at(1 + number * WINDOW_SPACING, MAX_BUFFER_BYTES)
 
 
 def _buffer_at(address: int, size: int) -> Any:

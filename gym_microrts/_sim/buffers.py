@@ -21,7 +21,7 @@ _OUTCOMES = {1: _FIRST_OUTCOME, 2: (*_FIRST_OUTCOME, "rejected_orders", "episode
 
 
 def check_size(encoding: Encoding, slots: int) -> None:
-    # Eight bytes for each value, and two so that `locate` can reach them all.
+    # Eight bytes for each value, and two so that they all lie in one window.
     action_bytes = 10 * len(encoding.components) * encoding.rows
     largest = max(_observation_bytes(encoding), math.prod(encoding.mask_shape), action_bytes)
     if slots * largest > MAX_BUFFER_BYTES:

@@ -12,7 +12,14 @@ from gridarena._base.errors import InputError
 from gridarena._core.batch import Array, name_of, read_only
 from gym_microrts._game.catalogue import MapChoice
 from gym_microrts._java import jvm
-from gym_microrts._java.jvm import engine_class, int_array, java_calls, locate, share
+from gym_microrts._java.jvm import (
+    WINDOW_SPACING,
+    engine_class,
+    int_array,
+    java_calls,
+    share,
+    window,
+)
 from gym_microrts._play.bots import BotLike, java_factory
 from gym_microrts._play.failure import BotError, Failure
 from gym_microrts._play.match import to_int64
@@ -26,7 +33,13 @@ _DONE, _OUT_OF_RANGE, _UNDER_WAY, _BOT_FAILED = range(4)
 _ANY_MAP = -1
 _NO_LIMIT = 2**31 - 1
 _POLL_MILLIS, _GRACE_MILLIS = 100, 1000
-_SUBMITTED = (None, 0, 0)
+_SUBMITTED = -1
+# The last byte of a place, by NumPy's name for a native integer type.
+_TYPE_CODES = {
+    np.dtype(f"{kind}{size}").str: sign * size % 256
+    for kind, sign in [("u", 1), ("i", -1)]
+    for size in (1, 2, 4, 8)
+}
 
 
 class JavaBatch:
@@ -51,6 +64,7 @@ class JavaBatch:
         self._whole_view: tuple[SlotGroup, Any] | None = None
         self._sampled: Array | None = None
         self._actions: Array | None = None
+        self._window_indices: dict[int, int] = {}
         games = len(against)
         self._modes, self._seeds = np.zeros(games, np.int8), np.zeros(games, np.int64)
         self._maps = np.zeros(games, np.int32)
@@ -118,7 +132,7 @@ class JavaBatch:
         """Take a side's actions for the next step. Afterwards their array is free to change."""
         array = self.sides[side].readable(actions)
         with java_calls:
-            is_in_range = self.java.submit(side, *self._lend(array))
+            is_in_range = self.java.submit(side, self._lend(array))
         if not is_in_range:
             self._refuse(side, array)
 
@@ -142,7 +156,7 @@ class JavaBatch:
         if not copy:
             self._sampled = actions
         with java_calls:
-            self.java.sample(*self._lend(actions), not copy)
+            self.java.sample(self._lend(actions), not copy)
         return actions if copy else read_only(actions)
 
     def observe_whole(self, game: int, encoding: Encoding) -> Array:
@@ -170,22 +184,27 @@ class JavaBatch:
         self._modes[games] = mode
         return self._reset_buffers[0]
 
-    def _lend(self, actions: Array) -> tuple[Any, int, int]:
-        """The arguments by which Java finds an array. It is kept, as work may stay under way."""
+    def _lend(self, actions: Array) -> int:
+        """The place by which Java finds an array. It is kept, as work may stay under way."""
         self._actions = actions
-        window, offset = locate(actions)
-        return window, offset, actions.itemsize if actions.dtype.kind == "u" else -actions.itemsize
+        layout = actions.__array_interface__
+        number, offset = divmod(layout["data"][0] - 1, WINDOW_SPACING)
+        if (index := self._window_indices.get(number)) is None:
+            with java_calls:
+                index = self._window_indices[number] = int(self.java.addWindow(window(number)))
+        place: int = index << 40 | offset << 8 | _TYPE_CODES[layout["typestr"]]
+        return place
 
     def _refuse(self, side: int, actions: Array) -> NoReturn:
         self.sides[side].check_ranges(actions)
         raise InputError("Another thread changed the actions during the step. Give it a copy.")
 
-    def _run_with_bots(self, begin: Callable[..., int], array: tuple[Any, int, int]) -> int:
+    def _run_with_bots(self, begin: Callable[[int], int], place: int) -> int:
         """If a bot fails, or a slow step is interrupted, it closes."""
         with java_calls:
             try:
-                status = begin(*array)
-                if status in (_UNDER_WAY, _BOT_FAILED):
+                status = begin(place)
+                if status >= _UNDER_WAY:
                     self._wait_for_bots(status)
             except BaseException as error:
                 # A second Ctrl-C can arrive meanwhile, and must not leave the step under way.

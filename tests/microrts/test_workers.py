@@ -85,6 +85,17 @@ def test_actions_of_any_integer_type_and_layout_play_the_same_game(convert):
     assert converted.get_state() == plain.get_state()
 
 
+def test_arrays_that_lie_far_apart_in_memory_can_take_turns():
+    scattered, plain = make_vec(4), make_vec(4)
+    untouched = np.zeros((2, 2**26), np.int32)
+    for step in range(20):
+        actions = untouched[step % 2, : 4 * 1792].reshape(4, -1)
+        actions[:] = scattered.sample_actions()
+        scattered.step(actions)
+        plain.step(plain.sample_actions())
+    assert scattered.get_state() == plain.get_state()
+
+
 def test_a_bad_action_in_the_last_threads_share_leaves_every_game_untouched():
     envs = make_vec(64, threads=3)
     actions = envs.sample_actions().reshape(64, 256, 7)

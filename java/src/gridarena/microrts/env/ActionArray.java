@@ -1,6 +1,7 @@
 package gridarena.microrts.env;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /**
  * A NumPy array with a row of components for each cell or unit of a side, used where it lies. Only
@@ -20,10 +21,11 @@ final class ActionArray {
         isGrid = encoding.actions().equals("grid");
     }
 
-    /** {@code type} is the size of a value in bytes, negated if it is signed. */
-    void moveTo(ByteBuffer window, int offset, int type) {
-        memory = window;
-        start = offset;
+    /** A place is a window's index, 32 bits of offset, and a byte: the size of a value, negated if it is signed. */
+    void moveTo(List<ByteBuffer> windows, long place) {
+        byte type = (byte) place;
+        memory = windows.get((int) (place >> Byte.SIZE + Integer.SIZE));
+        start = (int) (place >> Byte.SIZE);
         valueBytes = Math.abs(type);
         byteBits = type < 0 ? -1 : 0xFF;
     }

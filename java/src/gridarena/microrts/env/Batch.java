@@ -11,6 +11,7 @@ import gridarena.microrts.rules.Rng;
 import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -18,7 +19,7 @@ import java.util.List;
  *
  * <p>After every call, each chunk of games lists the units that may act. A step first gathers just
  * their actions from the caller's array, and plays only once all have been found to be in range.
- * An array is given as the three arguments of {@link ActionArray#moveTo}.
+ * An array is given as its place in a window: see {@link ActionArray#moveTo}.
  */
 public final class Batch {
     /** What {@link #reset} does to a game. */
@@ -40,6 +41,8 @@ public final class Batch {
     /** How long they wait for bots from jars, before they leave the work under way. */
     public static final long POLL_MILLIS = 100;
 
+    public static final long SUBMITTED = -1;
+
     public final Watchdog watchdog = new Watchdog();
 
     private final Setup setup;
@@ -51,6 +54,7 @@ public final class Batch {
     private final ActorList[][] actorLists;
     private final Scratch[] scratches;
     private final Workers workers;
+    private final List<ByteBuffer> windows = new ArrayList<>();
     private Task task;
     private int gatheredSide;
     private boolean refused;
@@ -100,15 +104,21 @@ public final class Batch {
         run(Task.RESET);
     }
 
+    /** Adds memory in which arrays can lie, and returns its index. To pass it with each would slow the calls. */
+    public synchronized int addWindow(ByteBuffer memory) {
+        windows.add(memory);
+        return windows.size() - 1;
+    }
+
     /** See {@link Workers#limit}. */
     public synchronized void limitThreads(int count) {
         workers.limit(count);
     }
 
     /** Takes a side's actions for the next step, and tells whether they are in range. No game changes. */
-    public synchronized boolean submit(int side, ByteBuffer window, int offset, int type) {
+    public synchronized boolean submit(int side, long place) {
         requireIdle();
-        actions[side].moveTo(window, offset, type);
+        actions[side].moveTo(windows, place);
         gatheredSide = side;
         refused = false;
         task = Task.GATHER;
@@ -117,18 +127,18 @@ public final class Batch {
     }
 
     /**
-     * Submits side 0's actions, unless {@code window} is null, and plays. With bots from jars the step
+     * Submits side 0's actions, unless {@code place} is SUBMITTED, and plays. With bots from jars the step
      * can be left under way, and the caller must {@link #finish} or {@link #close} before anything else.
      */
-    public synchronized int step(ByteBuffer window, int offset, int type) {
+    public synchronized int step(long place) {
         requireIdle();
-        return window == null || submit(0, window, offset, type) ? runWithBots(Task.STEP) : OUT_OF_RANGE;
+        return place == SUBMITTED || submit(0, place) ? runWithBots(Task.STEP) : OUT_OF_RANGE;
     }
 
     /** Writes the teachers' actions for side 0 into int32 zeros. It can be left under way like a step. */
-    public synchronized int advise(ByteBuffer window, int offset, int type) {
+    public synchronized int advise(long place) {
         requireIdle();
-        actions[0].moveTo(window, offset, type);
+        actions[0].moveTo(windows, place);
         return runWithBots(Task.ADVISE);
     }
 
@@ -143,9 +153,9 @@ public final class Batch {
     }
 
     /** Writes random legal actions for side 0 into int32 zeros, or over the last sample that was {@code reused}. */
-    public synchronized void sample(ByteBuffer window, int offset, int type, boolean reused) {
+    public synchronized void sample(long place, boolean reused) {
         requireIdle();
-        actions[0].moveTo(window, offset, type);
+        actions[0].moveTo(windows, place);
         task = reused ? Task.RESAMPLE : Task.SAMPLE;
         workers.runBrief();
     }
