@@ -93,6 +93,10 @@ def test_too_few_runs_decide_nothing_and_a_close_result_asks_for_more_seeds():
     assert (found, how) == ("Open", f'{command} quick --seeds 9 --only "t: a"')
 
 
+def test_a_long_page_leaves_out_what_it_does_not_test():
+    assert Report(replace(STUDY, claims=[Claim("", "score", A, C)]), "long", []).tables() == {}
+
+
 def test_times_come_from_one_machine_and_the_page_starts_with_its_plot_and_verdicts(tmp_path):
     runs = results("a", [7, 7, 7], "Fast") + results("a", [70], "Slow", 4) + results("b", [1] * 4)
     claims = [Claim("a is over 5.", "time", A, 5)]

@@ -32,7 +32,7 @@ def verdicts(
 ) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
     """Rows for the claims that the runs decide, and for the others. The tables are by score.
 
-    A claim that only a smaller preset tests is left to that preset's page.
+    The quick preset's page lists every claim, and the others only those that they test.
     """
     labels = {
         one: {(c.task, method): c.label for c in study.settings(one) for method in c.methods}
@@ -42,7 +42,7 @@ def verdicts(
     decided, undecided = [], []
     for claim in study.claims:
         testing = [one for one in _from(claim.preset) if set(claim.cells) <= {*labels.get(one, ())}]
-        if not testing:
+        if preset not in testing and preset != "quick":
             continue
         table, cells = tables[claim.score]
         verdict, evidence, runs = _judged(claim, table, cells if preset in testing else ())
