@@ -99,8 +99,9 @@ def _is_level_string(game: Game, text: str) -> bool:
         return True
     if text == GENERATED or _FUNCTION.fullmatch(text) or os.path.exists(user_path(text)):  # noqa: PTH110 (never raises)
         return False
-    is_readable = not any(one.is_error for one in game.read_level(text, "<level>").problems)
-    return is_readable or (" " in text and not re.search(r"\w\.\w+$", text))
+    # Without an avatar, say, a word that can be read as a row is more likely a mistyped name.
+    is_flawless = not game.read_level(text, "<level>").problems
+    return is_flawless or (" " in text and not re.search(r"\w\.\w+$", text))
 
 
 def _split(spec: str) -> tuple[str | None, range | None]:

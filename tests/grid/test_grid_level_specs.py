@@ -89,3 +89,9 @@ def test_a_bundled_generator_is_a_level_of_the_environment(game):
     envs = make_vec(8, game=game, level=getattr(generators, game), strict=True, render_mode="ansi")
     envs.reset(seed=0)
     assert len(set(envs.render())) == 8
+
+
+def test_a_word_without_an_avatar_is_a_missing_file_and_not_a_level():
+    with pytest.raises(InputError, match="ww: cannot be read"):
+        read_levels("maze", "ww")
+    assert read_levels("maze", "wAx") == [("wAx", "wAx")]

@@ -15,7 +15,7 @@ from gridarena_agents._config.microrts import MicroRTSConfig
 from gridarena_agents._config.recipes import starting_point
 from gridarena_agents._config.settings import config_from
 from gridarena_agents._training.trainer import Trainer
-from learners import weights
+from learners import TINY, weights
 
 SMALL = {"steps": 256, "num_envs": 8, "rollout_steps": 8, "width": 16, "seed": 1, "overlap": True}
 MICRORTS = MicroRTSConfig(**SMALL, threads=2, opponent=("past", "randomBiasedAI"), pool_steps=64)
@@ -134,12 +134,23 @@ class Choosing(agents.Method):
         ({"method": Choosing}, [0, 0, 0, 0], False),
     ],
 )
+@pytest.mark.filterwarnings("ignore:A copy of the network")
 def test_users_parts_overlap_only_where_that_is_safe_and_pays(sandbox, parts, lags, side_by_side):
     for name, part in parts.items():
         agents.register(name)(part)
     names = {name: (name,) if name == "wrappers" else name for name in parts}
     _, rows, on_two_threads = trained(replace(MICRORTS, **names))
     assert ([row["lag"] for row in rows], on_two_threads) == (lags, side_by_side)
+
+
+def test_a_run_that_loses_its_lag_says_so_and_is_compared_as_such(sandbox):
+    usual = agents.train(network=Linear, **TINY)
+    with pytest.warns(UserWarning, match="'Counting'.*without overlap") as warned:
+        counting = agents.train(network=Counting, **TINY)
+    assert sum("overlap" in str(one.message) for one in warned) == 1
+    rows = str(agents.compare([usual, counting]))
+    assert "network=Linear" in rows
+    assert ("overlap=True" in rows, "overlap=False" in rows) == (True, True)
 
 
 def test_an_error_in_playing_reaches_the_caller(sandbox):

@@ -104,6 +104,8 @@ def _groups(runs: Sequence[Run]) -> dict[str, list[tuple[Run, list[dict[str, flo
         if not rows:
             raise InputError(f"{run.folder} has no metrics yet. Train it for an update at least.")
         own = {name: value for name, value in config.items() if name not in _INCIDENTAL}
+        # The trainer gives it up for some parts, and then the run's method is another.
+        own["overlap"] &= len(rows) == 1 or 2 * sum(row.get("lag", 0) for row in rows) >= len(rows)
         key = json.dumps(own | _history(run), sort_keys=True)
         # A copy of a run, or one with the same seed, is no further evidence.
         last = {name: value for name, value in rows[-1].items() if name not in _TIMINGS}
