@@ -4,7 +4,7 @@ VENV ?= .venv
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := $(VENV)/$(SCRIPTS)
 JAR := gym_microrts/engine.jar
-KERNEL_TESTS := $(patsubst %,tests/grid/test_grid_%.py,rules forks trace drawing conformance env)
+KERNEL_TESTS := $(patsubst %,tests/grid/test_grid_%.py,rules forks trace drawing conformance env specialiser)
 RECIPE ?= quickstart
 
 .PHONY: train test test-trainers test-oldest-numba lint bench schema setup

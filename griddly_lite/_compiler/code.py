@@ -73,10 +73,6 @@ class Assembler:
         if destination_code:
             self.code[(source_code or len(self.code)) - 1]["jump"] = source_code
 
-    def resumptions(self) -> list[int]:
-        pushes = Op.CASCADE, Op.SPAWN, Op.CHANGE_TO, Op.EXEC
-        return [at + 1 for at, command in enumerate(self.code) if command["op"] in pushes]
-
     def chain(self, condition: Condition, if_true: int = TRUE, if_false: int = FALSE) -> int:
         """The first of the tests that decide the condition. They short-circuit."""
         if isinstance(condition, Combination):
@@ -139,12 +135,17 @@ class Assembler:
         elif name == "rot":
             self._emit(Op.ROTATE if first == "_dir" else Op.FAIL, place)
         elif name == "cascade":
-            self._emit(Op.CASCADE if first == "_dest" else Op.ABORT, place)
+            self._emit(Op.CASCADE if first == "_dest" else Op.ABORT, place, can_push=True)
         elif name == "remove":
             self._emit(Op.REMOVE, place)
         elif name in ("spawn", "change_to") and first in symbols.rules.types:
             op = Op.SPAWN if name == "spawn" else Op.CHANGE_TO
-            self._emit(op, place, argument=symbols.types[first])
+            self._emit(
+                op,
+                place,
+                argument=symbols.types[first],
+                can_push=bool(symbols.rules.types[first].initial_actions),
+            )
         elif name == "print":
             self._print(arguments)
         elif name != "nop":
@@ -169,12 +170,14 @@ class Assembler:
             return
         if search and search.target is not None and search.target not in symbols.types:
             return
-        self._emit(Op.EXEC, command.place, argument=len(self.calls))
+        delay = symbols.operand(command.delay)
+        always_waits = delay["source"] == Source.LITERAL and delay["value"]
+        self._emit(Op.EXEC, command.place, argument=len(self.calls), can_push=not always_waits)
         self.calls.append(
             {
                 "action": symbols.actions[command.action],
                 "input_id": symbols.operand(command.input_id),
-                "delay": symbols.operand(command.delay),
+                "delay": delay,
                 "randomize": command.randomize and not search,
                 "credits_owner": command.executor == "object",
                 "metadata": [

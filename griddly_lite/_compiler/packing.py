@@ -26,7 +26,10 @@ class Block:
     size: int
 
     def rows(self, count: int) -> NDArray[np.int32]:
-        return self._filled(np.zeros((count, self._row_length), np.int32))
+        """Each starts a cache line."""
+        words = np.zeros(count * self._row_length + 16, np.int32)
+        start = -words.ctypes.data % 64 // 4
+        return self._filled(words[start:][: len(words) - 16].reshape(count, self._row_length))
 
     def sparse_rows(self, count: int) -> NDArray[np.int32]:
         """For rooms that mostly stay unused. `np.zeros` may clear, or use huge pages for, all."""

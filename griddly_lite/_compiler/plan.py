@@ -16,11 +16,18 @@ from griddly_lite._compiler.views import ObserverOptions, View, compile_view
 from griddly_lite._kernel.codes import LARGEST, RANDOM_WORDS, SPARE_FRAMES, Op, Source
 from griddly_lite._kernel.program import Program
 from griddly_lite._kernel.world import Level as PackedLevel
-from griddly_lite._kernel.world import World
+from griddly_lite._kernel.world import Player, Roster, World
 from griddly_lite._language.game import Game
 from griddly_lite._language.levels import Level
 
 MAX_ACTIONS_PER_STEP = 4096
+_HOT_ROOMS = {
+    "players": Player.WORDS,
+    "globals": 1,
+    "counts": 1,
+    "contenders": 1,
+    "rosters": Roster.WORDS,
+}
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,7 @@ def make_plan(
         "grid_height": height,
         "max_steps": max_steps or LARGEST,
         "max_work": bounds.work,
+        "hot_words": World.WORDS + sum(rooms[name] * words for name, words in _HOT_ROOMS.items()),
     }
     try:
         blocks = pack(Program, program), pack(World, _as_rooms(rooms))
@@ -99,7 +107,6 @@ def _world_rooms(tables: Tables, cells: int, limits: Limits) -> dict[str, int]:
         "counts": types * owners,
         "contenders": types * owners,
         "rosters": types * 2,
-        "dirty": 8 + cells // 2,
         "places": places,
         "objects": objects,
         "variables": objects * fields["variables"],
@@ -122,11 +129,14 @@ def _scratch_rooms(
     return {
         "turn_order": fields["players"],
         "verdicts": max((len(rule["terms"]) for rule in fields["end_rules"]), default=0) + 1,
+        "dirty": 8 + cells // 2,
         "swaps": frames + fields["players"],
         "stack": frames,
         "metadata": frames * fields["metadata_names"],
         "kept": frames * fields["most_candidates"],
         "due_entries": world["queue"],
+        "scheduled": world["queue"],
+        "shown": cells + 1,
         "triggering": handles,
         "triggered": handles,
         "nodes": nodes,

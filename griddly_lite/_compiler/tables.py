@@ -54,7 +54,8 @@ class _Compiler:
     def __init__(self, symbols: Symbols) -> None:
         self._symbols, self._rules = symbols, symbols.rules
         self._assembler = Assembler(symbols)
-        self._matches: list[Fields] = [{"behaviours": []}]
+        self._matches: list[Fields] = [{"behaviours": [], "certain": True}]
+        self._recurring: list[int] = []
         self._sources = {name: _sources(one) for name, one in self._rules.actions.items()}
 
     def tables(self) -> Tables:
@@ -65,6 +66,7 @@ class _Compiler:
             self._type(one) for one in rules.types.values()
         ]
         operands = [test.get(side, {}) for test in assembler.tests for side in ("left", "right")]
+        type_at = {one.z: symbols.types[name] for name, one in rules.types.items()}
         fields = {
             "players": rules.players,
             "layers": len(symbols.layers),
@@ -77,13 +79,15 @@ class _Compiler:
             "action_ids": rules.action_ids,
             "masks_read_clock": any(one.get("source") == Source.STEPS for one in operands),
             "types": types,
+            "type_of_layer": [type_at[z] for z in symbols.layers],
             "actions": actions,
             "external_actions": [symbols.actions[name] for name in rules.external_actions],
             "choosing_types": [n for n, one in enumerate(types) if one.get("choices")],
             "triggering_types": [n for n, one in enumerate(types) if one.get("triggers")],
             "matches": self._matches,
+            "recurring": self._recurring,
             "code": assembler.code,
-            "resumptions": assembler.resumptions(),
+            "resumptions": [n + 1 for n, one in enumerate(assembler.code) if one.get("can_push")],
             "tests": assembler.tests,
             "calls": assembler.calls,
             "end_rules": [
@@ -104,6 +108,11 @@ class _Compiler:
         symbols.rule = f'the action "{action.name}"'
         ids = hash_order(inputs, int)
         index_of_id = {number: index for index, number in enumerate(ids)}
+        own, calls_before = symbols.actions[action.name], len(self._assembler.calls)
+        match_of_pair = self._match_of_pair(action)
+        calls = self._assembler.calls[calls_before:]
+        recurs = any(one["action"] == own and one["delay"] != literal(0) for one in calls)
+        self._recurring.append(own if recurs else NONE)
         return {
             "relative": action.relative,
             "map_to_grid": action.map_to_grid,
@@ -121,7 +130,7 @@ class _Compiler:
                 for number in ids
             ],
             "input_of_id": [index_of_id.get(n, NONE) for n in range(max(ids, default=0) + 1)],
-            "match_of_pair": self._match_of_pair(action),
+            "match_of_pair": match_of_pair,
         }
 
     def _match_of_pair(self, action: Action) -> list[int]:

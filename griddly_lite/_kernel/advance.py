@@ -4,12 +4,18 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
+from griddly_lite._kernel.board import touch_all
 from griddly_lite._kernel.codes import NONE, Ending, Happening, Look
 from griddly_lite._kernel.entities import update_entities
 from griddly_lite._kernel.episode import play_step, start_episode
 from griddly_lite._kernel.history import log
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.lookahead import fetch_chosen_cells, look_ahead
+from griddly_lite._kernel.lookahead import (
+    fetch_actors,
+    fetch_header,
+    fetch_random,
+    fetch_surroundings,
+)
 from griddly_lite._kernel.masks import sample_action, write_masks
 from griddly_lite._kernel.memory import part_of, prefetch, row_of, struct_in
 from griddly_lite._kernel.program import Program
@@ -45,11 +51,10 @@ def advance_games(
         program.work_left = program.max_work
         if program.traces:
             log(program, Happening.TURNED_TO_GAME, 0, game)
-        if game + 3 < worlds.shape[0]:
-            third, second = row_of(worlds, game + 3), struct_in(World, worlds, game + 2)
-            look_ahead(program, struct_in(World, worlds, game + 1), second, third)
-            if program.avatar_type == NONE:
-                fetch_chosen_cells(program, second, row_of(actions, game + 2))
+        looks_ahead = game + 4 < worlds.shape[0]
+        if looks_ahead:
+            fetch_header(program, row_of(worlds, game + 4))
+            fetch_random(program, struct_in(World, worlds, game + 1))
         if orders[game] == STEP and not world.ending:
             play_step(program, world, row_of(actions, game), each)
         elif orders[game] != REFRESH:
@@ -59,16 +64,23 @@ def advance_games(
             for slot in range(game * program.players, (game + 1) * program.players):
                 played[slot] = row if row < listed else NONE
             start_episode(program, world, struct_in(Level, levels, row))
+        if looks_ahead:
+            fetch_actors(program, struct_in(World, worlds, game + 3), row_of(actions, game + 3))
         if world.changed or program.masks_read_clock:
             write_masks(program, world, row_of(joint_masks, game), row_of(component_masks, game))
         if program.fault:
             program.fault_game = game
+            touch_all(world)  # the list of its changes stays behind in the program
             return
         if world.dirty_count or len(view.globals) or view.reads_globals:
             if view.look == Look.ENTITY:
                 update_entities(program, world, row_of(tables, game))
             elif view.look != Look.NOTHING:
                 update_pictures(program, world, row_of(pictures, game), size)
+        if looks_ahead:
+            fetch_surroundings(
+                program, struct_in(World, worlds, game + 2), row_of(actions, game + 2)
+            )
         world.changed = world.dirty_count = 0
         for player in range(1, program.players + 1):
             slot = game * program.players + player - 1

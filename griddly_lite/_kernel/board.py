@@ -4,6 +4,7 @@ from griddly_lite._kernel.codes import (
     BOUNDARY,
     DOWN,
     EMPTY,
+    LARGEST,
     LEFT,
     NOBODY,
     NONE,
@@ -11,11 +12,15 @@ from griddly_lite._kernel.codes import (
     UNTURNED,
     UP,
     Fault,
+    Look,
 )
 from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.memory import clear, part_of
 from griddly_lite._kernel.program import Program
 from griddly_lite._kernel.world import Object, Place, Roster, World
+
+_UNSIGNED = 2**63 - 1
+"""Makes a negative number huge, so that one comparison tests both ends of a range."""
 
 
 @inline
@@ -54,7 +59,7 @@ def facing_of(x: int, y: int) -> int:
 
 @inline
 def inside(world: World, x: int, y: int) -> bool:
-    return (x >= 0) & (x < world.width) & (y >= 0) & (y < world.height)
+    return x & _UNSIGNED < world.width and y & _UNSIGNED < world.height
 
 
 @inline
@@ -74,10 +79,11 @@ def top_place(program: Program, world: World, x: int, y: int) -> Place:
 
 @inline
 def lowest_object(program: Program, world: World, x: int, y: int) -> int:
+    lowest = NOBODY
     for layer in range(program.layers):
-        if place_at(program, world, x, y, layer).object:
-            return place_at(program, world, x, y, layer).object
-    return NOBODY
+        here = place_at(program, world, x, y, layer).object
+        lowest = lowest if lowest else here
+    return lowest
 
 
 @inline
@@ -95,28 +101,37 @@ def object_met(program: Program, world: World, x: int, y: int, originator: int) 
 
 
 @inline
+def match_for(program: Program, action: int, source_type: int, met: int) -> int:
+    return program.actions[action].match_of_pair[source_type * len(program.types) + met]
+
+
+@inline
 def is_free(program: Program, world: World, x: int, y: int, kind: int) -> bool:
     layer = program.types[kind].layer
     return inside(world, x, y) and not place_at(program, world, x, y, layer).object
 
 
 @inline
-def touch(world: World, index: int) -> None:
+def touch(program: Program, world: World, index: int) -> None:
     """Have the observers redraw the object's cell."""
-    thing = world.objects[index]
+    thing, count = world.objects[index], world.dirty_count
     world.changed = 1
-    if thing.serial and world.dirty_count <= len(world.dirty):
-        if world.dirty_count < len(world.dirty):
-            change = world.dirty[world.dirty_count]
-            change.object, change.serial = index, thing.serial
-            change.type, change.x, change.y = thing.type, thing.x, thing.y
-        world.dirty_count += 1
+    if not thing.serial:
+        return
+    if count >= len(program.dirty):
+        touch_all(world)
+        return
+    change = program.dirty[count]
+    change.type, change.x, change.y = thing.type, thing.x, thing.y
+    if program.observer.look == Look.ENTITY:
+        change.object, change.serial = index, thing.serial
+    world.dirty_count = count + 1
 
 
 @inline
 def touch_all(world: World) -> None:
     world.changed = 1
-    world.dirty_count = len(world.dirty) + 1
+    world.dirty_count = LARGEST
 
 
 @inline
@@ -124,7 +139,7 @@ def _put_down(program: Program, world: World, index: int) -> None:
     thing = world.objects[index]
     place = place_at(program, world, thing.x, thing.y, program.types[thing.type].layer)
     place.object, place.type = index, thing.type
-    touch(world, index)
+    touch(program, world, index)
 
 
 @inline
@@ -132,7 +147,7 @@ def _pick_up(program: Program, world: World, index: int) -> None:
     thing = world.objects[index]
     place = place_at(program, world, thing.x, thing.y, program.types[thing.type].layer)
     place.object, place.type = NOBODY, EMPTY
-    touch(world, index)
+    touch(program, world, index)
 
 
 @inline

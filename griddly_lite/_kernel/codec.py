@@ -5,7 +5,7 @@
 
 from griddly_lite._kernel.board import add_to_grid, clear_world, is_free, new_object
 from griddly_lite._kernel.codes import FIRST_TYPE, LARGEST, LEFT, NOBODY, RANDOM_WORDS, Ending
-from griddly_lite._kernel.instances import entry_metadata, has_lapsed
+from griddly_lite._kernel.delays import entry_metadata, has_lapsed
 from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.memory import Span, part_of
 from griddly_lite._kernel.program import Program

@@ -24,7 +24,7 @@ def update_entities(program: Program, world: World, tables: Span[int]) -> None:
     view, size, rows = program.observer, len(tables) // program.players, 0
     for player in range(1, program.players + 1):
         table = part_of(tables, (player - 1) * size, size)
-        if view.tracks or world.dirty_count > len(world.dirty):
+        if view.tracks or world.dirty_count > len(program.dirty):
             rows = list_entities(program, view, world, player, table)
         else:
             rows = _apply_changes(program, world, player, table)
@@ -61,7 +61,7 @@ def _apply_changes(program: Program, world: World, player: int, table: Span[int]
     """For a fixed window. Returns the number of rows."""
     view, rows = program.observer, world.entity_rows
     is_stale = view.reads_globals != 0 or _globals_differ(view, world, player, table)
-    for change in part_of(world.dirty, 0, world.dirty_count):
+    for change in part_of(program.dirty, 0, world.dirty_count):
         thing = world.objects[change.object]
         is_seen = thing.serial == change.serial and _is_in_window(view, world, player, thing)
         number = _first_row_from(view, table, rows, change.serial)

@@ -2,7 +2,13 @@
 
 from griddly_lite._kernel.board import clear_world, hand_over_avatar, recycle_removed
 from griddly_lite._kernel.codes import NONE, Aim, Ending
-from griddly_lite._kernel.heap import heap_pop
+from griddly_lite._kernel.delays import (
+    has_lapsed,
+    is_any_due,
+    pop_entry,
+    queue_scheduled,
+    release_entry,
+)
 from griddly_lite._kernel.instances import (
     apply_input,
     create,
@@ -13,14 +19,19 @@ from griddly_lite._kernel.instances import (
     shuffle_stack,
     turn_instance,
 )
-from griddly_lite._kernel.interpreter import run
+from griddly_lite._kernel.interpreter import run, run_due
 from griddly_lite._kernel.jit import inline, kernel
+from griddly_lite._kernel.lookahead import fetch_destination
 from griddly_lite._kernel.memory import Span, part_of, prefetch
+from griddly_lite._kernel.operands import metadata_of
 from griddly_lite._kernel.program import Program
 from griddly_lite._kernel.random import draw_shuffle
 from griddly_lite._kernel.termination import apply_end_rules
 from griddly_lite._kernel.triggers import run_triggers
 from griddly_lite._kernel.world import Level, World
+
+_LEAD = 4
+"""By how many delayed instances each fetch is ahead of the next."""
 
 
 @kernel
@@ -37,6 +48,7 @@ def start_episode(program: Program, world: World, level: Level) -> None:
         if world.players[player].newest_avatar:
             hand_over_avatar(world, player, world.players[player].newest_avatar)
     recycle_removed(world)
+    queue_scheduled(program, world)
     world.ending = Ending.RUNNING.value
 
 
@@ -60,10 +72,12 @@ def play_step(program: Program, world: World, actions: Span[int], each: int) -> 
         if program.depth:
             run(program, world)
     world.tick += 1
-    if len(world.queue) and world.queued and world.queue[0].key <= world.tick:
+    queue_scheduled(program, world)
+    if len(world.queue) and is_any_due(world):
         _run_due_actions(program, world)
     if len(program.triggering_types):
         run_triggers(program, world)
+    queue_scheduled(program, world)
     apply_end_rules(program, world)
 
 
@@ -89,7 +103,7 @@ def _push_choice(program: Program, world: World, player: int, parts: Span[int]) 
         return
     frame = push(program, chosen, avatar, player, action.site)
     frame.instance.authority = player
-    apply_input(program, frame, action.inputs[index])
+    apply_input(frame.instance, metadata_of(program, frame), action.inputs[index])
     if program.selects_cells and not avatar:
         # A selected unit's action is never turned, and has no orientation.
         frame.aim, frame.x, frame.y = Aim.FROM_CELL.value, parts[0], parts[1]
@@ -100,20 +114,30 @@ def _push_choice(program: Program, world: World, player: int, parts: Span[int]) 
 
 @kernel
 def _run_due_actions(program: Program, world: World) -> None:
-    """All leave the queue before the first runs, which decides the order of later ties."""
-    count = 0
-    while world.queued and world.queue[0].key <= world.tick:
-        program.due_entries[count] = heap_pop(world.queue, world.queued)
-        prefetch(world.entries, program.due_entries[count])
-        world.queued -= 1
+    """All leave the queue before any joins it, which decides the order of later ties.
+
+    Each is fetched in stages while earlier ones run: its entry, its source, and then its cell.
+    """
+    due, count = program.due_entries, 0
+    while count < 3 * _LEAD and is_any_due(world):
+        due[count] = pop_entry(world)
+        prefetch(world.entries, due[count])
+        prefetch(world.objects, world.entries[due[max(count - _LEAD, 0)]].source)
         count += 1
-    for entry in part_of(program.due_entries, 0, count):
-        prefetch(world.objects, world.entries[entry].source)
-        prefetch(world.objects, world.entries[entry].source + 1)  # it may straddle two lines
-    for entry in part_of(program.due_entries, 0, count):
-        one = world.entries[entry]
-        source = world.objects[one.source]
-        prefetch(world.places, ((source.y + one.dy) * world.width + source.x) * program.layers)
-    for entry in part_of(program.due_entries, 0, count):
-        push_entry(program, world, entry)
-        run(program, world)
+    for number in range(max(count - _LEAD, 0), min(count, 2 * _LEAD)):
+        prefetch(world.objects, world.entries[due[number]].source)
+    for number in range(_LEAD):
+        fetch_destination(program, world, world.entries[due[min(number, count - 1)]])
+    number = 0
+    while number < count and not program.fault:
+        if is_any_due(world):
+            due[count] = pop_entry(world)
+            prefetch(world.entries, due[count])
+            count += 1
+        prefetch(world.objects, world.entries[due[min(number + 2 * _LEAD, count - 1)]].source)
+        fetch_destination(program, world, world.entries[due[min(number + _LEAD, count - 1)]])
+        if has_lapsed(world, world.entries[due[number]]):
+            release_entry(world, due[number])
+        else:
+            run_due(program, world, push_entry(program, world, due[number]))
+        number += 1

@@ -29,3 +29,27 @@ def heap_pop(heap: Span[Ticket], size: int) -> int:
         hole = right - 1
     heap_push(heap, hole, heap[size].key, heap[size].item)
     return first
+
+
+@inline
+def ordered_heap_pop(heap: Span[Ticket], size: int) -> int:
+    """The same, where no key has changed in the heap, without a branch that depends on the keys.
+
+    Keys never fall on the way down, so the last ticket belongs where they first exceed its own.
+    """
+    first, last = heap[0].item, size - 1
+    key, item = heap[last].key, heap[last].item
+    hole = node = 0
+    full = 3  # the size of a heap whose next level is full
+    while full <= last:
+        right = 2 * node + 2
+        node = right - int(heap[right].key > heap[right - 1].key)
+        heap[hole] = heap[node]
+        hole = node if heap[node].key <= key else hole
+        full = 2 * full + 1
+    left, right = min(2 * node + 1, last), min(2 * node + 2, last)
+    node = left if (right == last) | (heap[right].key > heap[left].key) else right
+    heap[hole] = heap[node]
+    hole = node if (node < last) & (heap[node].key <= key) else hole
+    heap[hole].key, heap[hole].item = key, item
+    return first

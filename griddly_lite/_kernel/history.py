@@ -1,6 +1,6 @@
 """The log behind `info["History"]`, the `print` command and traces."""
 
-from griddly_lite._kernel.board import fail
+from griddly_lite._kernel.board import fail, match_for
 from griddly_lite._kernel.codes import NOBODY, NONE, TRUE, Fault, Happening
 from griddly_lite._kernel.instances import kept_behaviour, obeys
 from griddly_lite._kernel.jit import inline, kernel
@@ -44,8 +44,7 @@ def log_beginning(program: Program, world: World, frame: Frame) -> None:
 def _log_candidates(program: Program, world: World, frame: Frame) -> None:
     """Tests the preconditions a second time, so that the interpreter's own tests log nothing."""
     source, met = world.objects[frame.source], world.objects[frame.destination]
-    pair = source.type * len(program.types) + met.type
-    match = program.matches[program.actions[frame.instance.action].match_of_pair[pair]]
+    match = program.matches[match_for(program, frame.instance.action, source.type, met.type)]
     for behaviour in match.behaviours:
         index = behaviour.precondition
         while index >= 0:

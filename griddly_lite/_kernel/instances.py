@@ -1,4 +1,4 @@
-"""Making action instances: the stack they run on, and the queue in which delayed ones wait."""
+"""Making action instances: the stack they run on, and their inputs."""
 
 from griddly_lite._kernel.board import (
     add_to_grid,
@@ -6,13 +6,19 @@ from griddly_lite._kernel.board import (
     hand_over_avatar,
     is_free,
     new_object,
+    spend,
     turned,
 )
 from griddly_lite._kernel.codes import LARGEST, NOBODY, NONE, SPARE_FRAMES, Aim, Ending, Fault
-from griddly_lite._kernel.heap import heap_push
+from griddly_lite._kernel.delays import (
+    entry_metadata,
+    new_entry,
+    release_entry,
+    schedule,
+)
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.memory import Span, part_of
-from griddly_lite._kernel.operands import destination_and_type, metadata_of, read
+from griddly_lite._kernel.memory import Span
+from griddly_lite._kernel.operands import copy_values, destination_and_type, metadata_of, read
 from griddly_lite._kernel.program import Action, Behaviour, Call, Frame, Input, Program
 from griddly_lite._kernel.random import draw_below, draw_shuffle
 from griddly_lite._kernel.search import first_input_on_path
@@ -20,8 +26,8 @@ from griddly_lite._kernel.world import Instance, Object, World
 
 
 @inline
-def push(program: Program, action: int, source: int, originator: int, site: int) -> Frame:
-    """Put an instance with no vectors, metadata, delay or authority on the stack."""
+def open_frame(program: Program, site: int) -> Frame:
+    """Put a frame on the stack, for the caller to write an instance in."""
     level = program.depth
     if level < len(program.stack) - SPARE_FRAMES:
         program.depth = level + 1
@@ -30,14 +36,27 @@ def push(program: Program, action: int, source: int, originator: int, site: int)
     frame = program.stack[level]
     frame.level, frame.aim, frame.next = level, Aim.BY_VECTOR.value, NONE
     frame.waited = frame.muted = 0
-    instance = frame.instance
+    return frame
+
+
+@inline
+def push(program: Program, action: int, source: int, originator: int, site: int) -> Frame:
+    """Put an instance with no vectors, metadata, delay or authority on the stack."""
+    frame = open_frame(program, site)
+    _start(frame.instance, metadata_of(program, frame), action, source, originator, site)
+    return frame
+
+
+@inline
+def _start(
+    instance: Instance, metadata: Span[int], action: int, source: int, originator: int, site: int
+) -> None:
     instance.action, instance.source, instance.originator = action, source, originator
     instance.dx = instance.dy = instance.facing_x = instance.facing_y = 0
     instance.delay = instance.authority = 0
     instance.site = site
-    for name in range(program.metadata_names):
-        program.metadata[level * program.metadata_names + name] = 0
-    return frame
+    for name in range(len(metadata)):
+        metadata[name] = 0
 
 
 @inline
@@ -56,12 +75,6 @@ def kept_behaviour(program: Program, frame: Frame, number: int) -> Behaviour:
 
 
 @inline
-def copy_values(to: Span[int], source: Span[int]) -> None:
-    for index in range(len(to)):
-        to[index] = source[index]
-
-
-@inline
 def _inherit_vectors(instance: Instance, parent: Instance) -> None:
     instance.dx, instance.dy = parent.dx, parent.dy
     instance.facing_x, instance.facing_y = parent.facing_x, parent.facing_y
@@ -73,12 +86,11 @@ def input_index(action: Action, input_id: int) -> int:
 
 
 @inline
-def apply_input(program: Program, frame: Frame, chosen: Input) -> None:
-    instance = frame.instance
+def apply_input(instance: Instance, metadata: Span[int], chosen: Input) -> None:
     instance.dx, instance.dy = chosen.dx, chosen.dy
     instance.facing_x, instance.facing_y = chosen.facing_x, chosen.facing_y
     for setting in chosen.metadata:
-        metadata_of(program, frame)[setting.name] = setting.value.value
+        metadata[setting.name] = setting.value.value
 
 
 @inline
@@ -88,45 +100,83 @@ def turn_instance(instance: Instance, facing: int) -> None:
 
 
 @inline
-def _aim(program: Program, world: World, frame: Frame, randomize: bool, input_id: int) -> None:
+def _aim(
+    program: Program,
+    world: World,
+    instance: Instance,
+    metadata: Span[int],
+    call: Call,
+    input_id: int,
+) -> None:
     """Choose the input of an `exec` or an initial action. With none, it keeps its vectors."""
-    instance = frame.instance
-    action, source = program.actions[instance.action], world.objects[instance.source]
+    action, source = program.actions[call.action], world.objects[instance.source]
     if action.map_to_grid:
         instance.dx = draw_below(world, world.width) - source.x
         instance.dy = draw_below(world, world.height) - source.y
         instance.facing_x = instance.facing_y = 0
-    elif randomize or input_id > 0:
-        if randomize and len(action.inputs):
+    elif call.randomize or input_id > 0:
+        if call.randomize and len(action.inputs):
             index = draw_below(world, len(action.inputs))
         else:
             index = input_index(action, input_id)
         if index == NONE:
             fail(program, Fault.NO_SUCH_INPUT, instance.site, input_id)
             return
-        apply_input(program, frame, action.inputs[index])
+        apply_input(instance, metadata, action.inputs[index])
     if action.relative:
         turn_instance(instance, source.facing)
 
 
 @inline
-def push_exec(program: Program, world: World, parent: Frame, this: int, call: Call) -> None:
-    thing = world.objects[this]
+def execute_call(program: Program, world: World, parent: Frame, this: int, call: Call) -> None:
+    """Put the instance of an `exec` on the stack, or with a delay straight into the queue."""
     if len(call.search):
-        input_id = first_input_on_path(program, world, call, thing)
+        input_id = first_input_on_path(program, world, call, world.objects[this])
         if input_id == NONE:
             return
     else:
         input_id = read(program, world, parent, this, call.input_id)
-    originator = thing.owner if call.credits_owner else parent.instance.originator
-    frame = push(program, call.action, this, originator, call.site)
-    frame.muted = parent.muted
-    frame.instance.delay = read(program, world, parent, this, call.delay)
-    _inherit_vectors(frame.instance, parent.instance)
+    delay = read(program, world, parent, this, call.delay)
+    if not delay:
+        frame = open_frame(program, call.site)
+        frame.muted = parent.muted
+        _fill(
+            program,
+            world,
+            parent,
+            this,
+            call,
+            input_id,
+            frame.instance,
+            metadata_of(program, frame),
+        )
+        return
+    spend(program, 1, call.site)
+    entry = new_entry(program, world, call.site)
+    if entry != NONE:
+        instance, metadata = world.entries[entry], entry_metadata(program, world, entry)
+        _fill(program, world, parent, this, call, input_id, instance, metadata)
+        instance.delay = delay
+        schedule(program, world, entry)
+
+
+@inline
+def _fill(
+    program: Program,
+    world: World,
+    parent: Frame,
+    this: int,
+    call: Call,
+    input_id: int,
+    instance: Instance,
+    metadata: Span[int],
+) -> None:
+    originator = world.objects[this].owner if call.credits_owner else parent.instance.originator
+    _start(instance, metadata, call.action, this, originator, call.site)
+    _inherit_vectors(instance, parent.instance)
     for setting in call.metadata:
-        value = read(program, world, parent, this, setting.value)
-        metadata_of(program, frame)[setting.name] = value
-    _aim(program, world, frame, call.randomize != 0, input_id)
+        metadata[setting.name] = read(program, world, parent, this, setting.value)
+    _aim(program, world, instance, metadata, call, input_id)
 
 
 @kernel
@@ -185,7 +235,7 @@ def push_initial_actions(program: Program, world: World, kind: int, index: int) 
             parent = program.stack[base - 1]
             _inherit_vectors(frame.instance, parent.instance)
             copy_values(metadata_of(program, frame), metadata_of(program, parent))
-        _aim(program, world, frame, call.randomize != 0, call.input_id.value)
+        _aim(program, world, frame.instance, metadata_of(program, frame), call, call.input_id.value)
     if program.depth > base + 1:
         shuffle_stack(program, world, base)
 
@@ -214,44 +264,12 @@ def _swap(program: Program, first: int, second: int) -> None:
 
 
 @inline
-def entry_metadata(program: Program, world: World, entry: int) -> Span[int]:
-    return part_of(world.entry_metadata, entry * program.metadata_names, program.metadata_names)
-
-
-@inline
-def enqueue(program: Program, world: World, frame: Frame) -> None:
-    entry = world.free_entry
-    if entry != NONE:
-        world.free_entry = world.entries[entry].source
-    elif world.used_entries < len(world.entries):
-        entry = world.used_entries
-        world.used_entries += 1
-    else:
-        fail(program, Fault.TOO_MANY_DELAYED, frame.instance.site, 0)
-        return
-    world.entries[entry] = frame.instance
-    world.entries[entry].serial = world.objects[frame.instance.source].serial
-    copy_values(entry_metadata(program, world, entry), metadata_of(program, frame))
-    # Griddly's ticks are unsigned, so a negative delay is due at once, or else almost never.
-    due = world.tick + frame.instance.delay
-    heap_push(world.queue, world.queued, min(due, LARGEST) if due >= 0 else LARGEST + due, entry)
-    world.queued += 1
-
-
-@inline
-def has_lapsed(world: World, instance: Instance) -> bool:
-    """Whether the source of a delayed instance has left the grid."""
-    return not instance.serial or world.objects[instance.source].serial != instance.serial
-
-
-@inline
-def push_entry(program: Program, world: World, entry: int) -> None:
-    """Move an entry that has left the queue to the stack, unless it has lapsed."""
-    instance = world.entries[entry]
-    if not has_lapsed(world, instance):
-        frame = push(program, instance.action, instance.source, 0, instance.site)
-        frame.instance = instance
-        frame.waited = 1
-        copy_values(metadata_of(program, frame), entry_metadata(program, world, entry))
-    instance.source = world.free_entry  # free entries are chained through this field
-    world.free_entry = entry
+def push_entry(program: Program, world: World, entry: int) -> Frame:
+    """Move an entry that has left the queue to the stack, which is empty."""
+    program.depth = 0
+    frame = open_frame(program, world.entries[entry].site)
+    frame.instance = world.entries[entry]
+    frame.waited = 1
+    copy_values(metadata_of(program, frame), entry_metadata(program, world, entry))
+    release_entry(world, entry)
+    return frame

@@ -3,6 +3,7 @@
 from griddly_lite._kernel.board import (
     facing_of,
     fail,
+    match_for,
     recycle_removed,
     remove,
     spend,
@@ -10,15 +11,15 @@ from griddly_lite._kernel.board import (
     try_move,
 )
 from griddly_lite._kernel.codes import NOBODY, NONE, UNTURNED, Fault, Happening, Op
+from griddly_lite._kernel.delays import postpone
 from griddly_lite._kernel.hints import cases, one_of
 from griddly_lite._kernel.history import log, log_beginning, log_finish
 from griddly_lite._kernel.instances import (
     create,
-    enqueue,
+    execute_call,
     kept_behaviour,
     obeys,
     push_cascade,
-    push_exec,
     push_initial_actions,
 )
 from griddly_lite._kernel.jit import inline, kernel
@@ -46,20 +47,39 @@ def run(program: Program, world: World) -> None:
         else:
             spend(program, 1, frame.instance.site)
             if len(world.queue) and frame.instance.delay and not frame.waited:
-                enqueue(program, world, frame)
+                postpone(program, world, frame)
                 program.depth -= 1
                 continue
-            at = _begin(program, world, frame)
-        if _carry_on(program, world, frame, at):
-            program.depth -= 1
-            if program.keeps_history:
-                log_finish(program, frame)
+            at = _begin(program, world, frame, frame.instance.action)
+        _resume(program, world, frame, at)
     program.depth = 0
     recycle_removed(world)
 
 
 @inline
-def _begin(program: Program, world: World, frame: Frame) -> int:
+def run_due(program: Program, world: World, frame: Frame) -> None:
+    """The same for the only instance on the stack, which has waited.
+
+    Some games spend nearly all their time on recurring actions, so these get code of their own.
+    """
+    action = cases(program.recurring[frame.instance.action])
+    if action != NONE:
+        spend(program, 1, frame.instance.site)
+        _resume(program, world, frame, _begin(program, world, frame, action))
+    if program.depth or world.removed:
+        run(program, world)
+
+
+@inline
+def _resume(program: Program, world: World, frame: Frame, at: int) -> None:
+    if _carry_on(program, world, frame, at):
+        program.depth -= 1
+        if program.keeps_history:
+            log_finish(program, frame)
+
+
+@inline
+def _begin(program: Program, world: World, frame: Frame, action: int) -> int:
     """Choose the behaviours to run. Returns their first command, or NONE if there are none."""
     frame.source = source_of(program, world, frame)
     frame.destination, met = destination_and_type(program, world, frame)
@@ -68,9 +88,15 @@ def _begin(program: Program, world: World, frame: Frame) -> int:
     source = world.objects[frame.source]
     if frame.source == NOBODY or not obeys(program, world, source, frame.instance.authority):
         return NONE
-    pair = source.type * len(program.types) + met
-    chosen = cases(program.actions[frame.instance.action].match_of_pair[pair])
-    match, frame.match = program.matches[chosen], chosen
+    chosen = cases(match_for(program, action, source.type, met))
+    match = program.matches[chosen]
+    if program.most_candidates == 1 and match.certain and not program.keeps_history:
+        # The usual case, in which the frame needs no notes.
+        for only in match.behaviours:
+            if not match.guarded or holds(program, world, frame, frame.source, only.precondition):
+                return only.destination_code or only.source_code
+        return NONE
+    frame.match = chosen
     kept = number = 0
     at = NONE
     for behaviour in match.behaviours:
@@ -82,7 +108,7 @@ def _begin(program: Program, world: World, frame: Frame) -> int:
     frame.kept, frame.part = kept, 0
     if not kept or not (match.certain or _any_behaviour_passes(program, world, frame)):
         return NONE
-    if len(match.behaviours) == 1:  # the usual case, in short
+    if len(match.behaviours) == 1:
         only = match.behaviours[0]
         frame.part = int(not only.destination_code)
         return only.destination_code or only.source_code
@@ -118,7 +144,7 @@ def _carry_on(program: Program, world: World, frame: Frame, at: int) -> bool:
                 at = command.jump
         elif not _execute(program, world, frame, this, command):
             return True
-        elif _can_push(command) and program.depth != frame.level + 1:
+        elif command.can_push and program.depth != frame.level + 1:
             frame.next = at
             return False
         if program.fault:
@@ -127,16 +153,10 @@ def _carry_on(program: Program, world: World, frame: Frame, at: int) -> bool:
 
 
 @inline
-def _can_push(command: Command) -> bool:
-    return (
-        command.op == Op.CASCADE or command.op == Op.EXEC or Op.SPAWN <= command.op <= Op.CHANGE_TO
-    )
-
-
-@inline
 def _next_list(program: Program, frame: Frame, end: Command) -> int:
     """Those of all the behaviours for the destination come before those for the source."""
-    frame.part += 1
+    if program.most_candidates > 1 or program.keeps_history:
+        frame.part += 1
     is_shared = not end.on_source and end.jump == NONE  # the end of every empty list
     if program.most_candidates == 1 or (not is_shared and frame.kept == 1):
         return end.jump
@@ -160,7 +180,7 @@ def _execute(program: Program, world: World, frame: Frame, this: int, command: C
     if op == Op.ROTATE:
         _rotate(program, world, frame, this, command)
     elif op == Op.EXEC:
-        push_exec(program, world, frame, this, program.calls[command.argument])
+        execute_call(program, world, frame, this, program.calls[command.argument])
     elif op == Op.CASCADE:
         push_cascade(program, world, frame, command.site)
     elif op == Op.REMOVE:
@@ -204,7 +224,7 @@ def _rotate(program: Program, world: World, frame: Frame, this: int, command: Co
     else:
         thing = world.objects[this]
         thing.facing, thing.dx, thing.dy = facing, x, y
-        touch(world, this)
+        touch(program, world, this)
 
 
 @kernel

@@ -237,14 +237,20 @@ def _copy(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
+def emit_prefetch(builder: Any, pointer: Any, size: int) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT32, _INT32, _INT32])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    for_reading, into_every_cache, as_data = _INT32(0), _INT32(3), _INT32(1)
+    for offset in [0, size - 1] if size > 8 else [0]:
+        address = builder.gep(pointer, [_INT64(offset)])
+        builder.call(function, [address, for_reading, into_every_cache, as_data])
+
+
 @_operation(prefetch, SpanType, lambda span, _: [types.none, types.int64])
 def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    offset = builder.mul(args[1], _INT64(_bytes_of(sig.args[0].item)))
-    pointer, word = builder.gep(builder.extract_value(args[0], 0), [offset]), _INT32
-    kind = ir.FunctionType(ir.VoidType(), [pointer.type, word, word, word])
-    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    for_reading, into_every_cache, as_data = word(0), word(3), word(1)
-    builder.call(function, [pointer, for_reading, into_every_cache, as_data])
+    size = _bytes_of(sig.args[0].item)
+    offset = builder.mul(args[1], _INT64(size))
+    emit_prefetch(builder, builder.gep(builder.extract_value(args[0], 0), [offset]), size)
     return context.get_dummy_value()
 
 

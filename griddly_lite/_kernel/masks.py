@@ -4,12 +4,12 @@ A player's joint mask is a row of action types × ids for each cell, or a single
 avatar. The world remembers which rows are in use, so the work does not grow with the grid.
 """
 
-from griddly_lite._kernel.board import inside, roster_of, top_place, turned
+from griddly_lite._kernel.board import inside, match_for, roster_of, top_place, turned
 from griddly_lite._kernel.codes import BOUNDARY, NONE, UNTURNED
 from griddly_lite._kernel.instances import apply_input, push, turn_instance
 from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.memory import Span, clear, part_of
-from griddly_lite._kernel.operands import holds
+from griddly_lite._kernel.operands import holds, metadata_of
 from griddly_lite._kernel.program import Input, Match, Program
 from griddly_lite._kernel.random import SAMPLE_STREAM, side_draw
 from griddly_lite._kernel.world import MaskRow, Object, World
@@ -22,7 +22,7 @@ def is_valid(program: Program, world: World, source: int, chosen: int, step: Inp
     dx, dy = turned(thing.facing if action.relative else UNTURNED, step.dx, step.dy)
     x, y = thing.x + dx, thing.y + dy
     met = top_place(program, world, x, y).type if inside(world, x, y) else BOUNDARY
-    index = action.match_of_pair[thing.type * len(program.types) + met]
+    index = match_for(program, chosen, thing.type, met)
     if program.matches[index].guarded:
         return _passes_guard(program, world, source, chosen, step, program.matches[index])
     return index != 0
@@ -34,7 +34,7 @@ def _passes_guard(
 ) -> bool:
     frame = push(program, chosen, source, 0, NONE)
     program.depth = 0
-    apply_input(program, frame, step)
+    apply_input(frame.instance, metadata_of(program, frame), step)
     if program.actions[chosen].relative:
         turn_instance(frame.instance, world.objects[source].facing)
     valid, fault = False, program.fault

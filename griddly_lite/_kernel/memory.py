@@ -124,7 +124,10 @@ def copy(to: Span[Item], source: Span[Item]) -> None:
 
 
 def prefetch(span: Span[Any], index: int) -> None:
-    """Tell the processor that the item is needed soon. Nothing is read, so any index will do."""
+    """Tell the processor that the item is needed soon.
+
+    Nothing is read, so any index will do. A struct may straddle two cache lines.
+    """
 
 
 # For int32 words that threads share. With the JIT off there is only one thread.

@@ -60,6 +60,12 @@ def metadata_of(program: Program, frame: Frame) -> Span[int]:
 
 
 @inline
+def copy_values(to: Span[int], source: Span[int]) -> None:
+    for index in range(len(to)):
+        to[index] = source[index]
+
+
+@inline
 def _holder_of(program: Program, world: World, frame: Frame, this: int, operand: Operand) -> int:
     if operand.holder == Holder.SELF:
         return this
@@ -147,7 +153,7 @@ def write(
             give_to(program, world, index, value)
         else:
             fail(program, Fault.NO_SUCH_PLAYER, operand.site, value)
-    touch(world, index)
+    touch(program, world, index)
 
 
 @inline

@@ -1,7 +1,7 @@
 """The structs of a game's compiled rules, and of the working memory that runs them."""
 
 from griddly_lite._kernel.memory import Span, Struct
-from griddly_lite._kernel.world import Instance, Ticket
+from griddly_lite._kernel.world import Change, Instance, Ticket
 
 
 class Operand(Struct):
@@ -62,6 +62,7 @@ class Command(Struct):
     argument: int  # a type, a call or a test
     jump: int  # at the END of a list of Dst, the list of Src; at that of Src, NONE
     on_source: int
+    can_push: int  # whether it may leave instances on the stack
     site: int
     first: Operand
     second: Operand
@@ -183,6 +184,11 @@ class Handle(Struct):
     serial: int
 
 
+class Sighting(Struct):
+    object: int
+    pixel: int
+
+
 class Tally(Struct):
     """How often a behaviour's two types met, and what came of it."""
 
@@ -228,11 +234,14 @@ class Program(Struct):
     selects_cells: int  # whether a player can choose its source by a cell
     max_steps: int
     max_work: int
+    hot_words: int  # how many of a world's first words every step needs
     keeps_history: int
     traces: int  # the history also says why, and the tallies count
     observer: View
     types: Span[Type]
+    type_of_layer: Span[int]  # any one
     actions: Span[Action]
+    recurring: Span[int]  # by action: itself, if it schedules itself again; else NONE
     external_actions: Span[int]
     choosing_types: Span[int]
     triggering_types: Span[int]
@@ -251,13 +260,17 @@ class Program(Struct):
     fault_value: int
     fault_game: int
     event_count: int
+    scheduled_count: int
     stack: Span[Frame]
     metadata: Span[int]
     kept: Span[int]
     swaps: Span[int]
     turn_order: Span[int]
     verdicts: Span[int]
+    dirty: Span[Change]  # of the game that is being stepped
+    shown: Span[Sighting]
     due_entries: Span[int]
+    scheduled: Span[Ticket]  # not yet in the world's queue
     triggering: Span[Handle]
     triggered: Span[Handle]
     nodes: Span[Node]

@@ -1,14 +1,16 @@
 """The Vector and ASCII observers. A picture is uint8 [channel, x, y]."""
 
-from griddly_lite._kernel.board import inside, lowest_object, place_at
-from griddly_lite._kernel.codes import DOWN, FIRST_TYPE, LEFT, NONE, RIGHT, UP, Look
+from griddly_lite._kernel.board import inside, lowest_object, place_at, turned
+from griddly_lite._kernel.codes import DOWN, FIRST_TYPE, LEFT, NOBODY, NONE, RIGHT, UP, Look
 from griddly_lite._kernel.jit import inline, kernel
-from griddly_lite._kernel.memory import Span, clear, part_of
+from griddly_lite._kernel.memory import Span, clear, part_of, prefetch
 from griddly_lite._kernel.operands import global_value
 from griddly_lite._kernel.program import Program, View
 from griddly_lite._kernel.world import World
 
 _SPACE, _DOT, _ZERO = b" .0"
+_SMALL_WINDOW = 128
+_LINE_BYTES = 64
 
 
 @inline
@@ -23,25 +25,34 @@ def visible_box(view: View, world: World, player: int) -> tuple[int, int, int, i
         return view.offset_x, view.offset_y, view.width, view.height
     avatar, facing = world.objects[world.players[player].avatar], view_facing(view, world, player)
     across, along = view.width - 1 >> 1, view.height - 1 >> 1
-    sign = 1 if facing == RIGHT or facing == DOWN else -1  # noqa: SIM109
+    sign = 2 * int((facing == RIGHT) | (facing == DOWN)) - 1
     shift_across, shift_along = sign * view.offset_x - across, sign * view.offset_y - along
-    if facing == RIGHT or facing == LEFT:  # noqa: SIM109
-        return avatar.x + shift_along, avatar.y + shift_across, 2 * along + 1, 2 * across + 1
-    return avatar.x + shift_across, avatar.y + shift_along, 2 * across + 1, 2 * along + 1
+    sideways = (facing == RIGHT) | (facing == LEFT)
+    shift_x, shift_y = _swapped_if(sideways, shift_across, shift_along)
+    width, height = _swapped_if(sideways, 2 * across + 1, 2 * along + 1)
+    return avatar.x + shift_x, avatar.y + shift_y, width, height
+
+
+@inline
+def _swapped_if(condition: int, one: int, other: int) -> tuple[int, int]:
+    return other if condition else one, one if condition else other
 
 
 @inline
 def _pixel_steps(view: View, world: World, player: int) -> tuple[int, int, int]:
     """Where cell (0, 0) would be in a channel, and how far a step in x and in y moves from it."""
     left, top, _, _ = visible_box(view, world, player)
+    # Arithmetic, since no branch on the facing could be predicted.
     facing = view_facing(view, world, player)
-    corner, x_step, y_step = 0, view.height, 1
-    if facing == RIGHT:
-        corner, x_step, y_step = view.height - 1, -1, view.height
-    elif facing == DOWN:
-        corner, x_step, y_step = view.width * view.height - 1, -view.height, -1
-    elif facing == LEFT:
-        corner, x_step, y_step = (view.width - 1) * view.height, 1, -view.height
+    rightwards, downwards, leftwards = (
+        int(facing == RIGHT),
+        int(facing == DOWN),
+        int(facing == LEFT),
+    )
+    corner = (rightwards + downwards) * (view.height - 1) + (downwards + leftwards) * (
+        view.width - 1
+    ) * view.height
+    x_step, y_step = turned(facing, view.height, 1)
     return corner - left * x_step - top * y_step, x_step, y_step
 
 
@@ -54,9 +65,8 @@ def _from_pixel(picture: Span[int], pixel: int) -> Span[int]:
 @inline
 def egocentric(owner: int, player: int) -> int:
     """The observer is player 1 to itself. Player 0, the global observer, sees true owners."""
-    if not owner or owner > player:
-        return owner
-    return 1 if owner == player else owner + 1
+    moved = owner + int((owner > 0) & (owner < player))
+    return 1 if (owner > 0) & (owner == player) else moved
 
 
 @inline
@@ -68,14 +78,14 @@ def _is_blind(view: View, world: World, player: int) -> bool:
 
 
 @inline
-def _must_redraw_all(view: View, world: World, player: int) -> bool:
+def _must_redraw_all(program: Program, view: View, world: World, player: int) -> bool:
     """A tracking view must when its avatar may have moved or turned."""
-    if world.dirty_count > len(world.dirty):
+    if world.dirty_count > len(program.dirty):
         return True
     stirred = False
     if view.tracks:
         avatar = world.objects[world.players[player].avatar]
-        for change in part_of(world.dirty, 0, world.dirty_count):
+        for change in part_of(program.dirty, 0, world.dirty_count):
             stirred |= (change.x == avatar.x) & (change.y == avatar.y)
     return stirred
 
@@ -86,7 +96,10 @@ def update_pictures(program: Program, world: World, pictures: Span[int], size: i
     view = program.observer
     for player in range(1, program.players + 1):
         picture = part_of(pictures, (player - 1) * size, size)
-        if _must_redraw_all(view, world, player):
+        if view.tracks and view.width * view.height <= _SMALL_WINDOW:
+            for pixel in range(0, size, _LINE_BYTES):  # the next player's, or the next game's
+                prefetch(pictures, player * size + pixel)
+        if _must_redraw_all(program, view, world, player):
             draw_picture(program, view, world, player, picture)
         elif not _is_blind(view, world, player):
             _draw_changes(program, world, player, picture)
@@ -98,7 +111,7 @@ def _draw_changes(program: Program, world: World, player: int, picture: Span[int
     left, top, width, height = visible_box(view, world, player)
     origin, x_step, y_step = _pixel_steps(view, world, player)
     plane = view.width * view.height
-    for change in part_of(world.dirty, 0, world.dirty_count):
+    for change in part_of(program.dirty, 0, world.dirty_count):
         x, y, kind = change.x, change.y, change.type
         if (x >= left) & (x < left + width) & (y >= top) & (y < top + height):
             cell = _from_pixel(picture, origin + x * x_step + y * y_step)
@@ -129,20 +142,26 @@ def draw_picture(
     left, top, width, height = visible_box(view, world, player)
     origin, x_step, y_step = _pixel_steps(view, world, player)
     plane = view.width * view.height
-    first, end = max(left, 0), min(left + width, world.width)
-    layers, rows = program.layers, min(top + height, world.height) if first < end else 0
-    for layer in range(layers):
-        for y in range(max(top, 0), rows):
-            pixel = origin + first * x_step + y * y_step
-            for cell in range(y * world.width + first, y * world.width + end):
-                # No branch, as it could not be predicted. An empty place ORs 0 into channel 0.
-                channel = world.places[cell * layers + layer].type - FIRST_TYPE
-                picture[max(channel, 0) * plane + pixel] |= int(channel >= 0)
-                pixel += x_step
-    for y in range(max(top, 0), rows if view.detailed else 0):
-        for x in range(first, end):
-            index, pixel = lowest_object(program, world, x, y), origin + x * x_step + y * y_step
-            _draw_details(program, view, world, player, index, _from_pixel(picture, pixel))
+    first, end, count = max(left, 0), min(left + width, world.width), 0
+    # No branch, as none could be predicted: an empty place writes 0 for some type of its layer.
+    for y in range(max(top, 0), min(top + height, world.height) if first < end else 0):
+        pixel = origin + first * x_step + y * y_step
+        for cell in range(y * world.width + first, y * world.width + end):
+            lowest = NOBODY
+            for layer in range(program.layers):
+                place, absent = (
+                    world.places[cell * program.layers + layer],
+                    program.type_of_layer[layer],
+                )
+                kind, here = place.type, place.object
+                picture[((kind if kind else absent) - FIRST_TYPE) * plane + pixel] = int(kind != 0)
+                lowest = lowest if lowest else here
+            if view.detailed:
+                program.shown[count].object, program.shown[count].pixel = lowest, pixel
+                count += int(lowest != NOBODY)
+            pixel += x_step
+    for one in part_of(program.shown, 0, count):
+        _draw_details(program, view, world, player, one.object, _from_pixel(picture, one.pixel))
     if len(view.globals):
         _draw_globals(view, world, player, picture)
 

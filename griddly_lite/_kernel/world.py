@@ -9,11 +9,11 @@ class Object(Struct):
     x: int
     y: int
     facing: int
+    serial: int  # counts the episode's objects from 1; 0 while it is not on the grid
     dx: int
     dy: int
     tile: int
     first_owner: int  # whose slots of per-player globals it uses
-    serial: int  # counts the episode's objects from 1; 0 while it is not on the grid
     next: int  # in its roster; once removed, among the removed or the free slots
     previous: int
 
@@ -78,25 +78,7 @@ class Ticket(Struct):
 
 
 class World(Struct):
-    ending: int
-    tick: int
-    width: int
-    height: int
-    changed: int  # since the masks were written
-    dirty_count: int  # may exceed the room in `dirty`, and then everything is redrawn
-    queued: int
-    removed: int  # objects that running instances may still refer to
-    free_object: int
-    used_objects: int
-    serial: int
-    free_entry: int
-    used_entries: int
-    mask_row_count: int
-    entity_rows: int  # in use in each player's table, if the window is fixed
-    random_index: int
-    key: int  # of the streams for levels and sampled actions
-    episodes: int
-    samples: int
+    """What every step needs comes last, next to the first rooms."""
 
     players: Span[Player]  # from 0, which is neutral
     globals: Span[int]
@@ -106,12 +88,31 @@ class World(Struct):
     places: Span[Place]  # by y, x, layer
     objects: Span[Object]
     variables: Span[int]  # by object, then variable
-    dirty: Span[Change]
     mask_rows: Span[MaskRow]
     queue: Span[Ticket]  # a heap of entries, by the tick they are due
     entries: Span[Instance]
     entry_metadata: Span[int]
     random: Span[int]
+
+    key: int  # of the streams for levels and sampled actions
+    episodes: int
+    free_object: int
+    used_objects: int
+    serial: int
+    entity_rows: int  # in use in each player's table, if the window is fixed
+    samples: int
+    used_entries: int
+    free_entry: int
+    queued: int
+    random_index: int
+    mask_row_count: int
+    removed: int  # objects that running instances may still refer to
+    changed: int  # since the masks were written
+    dirty_count: int  # may exceed the room in `Program.dirty`, and then everything is redrawn
+    ending: int
+    tick: int
+    width: int
+    height: int
 
 
 class Placement(Struct):

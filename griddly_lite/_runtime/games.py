@@ -129,6 +129,9 @@ class Games:
             self._bind()
         self._awaited = None
 
+    def keep_interpreting(self) -> None:
+        self._awaited = None
+
     @property
     def is_specialised(self) -> bool:
         return self._bind_work is not _INTERPRETER

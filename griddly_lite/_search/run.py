@@ -29,7 +29,6 @@ _SNAPSHOT_SHARE = 0.25
 _DEEPEST_ARCHIVED = 2000
 _MOST_ATOMS, _MOST_OPTIONS = 256, 4096
 _BY_OBJECT, _BY_ENTRY = ("objects", "variables"), ("queue", "entries", "entry_metadata")
-_ONLY_FOR_OBSERVERS = ("dirty", "mask_rows")
 
 
 @dataclass(frozen=True)
@@ -167,7 +166,7 @@ def _regions(row: NDArray[np.int32]) -> list[dict[str, int]]:
     """The world's header and spans, with those that touch joined."""
     world, spans = struct_in(World, row[np.newaxis], 0), []
     for name, (_, kind) in World.FIELDS.items():
-        if get_args(kind) and name not in _ONLY_FOR_OBSERVERS and len(span := getattr(world, name)):
+        if get_args(kind) and name != "mask_rows" and len(span := getattr(world, name)):
             words = len(span) * words_of(get_args(kind)[0])
             if name in _BY_OBJECT:
                 spans.append({"start": span.at, "per_object": words // len(world.objects)})

@@ -133,6 +133,8 @@ def select(builder: Any, condition: Value, chosen: Value, other: Value) -> Value
     truth = truth_of(builder, condition)
     if isinstance(truth, bool):
         return chosen if truth else other
+    if chosen == other:
+        return chosen
     code = builder.select(truth, code_of(chosen), code_of(other))
     code.set_metadata("unpredictable", builder.module.add_metadata([]))
     first, second = options_of(chosen), options_of(other)

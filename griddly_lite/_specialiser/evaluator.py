@@ -51,6 +51,7 @@ Ways: TypeAlias = list[tuple[Any, Names]]
 _MOST_UNROLLED = 16
 _MOST_LISTED = 64
 _MOST_BLOCKS = 8000
+_MOST_INLINED_BLOCKS = 60
 _RESULT = "#result"
 
 
@@ -109,6 +110,8 @@ class Module:
             builder.ret(code_of(result))
         else:
             builder.ret_void()
+        if len(written.blocks) > _MOST_INLINED_BLOCKS:
+            written.attributes.add("noinline")
         return written
 
 

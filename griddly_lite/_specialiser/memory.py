@@ -9,6 +9,7 @@ from llvmlite import ir
 
 from griddly_lite._compiler.packing import Block
 from griddly_lite._kernel import memory
+from griddly_lite._kernel.lowering import emit_prefetch
 from griddly_lite._kernel.memory import Span, Struct, words_of
 from griddly_lite._kernel.program import FIRST_WORKING_WORD, Program
 from griddly_lite._kernel.world import World
@@ -184,7 +185,7 @@ class Memory:
 
     def _store(self, builder: Any, kind: Any, path: str, address: Unknown, value: Value) -> None:
         if issubclass(kind, Struct):
-            whole = ir.IntType(64) if kind.WORDS == 2 else ir.VectorType(WORD, kind.WORDS)
+            whole = LONG if kind.WORDS == 2 else ir.VectorType(WORD, kind.WORDS)
             source = builder.bitcast(value.address.code, whole.as_pointer())
             code = self._tagged(builder.load(source, align=4), value.path)
         elif (code := code_of(value)).type == DOUBLE:
@@ -220,11 +221,7 @@ class Memory:
         builder.call(function, [to.address.code, source.address.code, size, ir.IntType(1)(0)])
 
     def _prefetch(self, builder: Any, items: Items, index: Value) -> None:
-        kind = ir.FunctionType(ir.VoidType(), [POINTER, WORD, WORD, WORD])
-        function = self._module.declare_intrinsic("llvm.prefetch", [POINTER], kind)
-        for_reading, into_every_cache, as_data = WORD(0), WORD(3), WORD(1)
-        address = self._place(builder, items, index).code
-        builder.call(function, [address, for_reading, into_every_cache, as_data])
+        emit_prefetch(builder, self._place(builder, items, index).code, _bytes_of(items.kind))
 
     def _shared_word(self, builder: Any, items: Items, index: Value) -> Any:
         return builder.bitcast(self._place(builder, items, index).code, WORD.as_pointer())

@@ -93,7 +93,7 @@ def _compile(text: str) -> bytes:
 
 
 def _optimise(module: Any, machine: Any) -> None:
-    tuning = binding.create_pipeline_tuning_options(speed_level=1)
+    tuning = binding.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_vectorization = tuning.loop_interleaving = False
     with binding.create_pass_builder(machine, tuning) as passes:
         passes.getModulePassManager().run(module, passes)

@@ -38,6 +38,14 @@ def test_a_runaway_stops_with_an_error_that_names_the_rule_and_the_limit(limit):
     assert envs.reset()[0].any()
 
 
+def test_a_clone_of_a_game_that_has_failed_draws_its_own_board():
+    game = Tiny(hero_does("mov: _dest, set: [_playerId, 7]"), "A . .")
+    with pytest.raises(GameRuleError):
+        game.play(RIGHT)
+    seen = game.env.clone().step(0)[0]
+    assert seen.nonzero()[1].tolist() == [1]
+
+
 def test_a_runaway_during_reset():
     objects = {"box": "InitialActions: [Action: again]"}
     text = game_text(

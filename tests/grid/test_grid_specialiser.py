@@ -55,7 +55,7 @@ def play(envs, steps=60):
 
 def compare(game, threads=1, **options):
     interpreted, compiled = started(game, **options), started(game, threads=threads, **options)
-    interpreted._batch._engine._awaited = None
+    interpreted._batch._engine.keep_interpreting()
     compiled._batch._engine.specialise()
     assert compiled._batch._engine.is_specialised
     expected = play(interpreted)

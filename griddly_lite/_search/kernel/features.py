@@ -4,7 +4,7 @@ import numpy as np
 
 from griddly_lite._kernel.board import roster_of
 from griddly_lite._kernel.codes import LARGEST, NONE, Source
-from griddly_lite._kernel.instances import entry_metadata, has_lapsed
+from griddly_lite._kernel.delays import entry_metadata, has_lapsed
 from griddly_lite._kernel.jit import inline, kernel
 from griddly_lite._kernel.memory import Span, part_of
 from griddly_lite._kernel.operands import compares, global_value

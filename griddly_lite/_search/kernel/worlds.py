@@ -1,7 +1,7 @@
 """Copying, storing and stepping worlds. Most of a world is unused room, which is left alone."""
 
 from griddly_lite._kernel.advance import Array
-from griddly_lite._kernel.board import roster_of
+from griddly_lite._kernel.board import roster_of, touch_all
 from griddly_lite._kernel.codes import NONE
 from griddly_lite._kernel.episode import play_step
 from griddly_lite._kernel.jit import inline, kernel
@@ -98,7 +98,7 @@ def play(program: Program, run: Run, world: World, choices: Span[int]) -> None:
         if program.avatar_type == NONE:
             parts[0], parts[1] = rest // program.grid_height, rest % program.grid_height
     program.work_left, program.event_count = program.max_work, 0
-    world.dirty_count = len(world.dirty) + 1  # nothing is drawn, so changes need no listing
+    touch_all(world)  # nothing is drawn, so changes need no listing
     play_step(program, world, run.actions, 1)
     run.effort += _STEP_EFFORT + program.max_work - program.work_left
     run.steps += 1
