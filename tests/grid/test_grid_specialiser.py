@@ -114,6 +114,7 @@ def test_a_game_that_is_too_large_or_fails_to_compile_goes_on_in_the_interpreter
 
 
 if __name__ == "__main__":
+    evaluator._MOST_BLOCKS = 10**6
     for number in range(*map(int, sys.argv[1:])):
         try:
             print(number, len(compare_random_game(number)), "results agree", flush=True)
