@@ -10,6 +10,7 @@ import torch
 import gridarena_agents as agents
 import gym_microrts
 from gridarena import InputError
+from gridarena_agents._config import recipes
 from learners import TINY, weights
 
 pytestmark = pytest.mark.usefixtures("sandbox")
@@ -111,6 +112,14 @@ def test_an_edited_game_is_not_ignored(cli):
     assert "differs in game" in cli("train", "--resume", "mine.yaml")[2]
     assert cli("train", "--resume", run.folder, "--game", "mine.yaml", "--steps", 128)[0] == 0
     assert ["# edited" in one["game"] for one in run.history] == [False, False, True]
+
+
+def test_a_game_resumes_under_other_defaults_but_not_by_another_recipe(cli, monkeypatch):
+    run = agents.train("crates", exploration="none", **TINY)
+    monkeypatch.setitem(recipes._GRID_LEARNER, "discount", 0.5)
+    assert cli("train", "--resume", "crates", "--steps", 96)[0] == 0
+    for other in ("maze", "quickstart"):
+        assert "differs in" in cli("train", "--resume", other, "--out", run.folder)[2]
 
 
 def test_a_run_keeps_all_its_settings_and_only_a_current_evaluation():

@@ -73,7 +73,7 @@ def find_origin(
     else:
         stem, settings = _recipe_to_resume(recipe, given)
         origin = Origin.at(out or _latest_run(stem))
-        if recipe is not None and name not in recipe_names():
+        if recipe is not None:
             _require_unedited(name, settings, origin)
     folder = origin.file.parent if out is None or out == origin.file else out
     if not origin.is_latest_of(folder):
