@@ -194,7 +194,7 @@ def test_an_error_in_learning_stops_the_playing():
         ("crates", {"level": ("3",)}, True, 1024),
         ("crates", {"level": ("0-3",)}, True, 256),
         ("crates", {"network": "flat"}, True, 256),
-        ("crates", {"steps": 100_000}, True, 256),
+        ("crates", {"steps": 1_000_000}, True, 256),
         ("coin_rush", {}, True, 256),
     ],
 )

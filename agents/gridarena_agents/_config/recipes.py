@@ -84,7 +84,7 @@ def _suits_large_batches(game: str, given: Settings) -> bool:
     levels, steps = list(map(str, given.get("level", [0]))), given.get("steps")
     if given.keys() & {"network", "observer", "curiosity", "num_envs", "rollout_steps"}:
         return False
-    if len(levels) != 1 or not levels[0].isdecimal() or (type(steps) is int and steps < 500_000):
+    if len(levels) != 1 or not levels[0].isdecimal() or (type(steps) is int and steps < 2_000_000):
         return False
     rules = griddly_lite.load_game(game)
     layout = rules.layout(int(levels[0]))
