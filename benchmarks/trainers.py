@@ -89,7 +89,7 @@ def one_file(seed):
 
 def workloads(earlier):
     """In each, the first is ours on two cores, and the others are its peers."""
-    varied = 330_000, 0, "varied.toml"
+    varied = 200_000, 0, "varied.toml"
     quickstart = 300_000, WIN_RATE, "quickstart"
     own = 150_000, 0, "quickstart", *OWN_NETWORK
     return {

@@ -188,7 +188,7 @@ def test_an_error_in_learning_stops_the_playing():
 @pytest.mark.parametrize(
     ("recipe", "given", "overlap", "slots"),
     [
-        ("quickstart", {}, True, 256),
+        ("quickstart", {}, True, 128),
         ("masking", {}, False, 1),
         ("mine.toml", {}, True, 256),
         ("crates", {"level": ("3",)}, True, 1024),

@@ -99,6 +99,7 @@ def _settings(preset: Preset) -> list[Condition]:
             settings.append(Condition(task, _name(*row), _sized(config, preset), _TRIALS[preset]))
     ours = recipe(
         "quickstart" if preset == "quick" else "rush16",
+        num_envs=256,
         opponent=_OPPONENTS["diverse"],
         seat=0,
         max_steps=2000 if preset == "quick" else 3000,
