@@ -39,7 +39,7 @@ def test_an_example_of_a_part(name, cli, monkeypatch, new_process):
     run, flags = max(Path("runs").iterdir()), ("--import", EXAMPLES / f"{name}.py")
     new_process()
     assert cli("train", "--resume", run, "--steps", 8193, "--eval-games", 0, *flags)[0] == 0
-    assert len(agents.Run(run).metrics) == 2
+    assert len(agents.Run(run).metrics) == 3
     evaluate_rate_and_watch(cli, run, *flags)
 
 
