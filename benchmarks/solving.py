@@ -9,14 +9,12 @@ results file to measure again. Griddly's games need `gridarena install griddly`.
 
 import argparse
 import json
-import platform
-import re
 import warnings
 from pathlib import Path
 
 import griddly_lite
 from gridarena._base.files import write_atomically
-from gridarena._base.machine import usable_cores
+from gridarena._base.machine import processor_name, usable_cores
 from griddly_lite._language.catalogue import bundled, find_game
 from griddly_lite._search.traits import is_competitive
 
@@ -39,14 +37,8 @@ def distinct_levels():
                 yield name, number
 
 
-def processor():
-    info = Path("/proc/cpuinfo")
-    found = info.exists() and re.search(r"model name\s*: (.+)", info.read_text(encoding="utf-8"))
-    return found[1] if found else platform.processor()
-
-
 def measure(path, seconds, threads):
-    setting = {"processor": processor(), "threads": threads, "seconds": seconds}
+    setting = {"processor": processor_name(), "threads": threads, "seconds": seconds}
     results = json.loads(path.read_bytes()) if path.exists() else {"setting": setting, "levels": []}
     if results["setting"] != setting:
         raise SystemExit(f"{path} was measured with {results['setting']}. Delete it, or use --out.")
