@@ -1,7 +1,7 @@
 """How many levels `solve` wins: ours, and those of Griddly's single-player games.
 
     python benchmarks/solving.py            # searches the levels that the results file lacks
-    python benchmarks/solving.py --table    # only writes the table into docs/solving.md
+    python benchmarks/solving.py --table    # only writes the table into docs/debugging.md
 
 Levels with the same map and rules count once. Each search stops at its first win. Delete the
 results file to measure again. Griddly's games need `gridarena install griddly`.
@@ -19,7 +19,7 @@ from griddly_lite._language.catalogue import bundled, find_game
 from griddly_lite._search.traits import is_competitive
 
 DOCS = Path(__file__).parent.with_name("docs")
-RESULTS, PAGE = DOCS / "solving.json", DOCS / "solving.md"
+RESULTS, PAGE = DOCS / "solving.json", DOCS / "debugging.md"
 
 
 def distinct_levels():

@@ -20,7 +20,7 @@ Environment:
       w c . . . . w
       w w w w w w w
 
-# An image is looked for beside this file, and then among ours: docs/grid-drawing.md lists them.
+# An image is looked for beside this file, and then among ours: docs/grid-language.md lists them.
 Objects:
   - Name: hero
     MapCharacter: A

@@ -45,7 +45,7 @@ def page():
         "# Gallery\n\n`python tools/make_gallery.py` writes this page.\n\n"
         "## Grid games\n\nEach has five levels, and this is the last. "
         "Play one with `gridarena play crates`.\n\n"
-        f"{table(games)}\n## µRTS maps\n\n[Maps](maps.md) describes the format.\n\n{table(maps, 4)}"
+        f"{table(games)}\n## µRTS maps\n\n[Write your own](microrts.md#maps).\n\n{table(maps, 4)}"
     )
 
 

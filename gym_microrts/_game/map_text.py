@@ -1,4 +1,4 @@
-"""Reads our text maps. docs/maps.md describes the format."""
+"""Reads our text maps. docs/microrts.md describes the format."""
 
 import re
 from dataclasses import dataclass, field, replace

@@ -61,6 +61,6 @@ def _refuse_id(early: str, successor: str, **options: object) -> NoReturn:
 
 def _advice(name: str, successor: str) -> str:
     return (
-        f"{name} is from early Gym-µRTS. Use {successor}. docs/tasks.md describes it, and its "
+        f"{name} is from early Gym-µRTS. Use {successor}. docs/papers.md describes it, and its "
         "other sizes and rewards."
     )

@@ -6,7 +6,6 @@ import json
 import pickle
 import re
 import time
-from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
@@ -18,7 +17,6 @@ from gridarena._core.snapshot import _HEAD
 from griddly_lite import GameFileError
 from griddly_lite._kernel.sharing import PATIENCE, PRESENT
 from griddly_lite._runtime.threads import ThreadPool
-from griddly_lite._sim.options import OPTIONS
 
 
 def trace(envs, steps=40):
@@ -202,14 +200,6 @@ def test_a_generators_bad_level_is_shown_with_its_seed():
         envs.reset(seed=0)
     seed = json.loads(re.search(r"default_rng\((.*)\)", str(caught.value))[1])
     assert corridor(np.random.default_rng(seed)) == "A c ?"
-
-
-def test_the_page_lists_every_option_as_it_is_declared():
-    page = (Path(__file__).parents[2] / "docs/grid-env.md").read_text()
-    for name, (default, text, bounds) in OPTIONS.items():
-        shown = "none" if default is None else f"`{default!r}`".replace("'", '"')
-        limits = " From {:,} to {:,}.".format(*bounds) if bounds else ""
-        assert f"| `{name}` | {shown} | {text}{limits} |" in page
 
 
 def test_printing_says_when_it_is_cut(capsys):

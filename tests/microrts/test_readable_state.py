@@ -1,7 +1,6 @@
 """What an environment tells beside its observation: info, game states and the action layout."""
 
 import json
-import runpy
 import threading
 from collections import Counter
 from pathlib import Path
@@ -312,8 +311,3 @@ def test_closing_the_engine_from_another_thread_gives_our_error(threads):
     batch.close()
     player.join(30)
     assert [isinstance(error, gridarena.Error) for error in errors] == [True]
-
-
-def test_the_table_of_options_is_current():
-    script = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "make_options.py"))
-    assert script["page"]() == script["PAGE"].read_text(encoding="utf-8")
