@@ -7,7 +7,7 @@ JAR := gym_microrts/engine.jar
 KERNEL_TESTS := $(patsubst %,tests/grid/test_grid_%.py,rules forks trace drawing conformance env specialiser)
 RECIPE ?= quickstart
 
-.PHONY: train test test-trainers test-oldest-numba lint bench schema setup
+.PHONY: train test test-trainers test-oldest-numba lint docs bench schema setup
 
 train: $(VENV)/has-train
 	$(BIN)/gridarena train $(RECIPE) $(ARGS)
@@ -29,6 +29,10 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	javac --release 17 -encoding UTF-8 -Xlint:all -Werror -sourcepath java/signatures -d build/lint $(shell find java/src -name '*.java')
+
+# A broken link or an undocumented public name is a warning, and fails the build.
+docs: setup
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . build/site
 
 bench: $(VENV)/has-train
 	$(BIN)/gridarena install microrts

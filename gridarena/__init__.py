@@ -7,6 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from gridarena._base.errors import Error, InputError, brief, needs_extra
+from gridarena._base.version import __version__
 
 if TYPE_CHECKING:
     from gridarena._viewer.page import ReplayPage
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Error",
     "InputError",
+    "__version__",
     "aec_env",
     "mask_in_observation",
     "parallel_env",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
+from gridarena import InputError, __version__
 from griddly_lite._language.problems import GameFileError, GameFileWarning, GameRuleError
 from griddly_lite._legacy.registry import register_originals as _register_originals
 
@@ -35,10 +36,12 @@ __all__ = [
     "GriddlyLoader",
     "GymWrapper",
     "GymWrapperFactory",
+    "InputError",
     "Layout",
     "NamedLevel",
     "Solution",
     "Trace",
+    "__version__",
     "game_names",
     "gd",
     "generators",
@@ -80,3 +83,7 @@ def __getattr__(name: str) -> Any:
     if name in _MODULE_OF:
         return getattr(importlib.import_module(f"griddly_lite.{_MODULE_OF[name]}"), name)
     raise AttributeError(f"module 'griddly_lite' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

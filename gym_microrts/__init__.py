@@ -1,5 +1,6 @@
 """µRTS for Gymnasium. Importing this package registers `MicroRTS-v0` and the papers' tasks."""
 
+from gridarena import InputError, __version__
 from gym_microrts import actions, competition
 from gym_microrts._game.catalogue import is_map_name, load_map, map_names
 from gym_microrts._game.map import Map
@@ -18,12 +19,14 @@ __all__ = [
     "Bot",
     "BotWarning",
     "GameState",
+    "InputError",
     "Map",
     "MatchResult",
     "ScriptedBot",
     "UnitState",
     "UnitTable",
     "UnitType",
+    "__version__",
     "actions",
     "bot_edition",
     "bot_names",

@@ -8,6 +8,8 @@ call, and `load` opens a trained agent. To try an idea of your own, `register` a
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from gridarena import InputError, __version__
+
 if TYPE_CHECKING:
     from gridarena_agents._config.parts import register
     from gridarena_agents._config.players import allow_code
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from gridarena_agents._training.train import train
 
 __all__ = [
+    "InputError",
     "Inputs",
     "Interrupted",
     "MaskTransform",
@@ -43,6 +46,7 @@ __all__ = [
     "Rollout",
     "Run",
     "TrainedPolicy",
+    "__version__",
     "advantages",
     "allow_code",
     "compare",

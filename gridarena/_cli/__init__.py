@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from gridarena._base.errors import Error, InputError, needs_extra, unknown_name
 from gridarena._base.files import is_broken_pipe
+from gridarena._base.version import __version__
 from gridarena._core.registry import engines
 
 _COMMANDS = {
@@ -56,9 +57,7 @@ def _dispatch(name: str, arguments: list[str]) -> int:
         print("\n`gridarena COMMAND --help` shows a command's options.")
         return 0
     if name == "--version":
-        from importlib.metadata import version
-
-        print("gridarena", version("gridarena"))
+        print("gridarena", __version__)
         return 0
     if name not in _COMMANDS:
         raise unknown_name("command", name, _COMMANDS)

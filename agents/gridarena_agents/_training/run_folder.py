@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from gridarena import __version__
 from gridarena._base.errors import InputError
 from gridarena._base.files import parse_json, read_bytes, read_text, user_path, write_atomically
 from gridarena._base.machine import processor_name
@@ -20,7 +21,7 @@ from gridarena_agents._policies.scores import Score
 METRICS, EVALUATION = "metrics.jsonl", "evaluation.json"
 _VERSION = 2
 _MAX_FILE_BYTES = 1 << 31
-_PACKAGES = ("gridarena", "gymnasium", "jpype1", "numba", "numpy", "torch")
+_PACKAGES = ("gymnasium", "jpype1", "numba", "numpy", "torch")
 
 
 @dataclass(frozen=True, init=False)
@@ -75,7 +76,8 @@ def require_unused(folder: Path, advice: str = "Add --resume to go on with it, o
 
 
 def versions() -> dict[str, str]:
-    return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
+    ours = {"python": platform.python_version(), "gridarena": __version__}
+    return ours | {name: version(name) for name in _PACKAGES}
 
 
 def read_metrics(folder: Path) -> list[dict[str, float]]:
