@@ -7,7 +7,7 @@ JAR := gym_microrts/engine.jar
 KERNEL_TESTS := $(patsubst %,tests/grid/test_grid_%.py,rules forks trace drawing conformance env specialiser)
 RECIPE ?= quickstart
 
-.PHONY: train test test-trainers test-oldest-numba lint docs bench schema setup
+.PHONY: train test test-trainers test-oldest-numba lint docs reference bench schema setup
 
 train: $(VENV)/has-train
 	$(BIN)/gridarena train $(RECIPE) $(ARGS)
@@ -33,6 +33,9 @@ lint: setup
 # A broken link or an undocumented public name is a warning, and fails the build.
 docs: setup
 	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . build/site
+
+reference: setup
+	$(BIN)/python tools/make_reference.py
 
 bench: $(VENV)/has-train
 	$(BIN)/gridarena install microrts

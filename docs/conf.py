@@ -30,12 +30,14 @@ default_role = "code"
 autodoc_default_options = {
     "members": True,
     "undoc-members": True,
+    "special-members": "__call__",
     "member-order": "bysource",
     # Members of these bases are documented by their own projects.
     "inherited-members": "object,tuple,dict,int,str,BaseException,Module,Env,VectorEnv,VecEnv,"
     "ParallelEnv,AECEnv,Wrapper,Space,MultiDiscrete,MaskableActorCriticPolicy,"
     "BaseFeaturesExtractor",
 }
+add_module_names = False
 autodoc_preserve_defaults = True
 python_use_unqualified_type_names = True
 maximum_signature_line_length = 88

@@ -1,19 +1,31 @@
-"""What gridarena's engines share. Import an engine, such as `gym_microrts`, to register its ids."""
+"""What µRTS and the grid games share: PettingZoo and SB3 environments, replays and errors.
+
+The environments themselves are in `gym_microrts` and `griddly_lite`. The functions here take the id
+of any of them, such as `"MicroRTS-v0"` or `"GridGame-v0"`, and its options as keywords.
+"""
 
 # The functions import what they need when called, so that `gridarena --help` starts at once.
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
-from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 from gridarena._base.errors import Error, InputError, brief, needs_extra
 from gridarena._base.version import __version__
 
 if TYPE_CHECKING:
-    from gridarena._viewer.page import ReplayPage
+    import gymnasium as gym
 
-if TYPE_CHECKING:
+    from gridarena._adapters.pettingzoo import ManyGames, OneGame
+    from gridarena._adapters.pettingzoo_aec import BatchAECEnv
+    from gridarena._adapters.sb3 import SB3Env
     from gridarena._core.transitions import Transition
+    from gridarena._viewer.page import ReplayPage
+    from griddly_lite import GridOptions, GridVectorOptions
+    from gym_microrts import MicroRTSOptions, MicroRTSVectorOptions, TaskOptions, TaskVectorOptions
+
+    _PettingZooEnv = TypeVar("_PettingZooEnv")
 
 __all__ = [
     "Error",
@@ -28,37 +40,84 @@ __all__ = [
 ]
 
 
-def parallel_env(env_id: str, *, num_games: int | None = None, **options: Any) -> Any:
-    """A PettingZoo parallel environment, with an agent `player_<n>` for each player.
+@overload
+def parallel_env(
+    env_id: str, *, num_games: int | None = None, **options: Unpack[MicroRTSVectorOptions]
+) -> OneGame | ManyGames: ...
+@overload
+def parallel_env(
+    env_id: str, *, num_games: int | None = None, **options: Unpack[GridVectorOptions]
+) -> OneGame | ManyGames: ...
+@overload
+def parallel_env(
+    env_id: str, *, num_games: int | None = None, **options: Unpack[TaskVectorOptions]
+) -> OneGame | ManyGames: ...
+def parallel_env(
+    env_id: str, *, num_games: int | None = None, **options: object
+) -> OneGame | ManyGames:
+    """Make a PettingZoo parallel environment, with the agents `player_0`, `player_1` and so on.
 
-    With `num_games`, every observation, action and reward is a batch over that many games.
+    With `num_games`, it plays that many games at once, and every observation, action and reward is
+    an array over the games. Only then does it take `threads`, `copy` and `autoreset_mode`.
     """
     from gridarena._adapters.pettingzoo import make_parallel_env
 
     return make_parallel_env(env_id, num_games, options)
 
 
-def aec_env(env_id: str, **options: Any) -> Any:
-    """A PettingZoo AEC environment. The game steps when the last agent has given its action."""
+@overload
+def aec_env(env_id: str, **options: Unpack[MicroRTSOptions]) -> BatchAECEnv: ...
+@overload
+def aec_env(env_id: str, **options: Unpack[GridOptions]) -> BatchAECEnv: ...
+@overload
+def aec_env(env_id: str, **options: Unpack[TaskOptions]) -> BatchAECEnv: ...
+def aec_env(env_id: str, **options: object) -> BatchAECEnv:
+    """Make a PettingZoo AEC environment, in which the agents give their actions in turn.
+
+    The actions still take effect together: the game steps when the last agent has given its own.
+    """
     from gridarena._adapters.pettingzoo_aec import BatchAECEnv
 
     return BatchAECEnv(env_id, options)
 
 
-def sb3_env(env_id: str, num_envs: int = 1, **options: Any) -> Any:
-    """A Stable-Baselines3 `VecEnv`, with the masks that MaskablePPO looks for."""
+@overload
+def sb3_env(env_id: str, num_envs: int = 1, **options: Unpack[MicroRTSVectorOptions]) -> SB3Env: ...
+@overload
+def sb3_env(env_id: str, num_envs: int = 1, **options: Unpack[GridVectorOptions]) -> SB3Env: ...
+@overload
+def sb3_env(env_id: str, num_envs: int = 1, **options: Unpack[TaskVectorOptions]) -> SB3Env: ...
+def sb3_env(env_id: str, num_envs: int = 1, **options: object) -> SB3Env:
+    """Make a Stable-Baselines3 `VecEnv`, with the masks that MaskablePPO looks for.
+
+    It needs the `sb3` extra, and does not take `autoreset_mode` or `copy`, which SB3 decides.
+    """
     with needs_extra("sb3_env"):
         from gridarena._adapters.sb3 import SB3Env
 
     return SB3Env(env_id, num_envs, options)
 
 
+@overload
 def mask_in_observation(
-    env: Any, observation_key: str = "observation", mask_key: str = "action_mask"
-) -> Any:
-    """Wrap a single, vector or PettingZoo environment so that it observes a Dict of these keys.
+    env: gym.Env[Any, Any], observation_key: str = ..., mask_key: str = ...
+) -> gym.Env[dict[str, Any], Any]: ...
+@overload
+def mask_in_observation(
+    env: gym.vector.VectorEnv[Any, Any, Any], observation_key: str = ..., mask_key: str = ...
+) -> gym.vector.VectorEnv[dict[str, Any], Any, Any]: ...
+@overload
+def mask_in_observation(
+    env: _PettingZooEnv, observation_key: str = ..., mask_key: str = ...
+) -> _PettingZooEnv: ...
+def mask_in_observation(
+    env: object, observation_key: str = "observation", mask_key: str = "action_mask"
+) -> object:
+    """Wrap an environment so that it observes a `Dict` of the observation and the action mask.
 
-    In that mask every component allows some value, as stock masked distributions need.
+    It takes our single, vector and PettingZoo environments. Stock masked distributions fail on a
+    mask that allows nothing, so here a component with no legal value allows 0, which the game
+    ignores. `info["action_mask"]` stays exact.
     """
     from gridarena._mask_wrappers import wrap
 
@@ -66,7 +125,7 @@ def mask_in_observation(
 
 
 def show_replay(
-    path: str | PathLike[str],
+    path: str | os.PathLike[str],
     *,
     start: int | None = None,
     stop: int | None = None,
@@ -75,21 +134,33 @@ def show_replay(
     view: int | str | None = None,
     observer: str | None = None,
     paused: bool = False,
-) -> "ReplayPage":
-    """A replay that plays in a notebook. The options are those of `gridarena replay`."""
+) -> ReplayPage:
+    """Play a replay in a notebook, when this is a cell's last line.
+
+    The keywords are the flags of `gridarena replay`. The result's `html` is a page that you can
+    save and share.
+    """
     from gridarena._viewer.page import page_of
 
     options = {"start": start, "stop": stop, "speed": speed, "size": size}
     return page_of(path, paused, **options, view=view, observer=observer)
 
 
+@overload
 def transitions(
-    replay: str | os.PathLike[str], player: int = 0, **env_options: Any
-) -> Iterator["Transition"]:
-    """The steps of a replay, or of a trace of µRTS, as an environment would give them to a player.
+    replay: str | os.PathLike[str], player: int = 0, **env_options: Unpack[MicroRTSOptions]
+) -> Iterator[Transition]: ...
+@overload
+def transitions(
+    replay: str | os.PathLike[str], player: int = 0, **env_options: Unpack[GridOptions]
+) -> Iterator[Transition]: ...
+def transitions(
+    replay: str | os.PathLike[str], player: int = 0, **env_options: object
+) -> Iterator[Transition]:
+    """Yield one player's steps of a replay, or of a µRTS trace, as an environment would give them.
 
-    `env_options` say what is observed and rewarded. Each step has `observation`, `action_mask`,
-    `action`, `reward`, `next_observation`, `terminated`, `truncated` and `info`.
+    `env_options` choose what is observed and rewarded, and need not be those of the recording.
+    Options that the replay fixes, such as the map, are refused.
     """
     from gridarena._base.files import user_path
     from gridarena._core.transitions import read_transitions

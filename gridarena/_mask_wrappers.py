@@ -117,21 +117,24 @@ class _Vector(VectorWrapper):  # type: ignore[type-arg, unused-ignore]
         return self._layout.join_batch(observations, info), *outcome, info
 
 
-def _agent_spaces(env: Any, layout: _Layout) -> dict[str, Dict]:
-    games = getattr(env.unwrapped, "num_games", None)
-    leading = () if games is None else (games,)
-    return {one: layout.space(env.observation_space(one), leading) for one in env.possible_agents}
+class _AgentSpaces:
+    """What the two PettingZoo wrappers share."""
 
-
-class _Parallel(BaseParallelWrapper):  # type: ignore[misc]
     def __init__(self, env: Any, observation_key: str, mask_key: str) -> None:
-        super().__init__(env)
+        super().__init__(env)  # type: ignore[call-arg]
         self._layout = _layout_of(env, observation_key, mask_key)
-        self._spaces = _agent_spaces(env, self._layout)
+        games = getattr(env.unwrapped, "num_games", None)
+        leading = () if games is None else (games,)
+        self._spaces = {
+            one: self._layout.space(env.observation_space(one), leading)
+            for one in env.possible_agents
+        }
 
     def observation_space(self, agent: str) -> Dict:
         return self._spaces[agent]
 
+
+class _Parallel(_AgentSpaces, BaseParallelWrapper):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[Any, Any]:
         observations, infos = self.env.reset(seed=seed, options=options)
         return self._join(observations, infos), infos
@@ -154,15 +157,7 @@ class _Parallel(BaseParallelWrapper):  # type: ignore[misc]
         }
 
 
-class _AEC(BaseWrapper):  # type: ignore[misc]
-    def __init__(self, env: Any, observation_key: str, mask_key: str) -> None:
-        super().__init__(env)
-        self._layout = _layout_of(env, observation_key, mask_key)
-        self._spaces = _agent_spaces(env, self._layout)
-
-    def observation_space(self, agent: str) -> Dict:
-        return self._spaces[agent]
-
+class _AEC(_AgentSpaces, BaseWrapper):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         # An agent that has left has no info any more.
         gone = {"action_mask": np.zeros(self._layout.mask_shape, np.int8)}

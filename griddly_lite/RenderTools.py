@@ -1,4 +1,4 @@
-"""The old API's ways to show and save pictures, which are uint8 [height, width, 3]."""
+"""Griddly's classes that show and save pictures, which are uint8 [height, width, 3]."""
 
 import io
 import os
@@ -16,21 +16,27 @@ __all__ = ["RenderToFile", "RenderWindow", "VideoRecorder"]
 
 
 class RenderWindow:
+    """A window of a given size in pixels."""
+
     def __init__(self, width: int, height: int) -> None:
         from gridarena._viewer.display import Window
 
         self._window = Window("Griddly", 0, (width, height))
 
     def render(self, observation: Array) -> None:
+        """Show a picture."""
         self._window.show(observation)
 
     def close(self) -> None:
+        """Close the window."""
         self._window.close()
 
 
 class RenderToFile:
+    """Saves pictures as files."""
+
     def render(self, observation: Array, string_filename: str | os.PathLike[str]) -> None:
-        """The suffix chooses the format."""
+        """Save a picture, in the format that the file's suffix names."""
         path, content = Path(string_filename), io.BytesIO()
         kind = Image.registered_extensions().get(path.suffix.lower())
         if kind not in ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA"):
@@ -46,13 +52,14 @@ class RenderToFile:
 
 
 class VideoRecorder:
-    """Needs imageio, and for MP4 its ffmpeg plugin."""
+    """Saves pictures as a video. It needs the `video` extra."""
 
     _writer: Any = None
 
     def start(
         self, output_file: str | os.PathLike[str], image_shape: object, fps: int = 30
     ) -> None:
+        """Begin a video file. `image_shape` is ignored, since the frames give the size."""
         try:
             import imageio.v2
         except ImportError:
@@ -60,11 +67,13 @@ class VideoRecorder:
         self._writer = imageio.v2.get_writer(os.fspath(output_file), fps=fps)
 
     def add_frame(self, observation: Array) -> None:
+        """Add a picture to the video."""
         if self._writer is None:
             raise Error("Call start() before add_frame().")
         self._writer.append_data(observation)
 
     def close(self) -> None:
+        """Finish the file."""
         if self._writer is not None:
             self._writer.close()
             self._writer = None

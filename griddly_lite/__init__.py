@@ -1,6 +1,11 @@
-"""Grid games written in YAML. Importing this package registers `GridGame-v0`.
+"""Grid games written in Griddly's YAML language, as Gymnasium environments.
 
-`GymWrapper`, `GymWrapperFactory` and `gd` are Griddly's old API, and `GDY-…-v0` its ids.
+Importing this package registers `GridGame-v0`. Make it with `gym.make` or `gym.make_vec`, or call
+`GridEnv` or `GridVectorEnv`, whose options an editor completes. `load_game` reads a game without
+playing it, and `solve` searches a level for a win.
+
+`GymWrapper`, `GymWrapperFactory`, `GriddlyLoader`, `gd` and the `GDY-…-v0` ids are for scripts that
+were written for Griddly.
 """
 
 import importlib
@@ -15,12 +20,14 @@ from griddly_lite._legacy.registry import register_originals as _register_origin
 if TYPE_CHECKING:
     from griddly_lite import gd, generators
     from griddly_lite._catalogue import GridGame, Layout, load_game
+    from griddly_lite._env import GridEnv, GridVectorEnv
     from griddly_lite._language.catalogue import game_names
     from griddly_lite._legacy.loader import GriddlyLoader
     from griddly_lite._legacy.registry import GymWrapperFactory
     from griddly_lite._legacy.wrapper import GymWrapper
     from griddly_lite._search.archive import Archive
     from griddly_lite._search.solve import Solution, solve
+    from griddly_lite._sim.option_table import GridOptions, GridVectorOptions
     from griddly_lite._sim.state import GameObject, GameState
     from griddly_lite._sim.trace import Trace
     from griddly_lite._tools.level_specs import NamedLevel, read_levels
@@ -32,7 +39,11 @@ __all__ = [
     "GameObject",
     "GameRuleError",
     "GameState",
+    "GridEnv",
     "GridGame",
+    "GridOptions",
+    "GridVectorEnv",
+    "GridVectorOptions",
     "GriddlyLoader",
     "GymWrapper",
     "GymWrapperFactory",
@@ -54,7 +65,11 @@ _MODULE_OF = {
     "Archive": "_search.archive",
     "GameObject": "_sim.state",
     "GameState": "_sim.state",
+    "GridEnv": "_env",
     "GridGame": "_catalogue",
+    "GridOptions": "_sim.option_table",
+    "GridVectorEnv": "_env",
+    "GridVectorOptions": "_sim.option_table",
     "GriddlyLoader": "_legacy.loader",
     "GymWrapper": "_legacy.wrapper",
     "GymWrapperFactory": "_legacy.registry",

@@ -15,18 +15,22 @@ from griddly_lite._sim.options import choose_level
 
 @dataclass(frozen=True)
 class Layout:
-    """A level's contents. Two are equal if they are the same level, however each was written."""
+    """The contents of a level. Two layouts of the same level are equal, however written."""
 
     width: int
+    """The number of columns."""
     height: int
+    """The number of rows."""
     pieces: tuple[tuple[int, int, str, int, int], ...] = field(repr=False)
+    """The x, y, type, owner and facing of each object, sorted."""
     text: str = field(compare=False)
+    """The level string."""
 
 
 class GridGame:
-    """A game that has been read and checked.
+    """A game that `load_game` has read and checked.
 
-    `str(game)` is its text with its author's images in it. The option `game` takes that text on
+    `str(game)` is its YAML text with its author's images embedded, which the option `game` takes on
     any machine.
     """
 
@@ -35,20 +39,22 @@ class GridGame:
 
     @property
     def name(self) -> str:
+        """The `Name` in the game's file."""
         return self._game.rules.name
 
     @property
     def players(self) -> int:
+        """The number of players."""
         return self._game.rules.players
 
     @property
     def levels(self) -> int:
-        """How many the file has."""
+        """The number of levels in the game's file."""
         return len(self._game.levels)
 
     @property
     def has_avatar(self) -> bool:
-        """Without one, an action starts with the cell of the unit that it is for."""
+        """Whether each player steers one object. If not, an action starts with a unit's cell."""
         return self._game.rules.avatar is not None
 
     @property
@@ -66,7 +72,7 @@ class GridGame:
 
     @property
     def is_competitive(self) -> bool:
-        """Whether a Win or a Lose rule tells the players apart."""
+        """Whether one player can win while another loses, judging by the Win and Lose rules."""
         rules = self._game.rules
         personal = {"_score", *(name for name, one in rules.globals.items() if one.per_player)}
         personal |= {f"{kind}:count" for kind in self._owned_types}
@@ -75,7 +81,7 @@ class GridGame:
 
     @property
     def variables(self) -> tuple[str, ...]:
-        """The names that a player has a value for: the globals, and its own objects' variables."""
+        """The names of a player's variables: the globals, and those of its own objects."""
         rules = self._game.rules
         types = self.avatar_types or self._owned_types
         own = (name for kind in types for name in rules.variables_of.get(kind, ()))
@@ -89,11 +95,11 @@ class GridGame:
         return [kind for kind in self._game.rules.types if kind not in neutral]
 
     def has_rules_of(self, game: str | os.PathLike[str]) -> bool:
-        """Whether the two play alike, whatever their comments, looks and levels."""
+        """Return whether another game has the same rules, whatever its looks and levels."""
         return self._game.essence() == find_game(game).essence()
 
     def layout(self, level: int | str) -> Layout:
-        """Of one of its levels, or of a level string."""
+        """Return the contents of one of the game's levels, or of a level string."""
         read = choose_level(self._game, level).level
         # An avatar without an owner is the first player's.
         pieces = (
@@ -103,11 +109,11 @@ class GridGame:
         return Layout(read.width, read.height, tuple(sorted(pieces)), read.text)
 
     def observer_kind(self, observer: str) -> str:
-        """Vector, ASCII, Entity, None, Block2D, Sprite2D or Isometric."""
+        """Return an observer's kind: Vector, ASCII, Entity, None or one of the image kinds."""
         return ObserverOptions.named(self._game.rules, observer).kind
 
     def tracks_avatar(self, observer: str) -> bool:
-        """Whether that observer is a window that moves with the avatar."""
+        """Return whether an observer is a window that moves with the avatar."""
         return bool(ObserverOptions.named(self._game.rules, observer).get("tracks"))
 
     @cached_property
@@ -122,5 +128,5 @@ class GridGame:
 
 
 def load_game(game: str | os.PathLike[str]) -> GridGame:
-    """Read and check a game, given by name, by path or as YAML text."""
+    """Read and check a game, given by name, by path or as YAML text, without playing it."""
     return GridGame(find_game(game))

@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -35,14 +35,22 @@ class GridEngine:
         is_name = not path.suffix and not os.path.exists(path)  # noqa: PTH110 (never raises)
         return is_name or games.is_game(str(path.absolute())) or _is_recording(path)
 
-    def check(self, name: str, *, steps: int, seconds: float, unit_types: int | Path) -> str:
+    def check(
+        self,
+        name: str,
+        *,
+        levels: Sequence[str],
+        steps: int,
+        seconds: float,
+        unit_types: int | Path,
+    ) -> str:
         if _is_recording(path := Path(name)):
             from griddly_lite._tools.recordings import replay_recording
 
             return replay_recording(path)
         from griddly_lite._tools.check import check_game
 
-        return check_game(name, steps, seconds)
+        return check_game(name, levels, steps, seconds)
 
     def write_starter(self, path: Path, like: str | None) -> str:
         from griddly_lite._tools.new import write_game

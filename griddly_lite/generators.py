@@ -1,6 +1,6 @@
 """Generators of levels that can be won, for the bundled games of the same names.
 
-Each is a function of a `numpy.random.Generator`, so it serves as the option `level`:
+Each is a function of a `numpy.random.Generator`, so you can give it as the option `level`::
 
     gym.make_vec("GridGame-v0", 64, game="maze", level=generators.maze)
 
@@ -22,7 +22,7 @@ _TRIES = 1000
 
 
 def maze(random: np.random.Generator, size: int = 9) -> str:
-    """A square maze with exactly one way between any two cells. `size` is odd."""
+    """Return a square maze with exactly one way between any two cells. `size` must be odd."""
     if whole_number("size", size, 5, _LARGEST) % 2 == 0:
         raise InputError(f"The size of a maze must be odd, not {size}. Use {size + 1}.")
     rooms = [(x, y) for y in range(1, size, 2) for x in range(1, size, 2)]
@@ -42,7 +42,7 @@ def maze(random: np.random.Generator, size: int = 9) -> str:
 
 
 def vault(random: np.random.Generator, size: int = 9, doors: int = 2) -> str:
-    """A row of rooms, with the gem in the last. Each door's key lies somewhere before it."""
+    """Return a row of rooms with the gem in the last. Each door's key lies somewhere before it."""
     whole_number("size", size, 5, _LARGEST)
     whole_number(f"doors, in a vault of size {size},", doors, 1, (size - 3) // 2)
     # Every room is at least one cell wide.
@@ -67,7 +67,7 @@ def vault(random: np.random.Generator, size: int = 9, doors: int = 2) -> str:
 
 
 def crates(random: np.random.Generator, size: int = 7, crates: int = 2, walls: int = 2) -> str:
-    """A room in which no crate is on a pad. It is made by pulling the crates off their pads."""
+    """Return a square room with crates to push, none of which starts on a pad."""
     area = (whole_number("size", size, 6, _LARGEST) - 2) ** 2
     whole_number(f"crates, in a room of size {size},", crates, 1, area // 5)
     whole_number(f"walls, in a room of size {size},", walls, 0, area // 4)

@@ -1,7 +1,13 @@
-"""µRTS for Gymnasium. Importing this package registers `MicroRTS-v0` and the papers' tasks."""
+"""µRTS, a small real-time strategy game, as Gymnasium environments.
+
+Importing this package registers `MicroRTS-v0` and the papers' tasks. Make one with `gym.make` or
+`gym.make_vec`, or call `MicroRTSEnv` or `MicroRTSVectorEnv`, whose options an editor completes.
+`play_match` plays one game between bots, and `ScriptedBot` is the base of your own.
+"""
 
 from gridarena import InputError, __version__
 from gym_microrts import actions, competition
+from gym_microrts._env import MicroRTSEnv, MicroRTSVectorEnv
 from gym_microrts._game.catalogue import is_map_name, load_map, map_names
 from gym_microrts._game.map import Map
 from gym_microrts._game.state import GameState, UnitState
@@ -13,7 +19,10 @@ from gym_microrts._play.jar_bot import Bot
 from gym_microrts._play.match import generate_map
 from gym_microrts._registration import register_all as _register_all
 from gym_microrts._scripting.bot import ScriptedBot
+from gym_microrts._sim.option_table import MicroRTSOptions, MicroRTSVectorOptions
 from gym_microrts._sim.play_match import MatchResult, play_match
+from gym_microrts._tasks.envs import TaskEnv, TaskVectorEnv
+from gym_microrts._tasks.option_table import TaskOptions, TaskVectorOptions
 
 __all__ = [
     "Bot",
@@ -22,7 +31,15 @@ __all__ = [
     "InputError",
     "Map",
     "MatchResult",
+    "MicroRTSEnv",
+    "MicroRTSOptions",
+    "MicroRTSVectorEnv",
+    "MicroRTSVectorOptions",
     "ScriptedBot",
+    "TaskEnv",
+    "TaskOptions",
+    "TaskVectorEnv",
+    "TaskVectorOptions",
     "UnitState",
     "UnitTable",
     "UnitType",

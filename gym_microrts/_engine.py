@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,7 +39,15 @@ class MicroRTSEngine:
     def claims_file(self, path: Path) -> bool:
         return True
 
-    def check(self, name: str, *, steps: int, seconds: float, unit_types: int | Path) -> str:
+    def check(
+        self,
+        name: str,
+        *,
+        levels: Sequence[str],
+        steps: int,
+        seconds: float,
+        unit_types: int | Path,
+    ) -> str:
         from gym_microrts._recordings.check import check_file
 
         return check_file(Path(name), unit_types)

@@ -1,16 +1,18 @@
-"""`MicroRTS-v0`, single and vector. docs/microrts.md lists the options."""
+"""`MicroRTS-v0`, single and vector."""
 
-from typing import Any
+from typing import Any, Unpack
 
 from numpy.typing import ArrayLike
 
-from gridarena._adapters.base import RENDER_MODES
 from gridarena._adapters.single import SingleEnv
 from gridarena._adapters.vector import BatchVectorEnv
 from gridarena._base.errors import InputError, real_number
 from gridarena._core.batch import Array, Batch, Policy
+from gridarena._core.options import RENDER_MODES
+from gym_microrts._game.state import GameState
 from gym_microrts._play.bots import BotLike
 from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.option_table import MicroRTSOptions, MicroRTSVectorOptions
 from gym_microrts._sim.options import (
     REWARD_PARTS,
     SELF,
@@ -28,12 +30,12 @@ class _MicroRTSAttributes:
 
     @property
     def reward_parts(self) -> tuple[str, ...]:
-        """The names of the entries of `raw_rewards` and `reward_weight`."""
+        """The names of the entries of `info["raw_rewards"]` and `reward_weight`."""
         return REWARD_PARTS
 
     @property
     def reward_weight(self) -> Array:
-        """The weights of the six reward parts. A change takes effect from the next step."""
+        """The weights of the six reward parts. You can set them between steps."""
         return self._microrts.weights[:-1]
 
     @reward_weight.setter
@@ -42,7 +44,7 @@ class _MicroRTSAttributes:
 
     @property
     def material_weight(self) -> float:
-        """The weight of the change in material balance. It can change between steps too."""
+        """The reward's weight on the change in material balance. You can set it between steps."""
         return float(self._microrts.weights[-1])
 
     @material_weight.setter
@@ -56,7 +58,7 @@ class _MicroRTSAttributes:
 
     @property
     def opponents(self) -> tuple[BotLike | Policy, ...]:
-        """The opponent of each slot."""
+        """Each slot's opponent: a bot, a policy or `"self"`."""
         return tuple(self._microrts.options.opponents[game] for game in self._batch.game_of_slot)
 
     @property
@@ -65,8 +67,17 @@ class _MicroRTSAttributes:
         return self._batch
 
 
-class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
+class MicroRTSEnv(_MicroRTSAttributes, SingleEnv[GameState]):
+    """One game of µRTS against an opponent: what `gym.make("MicroRTS-v0")` makes.
+
+    It takes the keywords in `MicroRTSOptions`. Java starts at the first `reset`. To train, use
+    `MicroRTSVectorEnv`, which steps many games far faster than many of these.
+    """
+
     metadata = METADATA
+
+    def __init__(self, **options: Unpack[MicroRTSOptions]) -> None:
+        super().__init__(options)
 
     @staticmethod
     def _batch_of_one(options: dict[str, Any]) -> Batch:
@@ -78,18 +89,39 @@ class MicroRTSEnv(_MicroRTSAttributes, SingleEnv):
         return MicroRTSBatch(resolve_options(1, 1, options))
 
     def teacher_actions(self) -> Array:
-        """What the `teacher` would order now."""
+        """Return the action that the `teacher` would take now, in the form that `step` takes."""
         with self._batch.lock:
             self._running_batch("teacher_actions")
             action: Array = self._microrts.teacher_actions()[0]
         return action
 
 
-class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv):
+class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv[GameState]):
+    """Many games of µRTS that step together: what `gym.make_vec("MicroRTS-v0")` makes.
+
+    ::
+
+        envs = MicroRTSVectorEnv(256, map="basesWorkers8x8", opponent="lightRushAI")
+        observations, info = envs.reset(seed=0)
+        observations, rewards, terminated, truncated, info = envs.step(envs.sample_actions())
+
+    It takes the keywords in `MicroRTSVectorOptions`. `num_envs` counts slots: a slot is one player
+    in one game, and one row of every array. A game against an opponent has one slot, and a
+    self-play game two adjacent ones.
+
+    Java starts at the first `reset`, and does not survive a fork after that.
+    """
+
     metadata = METADATA
 
+    def __init__(self, num_envs: int = 1, **options: Unpack[MicroRTSVectorOptions]) -> None:
+        super().__init__(num_envs, options)
+
     def teacher_actions(self) -> Array:
-        """What the `teacher` would order now, in every slot."""
+        """Return the actions that the `teacher` would take now, in the form that `step` takes.
+
+        An order that the mask forbids, or that per-unit actions cannot express, becomes a wait.
+        """
         with self._batch.lock:
             self._running_batch("teacher_actions")
             return self._microrts.teacher_actions()

@@ -1,7 +1,7 @@
-"""The layout of µRTS's two kinds of action, and how to write orders in each.
+"""The layout of µRTS's two forms of action, and functions that write orders in each.
 
 A *grid* action has a row of seven components for each cell. A *per-unit* action has one choice for
-each unit that is asked. docs/microrts.md has both as tables.
+each unit that can act.
 """
 
 from collections.abc import Iterable
@@ -14,18 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridarena._base.errors import InputError, brief
-from gym_microrts._game.position import (
-    ATTACK,
-    DIRECTIONS,
-    HARVEST,
-    KINDS,
-    MOVE,
-    PRODUCE,
-    RETURN,
-    STEPS,
-    WAIT,
-    Order,
-)
+from gym_microrts._game import position
+from gym_microrts._game.position import Order
 from gym_microrts._game.state import GameState
 from gym_microrts._game.unit_types import STANDARD, UnitTable
 
@@ -57,10 +47,19 @@ __all__ = [
     "encode_units",
 ]
 
+KINDS = position.KINDS
+"""The name of each kind of action, by its number."""
+WAIT, MOVE, HARVEST, RETURN, PRODUCE, ATTACK = range(len(KINDS))
+"""The number of a kind of action."""
+DIRECTIONS = position.DIRECTIONS
+"""The name of each direction, by its number."""
 UP, RIGHT, DOWN, LEFT = range(len(DIRECTIONS))
+"""The number of a direction."""
+STEPS = position.STEPS
+"""The `(dx, dy)` of each direction."""
 
 KIND, PRODUCT, ATTACK_OFFSET = 0, 5, 6
-"""Components of a grid action. The direction of a kind is the component with the kind's number."""
+"""The index of a component of a grid action. A kind's direction is at the kind's own number."""
 
 COMPONENTS_READ: tuple[tuple[int, ...], ...] = (
     (KIND,),
@@ -70,7 +69,7 @@ COMPONENTS_READ: tuple[tuple[int, ...], ...] = (
     (KIND, PRODUCE, PRODUCT),
     (KIND, ATTACK_OFFSET),
 )
-"""By kind, the components of a grid action that have an effect."""
+"""For each kind of action, the components of a grid action that have an effect."""
 
 
 @dataclass(frozen=True)
@@ -80,10 +79,11 @@ class GridLayout:
     types: int
     """The number of unit types."""
     window: int
-    """The side of the square of cells round a unit that an attack can name."""
+    """The side of the square of cells around a unit that an attack can target."""
 
     @classmethod
     def of(cls, table: UnitTable) -> "GridLayout":
+        """Return the layout of grid actions under a unit table."""
         return cls(len(table.types), table.attack_window)
 
     @cached_property
@@ -98,6 +98,7 @@ class GridLayout:
 
     @property
     def sizes(self) -> tuple[int, ...]:
+        """The number of values of each component."""
         return tuple(self.components.values())
 
     @property
@@ -107,21 +108,25 @@ class GridLayout:
 
     @property
     def mask_width(self) -> int:
+        """The length of a row of the mask: the sum of `sizes`."""
         return sum(self.sizes)
 
     def attack_offset(self, dx: ArrayLike, dy: ArrayLike) -> NDArray[np.int64]:
-        """The component for a target so far away. Beyond the window it is 0, which is illegal."""
+        """Return the attack component for a target at `(dx, dy)` from the unit.
+
+        For a target outside the window it is 0, which is never legal.
+        """
         reach, across, down = self.window // 2, np.asarray(dx), np.asarray(dy)
         near = (abs(across) <= reach) & (abs(down) <= reach)
         return np.asarray(near * (self.window * (down + reach) + across + reach))
 
     def attack_step(self, offset: ArrayLike) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The dx and dy that an attack offset stands for."""
+        """Return the `(dx, dy)` that an attack component stands for."""
         down, across = np.divmod(offset, self.window)
         return across - self.window // 2, down - self.window // 2
 
     def allowed(self, actions: ArrayLike, masks: ArrayLike) -> NDArray[np.bool_]:
-        """For rows of components and their rows of the mask, whether the mask permits each."""
+        """Return, for each row of components, whether its row of the mask permits it."""
         rows = np.asarray(actions)
         permitted = np.take_along_axis(np.asarray(masks), rows + np.array(self.starts), axis=-1)
         return np.asarray(((permitted != 0) | ~_IS_READ[rows[..., KIND]]).all(axis=-1))
@@ -137,15 +142,17 @@ class Choice(NamedTuple):
     """What one value of a per-unit action means."""
 
     kind: int
+    """The kind of action, such as `MOVE`."""
     direction: int | None = None
-    """As the player sees it: turned by 180° for player 1."""
+    """For a move or a produce, the direction. Player 1's directions are turned by 180°."""
     product: int | None = None
-    """The type's ID."""
+    """For a produce, the ID of the type to make."""
     enemy: int | None = None
-    """0 for the nearest enemy, 1 for the second nearest, and so on."""
+    """For an attack, the target: 0 is the nearest enemy, 1 the second nearest, and so on."""
 
 
 NEAREST_ENEMIES = 4
+"""How many of the nearest enemies a per-unit action can attack."""
 UNIT_CHOICES = (
     Choice(WAIT),
     *(Choice(MOVE, direction) for direction in range(len(DIRECTIONS))),
@@ -158,13 +165,13 @@ UNIT_CHOICES = (
     ),
     *(Choice(ATTACK, enemy=rank) for rank in range(NEAREST_ENEMIES)),
 )
-"""By value of a per-unit action. A harvest or a return goes in the first legal direction."""
+"""The meaning of each per-unit action. A harvest or a return takes the first legal direction."""
 
 _VALUE_OF_CHOICE = {choice: value for value, choice in enumerate(UNIT_CHOICES)}
 
 
 def encode_grid(orders: Iterable[Order], state: GameState) -> NDArray[np.int32]:
-    """One slot's grid action, of shape [H·W, 7]. Units without an order wait."""
+    """Turn orders into one slot's grid action, of shape [H·W, 7]. Other units wait."""
     layout, (width, height) = GridLayout.of(state.unit_table), state.board_size
     action = np.zeros((height, width, len(layout.sizes)), np.int32)
     for x, y, kind, first, second in _by_cell(orders, state).values():
@@ -181,9 +188,9 @@ def encode_grid(orders: Iterable[Order], state: GameState) -> NDArray[np.int32]:
 def encode_units(
     orders: Iterable[Order], state: GameState, unit_cells: ArrayLike
 ) -> NDArray[np.int32]:
-    """One slot's per-unit action, given its row of `info["unit_cells"]`.
+    """Turn orders into one slot's per-unit action. `unit_cells` is its row of that info entry.
 
-    An order that no choice stands for becomes a wait, and one for a unit that is not asked in this
+    An order that no choice expresses becomes a wait. An order to a unit that cannot act in this
     step is left out.
     """
     by_cell, cells = _by_cell(orders, state), np.asarray(unit_cells).tolist()

@@ -9,10 +9,22 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any
 
+__all__ = [
+    "BUDGET_MS",
+    "HIDDEN_MAPS",
+    "OPEN_MAPS",
+    "OPPONENTS",
+    "OVERRUN_MS",
+    "RULES",
+    "TIME_LIMITS",
+    "maps",
+    "time_limit",
+]
+
 RULES: Mapping[str, Any] = MappingProxyType(
     {"unit_types": 2, "conflict_strategy": None, "partial_obs": False, "max_steps": "competition"}
 )
-"""As options of `MicroRTS-v0` and of `play_match`."""
+"""The competition's rules, as keywords for `MicroRTS-v0` and for `play_match`."""
 
 OPEN_MAPS = (
     "basesWorkers8x8A",
@@ -24,28 +36,29 @@ OPEN_MAPS = (
     "BWDistantResources32x32",
     "(4)BloodBath.scmB",
 )
-"""Entrants know these, and only these decide the ranking."""
+"""The maps that entrants know in advance. Only these decide the ranking."""
 HIDDEN_MAPS = ("itsNotSafe", "basesWorkers24x24A", "basesWorkers32x32A", "chambers32x32")
+"""The maps that entrants did not know in advance."""
 
 OPPONENTS = ("POWorkerRush", "POLightRush", "coacAI", "mayari")
-"""The columns of the table that papers print."""
+"""The bots that papers report their scores against."""
 
 BUDGET_MS = 100
-"""For a tick."""
+"""A player's time for each tick, in milliseconds."""
 OVERRUN_MS = BUDGET_MS + 20
-"""With the tournament's time check on, a call that lasts longer loses the game."""
+"""The time beyond which a decision loses the game, if the tournament checks times."""
 
 TIME_LIMITS = ((8 * 8, 3000), (16 * 16, 4000), (24 * 24, 5000), (32 * 32, 6000), (2**31 - 1, 8000))
-"""The most cells, and the ticks. They give each of the competition's maps its own length."""
+"""Pairs of a number of cells and the time limit, in ticks, for maps of up to that size."""
 
 
 def time_limit(width: int, height: int) -> int:
-    """The tick at which a game on a map of this size is a draw."""
+    """Return the tick at which a game on a map of this size ends in a draw."""
     return next(ticks for cells, ticks in TIME_LIMITS if width * height <= cells)
 
 
 def maps(names: Iterable[Any] = ()) -> list[Any]:
-    """The names, with "open" and "hidden" spelled out. Without any, the open maps."""
+    """Return the map names with `"open"` and `"hidden"` expanded. The default is the open maps."""
     groups = {"open": OPEN_MAPS, "hidden": HIDDEN_MAPS}
     listed = [groups[name] if name in tuple(groups) else [name] for name in names]
     return [name for group in listed or [OPEN_MAPS] for name in group]

@@ -1,4 +1,7 @@
-"""The two ends of an entry for the original's tournament. `gridarena export` puts them together."""
+"""The parts of an entry for the original µRTS's tournament.
+
+To make an entry, call `gridarena_agents.export`, which puts them together.
+"""
 
 import io
 import json
@@ -17,18 +20,24 @@ from gym_microrts._game.unit_types import UnitTable
 from gym_microrts._java.jvm import engine_jar, int_array, java_calls
 from gym_microrts._play.bots import checked_bot, plain_player
 from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.option_table import Player
 from gym_microrts._sim.options import resolve_options
-from gym_microrts._sim.play_match import Player, may_skip
+from gym_microrts._sim.play_match import may_skip
 
 __all__ = ["CLASS_NAME", "Seat", "entry_jar", "is_entry"]
 
 CLASS_NAME = "gridarena.microrts.entry.Entry"
+"""The Java class that the tournament loads from an entry."""
 _PACKAGES = tuple(f"gridarena/microrts/{name}/" for name in ("entry", "rules", "bots"))
 _DESCRIPTION, _PLAYER = f"{_PACKAGES[0]}entry.properties", f"{_PACKAGES[0]}player.zip"
 
 
 def entry_jar(description: Mapping[str, str], player: bytes | None = None) -> bytes:
-    """The description has a `name`, and either a built-in `bot` or the `python` for `player`."""
+    """Return the bytes of an entry's jar.
+
+    `description` has the entry's `name`, and either a built-in `bot`, or the `python` that runs the
+    packed `player`.
+    """
     # JSON's escapes are also those of Java's properties.
     lines = [f"{key}={json.dumps(value)[1:-1]}\n" for key, value in description.items()]
     with zipfile.ZipFile(engine_jar()) as engine:
@@ -43,6 +52,7 @@ def entry_jar(description: Mapping[str, str], player: bytes | None = None) -> by
 
 
 def is_entry(path: Path) -> bool:
+    """Return whether this file is a jar that `entry_jar` made."""
     if not path.is_file():
         return False
     try:
@@ -53,7 +63,7 @@ def is_entry(path: Path) -> bool:
 
 
 class Seat:
-    """A player in a game that is refereed elsewhere. It sees and acts as in `play_match`."""
+    """Plays one side of a game that another program runs. The player sees it as in `play_match`."""
 
     def __init__(
         self,
@@ -81,9 +91,9 @@ class Seat:
         batch._adopt(self._engine)
 
     def answer(self, position: ArrayLike) -> Array:
-        """Call it on every tick, with what the engine's `GameCodec.save` writes.
+        """Return the player's orders for a position, as rows of the five numbers of an `Order`.
 
-        An order is a row of x, y, kind and two arguments.
+        Call it on every tick, with the position as the Java engine's `GameCodec.save` writes it.
         """
         batch, player = self._batch, self._player
         with java_calls:
@@ -98,4 +108,5 @@ class Seat:
             return np.reshape(self._engine.java.guestsAnswer(), (-1, 5))
 
     def close(self) -> None:
+        """Free the game."""
         self._batch.close()

@@ -33,6 +33,7 @@ def _factory(name: str) -> Callable[[object], str]:
 
     # With these names the function can also be pickled.
     make.__name__ = make.__qualname__ = name
+    make.__doc__ = f"Stands for the bot {name} in `ai1s` and `ai2s`."
     make.bot_name = name  # type: ignore[attr-defined]  # The new API takes it for that name.
     return make
 
@@ -59,3 +60,4 @@ droplet = _factory("droplet")
 guidedRojoA3N = _factory("guidedRojoA3N")
 
 ALL_AIS = [randomBiasedAI, randomAI, passiveAI, workerRushAI, lightRushAI, coacAI, naiveMCTSAI]
+"""The bots that Gym-µRTS lists under this name, which are not all of those above."""

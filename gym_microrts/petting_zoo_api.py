@@ -15,7 +15,10 @@ __all__ = ["PettingZooMicroRTSGridModeSharedMemVecEnv"]
 
 
 class PettingZooMicroRTSGridModeSharedMemVecEnv(AECEnv):  # type: ignore[misc]
-    """Takes the arguments of `MicroRTSGridModeSharedMemVecEnv`. Each of its slots is an agent."""
+    """A `MicroRTSGridModeSharedMemVecEnv`, with the same arguments, in which each env is an agent.
+
+    It has PettingZoo's early API, with `dones` in place of `terminations` and `truncations`.
+    """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__()
@@ -24,6 +27,7 @@ class PettingZooMicroRTSGridModeSharedMemVecEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{slot}" for slot in range(envs.num_selfplay_envs)]
         self.possible_agents += [f"bot_{game}" for game in range(envs.num_bot_envs)]
         self.agent_name_mapping = {agent: slot for slot, agent in enumerate(self.possible_agents)}
+        """The index of each agent's env."""
         masks = spaces.Box(0, 1, envs.action_mask.shape[1:], np.int32)
         observed = spaces.Dict({"obs": envs.observation_space, "action_masks": masks})
         self.observation_spaces = dict.fromkeys(self.possible_agents, observed)
@@ -68,12 +72,16 @@ class PettingZooMicroRTSGridModeSharedMemVecEnv(AECEnv):  # type: ignore[misc]
         }
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, dict[str, Any]]:
+        """Return the current agent's observation, reward, done and info."""
         agent = self.agent_selection
         seen = self.observe(agent) if observe else None
         return seen, self._cumulative_rewards[agent], self.dones[agent], self.infos[agent]
 
     def step(self, action: ArrayLike | None) -> None:
-        """The last agent's call steps all games. A done agent steps with None, and leaves."""
+        """Take the current agent's action. The last agent's call steps all the games.
+
+        An agent that is done must step with None, and then leaves.
+        """
         if not self.agents:
             raise InputError("No agent is left. Call reset().")
         agent = self.agent_selection

@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import platformdirs
@@ -28,6 +29,27 @@ REAL_CACHE = os.environ.setdefault(
 os.environ["GRIDARENA_CACHE"] = str(ROOT / "tests" / "no-such-cache")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return failed_unless_allowed((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return failed_unless_allowed((yield))
+
+
+def failed_unless_allowed(report):
+    """If GRIDARENA_ALLOWED_SKIPS is set, as in CI, a skip whose reason it does not match fails."""
+    allowed = os.environ.get("GRIDARENA_ALLOWED_SKIPS")
+    if allowed and report.skipped and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2]
+        if not re.search(allowed, reason):
+            report.outcome = "failed"
+            report.longrepr = f"{reason}\nGRIDARENA_ALLOWED_SKIPS does not allow this skip."
+    return report
+
+
 @pytest.fixture
 def installed(monkeypatch):
     """Call it with a `Release` to use the real cache, or to skip if the release is not there."""
@@ -35,8 +57,6 @@ def installed(monkeypatch):
     def use(release):
         monkeypatch.setenv("GRIDARENA_CACHE", REAL_CACHE)
         if not release.is_installed:
-            if os.environ.get("GRIDARENA_SKIP_NOTHING"):
-                pytest.fail(f"{release.name} is not installed in {REAL_CACHE}")
             pytest.skip(f"needs `gridarena install {release.name}`")
         return release.folder
 
@@ -53,10 +73,13 @@ def peers_python():
 
 @pytest.fixture(scope="session")
 def corpus():
-    """The conformance data, which is not part of the project."""
+    """Recordings of the originals, with their own maps and games, which are not published."""
     folder = Path(os.environ.get("GRIDARENA_CORPUS", ROOT.parent / "shared"))
     if not (folder / "microrts").is_dir():
-        pytest.skip(f"no conformance data at {folder}; set GRIDARENA_CORPUS")
+        pytest.skip(
+            f"needs recordings of the originals, which are not published, and are not in {folder}: "
+            "if you have them, set GRIDARENA_CORPUS to their folder"
+        )
     return folder
 
 

@@ -1,8 +1,10 @@
-"""Trains, evaluates and rates agents in gridarena's environments.
+"""Train, evaluate and rate agents in gridarena's environments. It needs the `train` extra.
 
-`train`, `evaluate`, `league`, `study`, `compare` and `export` are what the commands of those names
-call, and `load` opens a trained agent. To try an idea of your own, `register` a `Network`, a
-`Method`, a `MaskTransform` or a Gymnasium vector wrapper, and name it in the settings.
+`train`, `evaluate`, `league`, `study`, `compare` and `export` do what the commands do, and `load`
+opens a trained agent.
+
+To try an idea of your own, write it as a *part*: a `Network`, a `Method`, a `MaskTransform` or a
+Gymnasium vector wrapper. `register` it under a name, and give that name as a setting.
 """
 
 import importlib

@@ -23,9 +23,10 @@ __all__ = ["GridExtractor", "GridPolicy"]
 
 
 class GridExtractor(BaseFeaturesExtractor):
-    """Convolutions that keep the grid's size. The features are `channels` for each cell in turn.
+    """An SB3 feature extractor whose convolutions keep the grid's size.
 
-    It suits any SB3 policy. µRTS has its channels last; for grid games pass `channels_last=False`.
+    Its features are `channels` numbers for each cell in turn, and suit any SB3 policy. µRTS has its
+    channels last; for grid games pass `channels_last=False`.
     """
 
     def __init__(
@@ -38,21 +39,24 @@ class GridExtractor(BaseFeaturesExtractor):
         super().__init__(observation_space, math.prod(shape) // planes * channels)
         self._channels_last = channels_last
         self.convolutions = nn.Sequential()
+        """The layers."""
         for layer, dilation in enumerate((1, 2, 4)):
             before = channels if layer else planes
             self.convolutions.append(nn.Conv2d(before, channels, 3, 1, dilation, dilation))
             self.convolutions.append(nn.ReLU())
 
     def forward(self, observations: Tensor) -> Tensor:
+        """Return the features of a batch of observations: [batch, cells × channels]."""
         grids = observations.permute(0, 3, 1, 2) if self._channels_last else observations
         features: Tensor = self.convolutions(grids)
         return features.permute(0, 2, 3, 1).flatten(1)
 
 
 class GridPolicy(MaskableActorCriticPolicy):
-    """For µRTS's grid actions: one head for all cells, and distributions only where units act.
+    """A MaskablePPO policy for µRTS's grid actions, with one head that all cells share.
 
-    With `net_arch`, the layers `pi` are applied to each cell, and `vf` to a summary of the board.
+    It builds distributions only where a unit acts. With `net_arch`, the layers `pi` are applied to
+    each cell, and the layers `vf` to a summary of the board.
     """
 
     def __init__(
@@ -69,6 +73,7 @@ class GridPolicy(MaskableActorCriticPolicy):
         super().__init__(observation_space, action_space, lr_schedule, net_arch, *args, **kwargs)
 
     def load_state_dict(self, state_dict: Mapping[str, Any], *args: Any, **kwargs: Any) -> Any:
+        """Load weights, rebuilding the layers first if the weights were made without `net_arch`."""
         # SB3 can store a net_arch beside weights that were made without one. The weights decide.
         if self._has_net_arch and "mlp_extractor.critic.0.weight" in state_dict:
             device, rate = self.device, self.optimizer.param_groups[0]["lr"]

@@ -9,15 +9,15 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from gridarena._adapters.forking import Games, chosen_games, load
-from gridarena._base.errors import Error, InputError, brief, one_of, unknown_name, whole_number
+from gridarena._base.errors import Error, InputError, brief, unknown_name, whole_number
 from gridarena._core.batch import Array, Batch
-from gridarena._core.recorder import Record, driver_of
+from gridarena._core.recorder import driver_of
 
 if TYPE_CHECKING:
     from gridarena._viewer.display import Window
 
-RENDER_MODES = ("human", "rgb_array", "ansi")
-VECTOR_OPTIONS = ("autoreset_mode", "threads", "copy")
+State = TypeVar("State")
+"""The engine's `GameState`."""
 
 
 class ResetNeededError(Error, ResetNeeded):
@@ -45,22 +45,24 @@ def changes_games(
 
 class BatchAdapter:
     metadata: dict[str, Any]
+    """Gymnasium's description of the environment, with its render modes and frame rate."""
     render_mode: str | None
+    """What `render` does: `"human"`, `"rgb_array"`, `"ansi"`, or None for nothing."""
 
-    def __init__(self, batch: Batch, render_mode: str | None, record: Record = None) -> None:
-        if render_mode is not None:
-            one_of("render_mode", render_mode, RENDER_MODES)
-        self.render_mode = render_mode
+    def __init__(self, batch: Batch, common: Mapping[str, Any]) -> None:
+        self.render_mode = common["render_mode"]
         self._batch = batch
-        self._driver = driver_of(batch, record)
+        self._driver = driver_of(batch, common["record"])
         self._window: Window | None = None
         self._changing = self._close_pending = False
         self._changes = 0
 
     def get_state(self, game: int | None = None) -> bytes:
-        """A snapshot from which `set_state` continues exactly, random streams and bots included.
+        """Return a snapshot of all the games, from which `set_state` continues exactly.
 
-        With `game` it is of that game alone, and fits any game with the same rules and board size.
+        It includes the random streams and the built-in bots' memories, but not a Python policy's or
+        a competition bot's. With `game`, the snapshot is of that game alone, and fits any
+        environment with the same rules and board size.
         """
         with self._batch.lock:
             batch = self._running_batch("get_state")

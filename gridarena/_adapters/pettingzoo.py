@@ -11,11 +11,12 @@ from gymnasium import Space
 from gymnasium.vector.utils import batch_space
 from pettingzoo import ParallelEnv
 
-from gridarena._adapters.base import VECTOR_OPTIONS, ResetNeededError
+from gridarena._adapters.base import ResetNeededError
 from gridarena._adapters.forking import Games
 from gridarena._adapters.vector import BatchVectorEnv, Info
 from gridarena._base.errors import InputError, brief, one_of, whole_number
 from gridarena._core.batch import Array
+from gridarena._core.options import VECTOR_OPTIONS
 from gridarena._core.registry import vector_class
 
 ByAgent = dict[str, Any]
@@ -24,45 +25,51 @@ ByAgent = dict[str, Any]
 _DUMMY_OPTION = "options"
 
 
-def make_parallel_env(env_id: str, num_games: int | None, given: dict[str, Any]) -> "_Players":
+def make_parallel_env(
+    env_id: str, num_games: int | None, given: Mapping[str, Any]
+) -> "OneGame | ManyGames":
     env_class, options = vector_class(env_id, given)
-    render_mode, record = options.pop("render_mode", None), options.pop("record", None)
     if num_games is None:
         for name in VECTOR_OPTIONS:
-            if name in options:
+            if name in options and name != "max_episode_steps":
                 raise InputError(f"{name} is an option of batched environments: give num_games.")
-    mode, copy = options.pop("autoreset_mode", "NextStep"), options.pop("copy", True)
-    step_limit = options.pop("max_episode_steps", None)
-    games = 1 if num_games is None else whole_number("num_games", num_games, 1, 1 << 19)
-    batch = env_class._batch_of_games(games, options.pop("threads", None), options)
-    # The engine's own class, for its metadata and attributes, but round the batch just made.
-    envs = env_class.__new__(env_class)
-    envs._adopt(batch, render_mode, mode, copy, record, step_limit)
-    return (OneGame if num_games is None else ManyGames)(env_id, envs, games)
+        return OneGame(env_id, env_class._of_games(1, options), 1)
+    games = whole_number("num_games", num_games, 1, 1 << 19)
+    return ManyGames(env_id, env_class._of_games(games, options), games)
 
 
 class _Players(ParallelEnv, ABC):  # type: ignore[misc]
-    """`envs` is the vector environment underneath, with the engine's own attributes."""
+    """What one game and many games have in common."""
 
-    def __init__(self, env_id: str, envs: BatchVectorEnv, games: int) -> None:
+    def __init__(self, env_id: str, envs: BatchVectorEnv[Any], games: int) -> None:
         self.envs = envs
+        """The vector environment underneath, which has the engine's own attributes."""
         self.render_mode = envs.render_mode
+        """What `render` does: `"human"`, `"rgb_array"`, `"ansi"`, or None for nothing."""
         self.metadata = {**envs.metadata, "name": env_id, "is_parallelizable": True}
+        """PettingZoo's description of the environment."""
         self.possible_agents = [f"player_{seat}" for seat in range(envs.num_envs // games)]
+        """`player_0`, `player_1` and so on: one for each seat that no opponent takes."""
         self.agents: list[str] = []
+        """The agents that must act in the next step."""
         self._games = games
         self._spaces: dict[tuple[str, str], Space[Any]] = {}
 
     def observation_space(self, agent: str) -> Space[Any]:
+        """Return the space of an agent's observations."""
         return self._space("observation", agent, self.envs.single_observation_space)
 
     def action_space(self, agent: str) -> Space[Any]:
+        """Return the space of an agent's actions."""
         return self._space("action", agent, self.envs.single_action_space)
 
     def reset(
         self, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        """A list of seeds, and a `reset_mask`, have an entry for each game."""
+        """Start new episodes, and return the observations and infos by agent.
+
+        A list of seeds, and a `reset_mask` in the options, have an entry for each game.
+        """
         players = len(self.possible_agents)
         if isinstance(seed, list | tuple):
             if len(seed) != self._games:
@@ -77,39 +84,46 @@ class _Players(ParallelEnv, ABC):  # type: ignore[misc]
         return self._begin(self.envs.reset, seed=seed, options=options)
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
+        """Play every agent's action, and return PettingZoo's five dicts by agent.
+
+        The next legal actions are in `infos[agent]["action_mask"]`.
+        """
         *arrays, info = self.envs.step(self._join(actions))
         return (*map(self._split, arrays), self._split_info(info))
 
     def sample_actions(self) -> ByAgent:
-        """Random legal actions for every agent."""
+        """Return a random legal action for every agent."""
         return self._split(self.envs.sample_actions())
 
     @cached_property
     def state_space(self) -> Space[Any]:
+        """The space of what `state` returns."""
         return self._agent_space(self.envs._batch.global_state_space)
 
     def state(self) -> Array:
-        """The whole game as an array, with nothing hidden, for a central critic."""
+        """Return the whole game as an array, with nothing hidden, for a central critic."""
         with self.envs._batch.lock:
             batch = self.envs._running_batch("state")
             return self._of_games([batch.global_state(game) for game in range(self._games)])
 
     @property
     def game_states(self) -> ByAgent:
-        """For each agent, the game in readable form, as that agent may see it."""
+        """The current game as named units or objects, by agent."""
         with self.envs._batch.lock:
             return self._split(self.envs.game_states)
 
     def get_state(self, game: int | None = None) -> bytes:
+        """Return a snapshot of all the games, or of one, for `set_state`."""
         return self.envs.get_state(game)
 
     def set_state(
         self, state: bytes, games: Games = None, seed: int | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        """Go to a snapshot from `get_state`, and return its observations and infos."""
+        """Load a snapshot from `get_state`, and return its observations and infos by agent."""
         return self._begin(self.envs.set_state, state, games, seed)
 
     def close(self) -> None:
+        """Free the games. A later `reset` opens the environment again."""
         self.agents = []
         self.envs.close()
 
@@ -170,7 +184,7 @@ class _Players(ParallelEnv, ABC):  # type: ignore[misc]
 
 
 class OneGame(_Players):
-    """All agents leave on the step on which the game ends."""
+    """A PettingZoo parallel environment of one game. All agents leave when the game ends."""
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
         with self.envs._batch.lock:
@@ -180,6 +194,7 @@ class OneGame(_Players):
         return observations, *plain, infos
 
     def render(self) -> Any:
+        """Return a picture or text of the game, or update the window, as `render_mode` says."""
         if self.render_mode in (None, "human"):
             return self.envs.render()
         return self.envs._render_game(0)
@@ -206,19 +221,24 @@ class OneGame(_Players):
 
 
 class ManyGames(_Players):
-    """Every value is an array over the games. Games restart as in a vector environment."""
+    """A PettingZoo parallel environment of many games, in which every value is an array over them.
+
+    Games restart by themselves, as in a vector environment, so the agents never leave.
+    """
 
     @property
     def num_games(self) -> int:
+        """The number of games."""
         return self._games
 
     def copy_game(
         self, source: int, games: Games = None, seed: int | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        """As `set_state(get_state(game=source), games, seed)`, but faster."""
+        """Copy the game numbered `source` over `games`, and return the observations and infos."""
         return self._begin(self.envs.copy_game, source, games, seed)
 
     def render(self) -> Any:
+        """Return a picture or text for each game, or show the first game in the window."""
         frames = self.envs.render()
         return frames and frames[:: len(self.possible_agents)]
 

@@ -13,11 +13,17 @@ from gridarena._base.errors import InputError, one_of
 
 
 class BatchAECEnv(AECEnv):  # type: ignore[misc]
-    """The last agent's action steps the game. If any was bad, all agents are asked again."""
+    """A PettingZoo AEC environment of one game, which steps when the last agent has acted.
+
+    If any action of a round was bad, that step raises `InputError`, and all agents are asked again.
+    """
 
     agent_selection: str
+    """The agent whose turn it is."""
     terminations: ByAgent
+    """By agent, whether the game has ended by its rules."""
     truncations: ByAgent
+    """By agent, whether the game has run out of time."""
     _actions: ByAgent
     _cumulative_rewards: ByAgent
 
@@ -26,9 +32,14 @@ class BatchAECEnv(AECEnv):  # type: ignore[misc]
             raise InputError("An AEC environment has one game. For a batch use parallel_env.")
         super().__init__()
         self._game = make_parallel_env(env_id, None, options)
-        self.envs, self.metadata = self._game.envs, self._game.metadata
-        self.render_mode, self.possible_agents = self._game.render_mode, self._game.possible_agents
+        self.envs = self._game.envs
+        """The vector environment underneath, which has the engine's own attributes."""
+        self.metadata = self._game.metadata
+        self.render_mode = self._game.render_mode
+        """What `render` does: `"human"`, `"rgb_array"`, `"ansi"`, or None for nothing."""
+        self.possible_agents = self._game.possible_agents
         self.agents: list[str] = []
+        """The agents that are still in the game."""
         self._observations: ByAgent = {}
 
     def observation_space(self, agent: str) -> Space[Any]:
@@ -70,27 +81,29 @@ class BatchAECEnv(AECEnv):  # type: ignore[misc]
             self._accumulate_rewards()
 
     def sample_actions(self) -> ByAgent:
-        """Random legal actions for every agent."""
+        """Return a random legal action for every agent."""
         return self._game.sample_actions()
 
     @property
     def state_space(self) -> Space[Any]:
+        """The space of what `state` returns."""
         return self._game.state_space
 
     def state(self) -> Any:
-        """The whole game as an array, with nothing hidden, for a central critic."""
+        """Return the whole game as an array, with nothing hidden, for a central critic."""
         return self._game.state()
 
     @property
     def game_states(self) -> ByAgent:
-        """For each agent, the game in readable form, as that agent may see it."""
+        """The current game as named units or objects, by agent."""
         return self._game.game_states
 
     def get_state(self, game: int | None = None) -> bytes:
-        """Of the start of this round: actions already given in it are not included."""
+        """Return a snapshot of the game, without the actions already given in this round."""
         return self._game.get_state(game)
 
     def set_state(self, state: bytes, games: Games = None, seed: int | None = None) -> None:
+        """Load a snapshot from `get_state`, and start a round with the first agent."""
         with self.envs._batch.lock:
             self._begin(*self._game.set_state(state, games, seed))
 

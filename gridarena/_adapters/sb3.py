@@ -14,7 +14,11 @@ from gridarena._spaces import without_empty_components
 
 
 class SB3Env(VecEnv):
-    """`envs` is the vector environment underneath. Its attributes are shared by all slots."""
+    """A Stable-Baselines3 `VecEnv` over one of our vector environments.
+
+    It reports each episode's return and length, as SB3's `Monitor` does. All slots share the
+    attributes of the environment underneath, so `set_attr` takes no indices.
+    """
 
     def __init__(self, env_id: str, num_envs: int, given: dict[str, Any]) -> None:
         for name in ("autoreset_mode", "copy"):
@@ -22,6 +26,7 @@ class SB3Env(VecEnv):
                 raise InputError(f"Stable-Baselines3 decides {name} itself. Leave it out.")
         env_class, options = vector_class(env_id, given)
         self.envs = env_class(num_envs, autoreset_mode="SameStep", copy=False, **options)
+        """The vector environment underneath."""
         spaces = self.envs.single_observation_space, self.envs.single_action_space
         super().__init__(self.envs.num_envs, *spaces)
         self.metadata["render_fps"] = self.envs.metadata["render_fps"]
@@ -73,12 +78,16 @@ class SB3Env(VecEnv):
         return _copied(observations), rewards.astype(np.float32), ended, infos
 
     def action_masks(self) -> Array:
-        """A flat row for each slot, as MaskablePPO wants. Every component allows some value."""
+        """Return a flat mask for each slot, as MaskablePPO takes it.
+
+        A component with no legal value allows 0, which the game ignores.
+        """
         with self.envs._batch.lock:
             masks = without_empty_components(self.envs.action_masks(), self.action_space)
         return np.asarray(masks.reshape(self.num_envs, -1) != 0)
 
     def sample_actions(self) -> Array:
+        """Return a random legal action for every slot."""
         return np.array(self.envs.sample_actions())
 
     def close(self) -> None:
@@ -98,7 +107,7 @@ class SB3Env(VecEnv):
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
-        """Calls the method once, for the whole batch."""
+        """Call a method of `envs` once, and return its result for each chosen slot."""
         if method_name in ("action_masks", "sample_actions"):
             rows = getattr(self, method_name)()
             return [rows[slot] for slot in self._get_indices(indices)]

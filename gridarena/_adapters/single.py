@@ -1,51 +1,59 @@
 """A batch of one slot as a `gymnasium.Env`."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Generic
 
 import gymnasium as gym
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gridarena._adapters.base import (
-    VECTOR_OPTIONS,
     BatchAdapter,
     GameStates,
     ResetNeededError,
+    State,
     changes_games,
 )
 from gridarena._adapters.forking import Games
 from gridarena._base.errors import InputError, whole_number
 from gridarena._core.batch import Array, Batch
-from gridarena._core.recorder import Record
+from gridarena._core.options import COMMON_OPTIONS, VECTOR_OPTIONS, split_off
 
 
-class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
-    def __init__(
-        self, *, render_mode: str | None = None, record: Record = None, **options: Any
-    ) -> None:
+class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC, Generic[State]):
+    def __init__(self, given: Mapping[str, Any]) -> None:
         for name in ("num_envs", *VECTOR_OPTIONS):
-            if name in options:
+            if name in given:
                 raise InputError(f"{name} is an option of vector environments: use gym.make_vec.")
+        common, options = split_off(COMMON_OPTIONS, given)
         batch = self._batch_of_one(options)
-        super().__init__(batch, render_mode, record)
+        super().__init__(batch, common)
         self.observation_space = batch.observation_space
+        """The space of an observation."""
         self.action_space = batch.action_space
+        """The space of an action. `action_space.sample(mask)` draws one under a mask."""
 
     @staticmethod
     @abstractmethod
     def _batch_of_one(options: dict[str, Any]) -> Batch: ...
 
     @property
-    def game_state(self) -> Any:
-        """The game as it stands, in readable form, as this player may see it."""
+    def game_state(self) -> State:
+        """The current game as named units or objects, whatever the observation is."""
         with self._batch.lock:
-            return GameStates(self)[0]
+            state: State = GameStates(self)[0]
+        return state
 
     @changes_games
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
+        """Start an episode, and return its first observation and info.
+
+        A `seed` fixes all chance, including the opponents' and that of `sample_actions`. `options`
+        may choose this one episode's `"map"` in µRTS, or its `"level"` in a grid game.
+        """
         if seed is not None:
             seed = whole_number("seed", seed, 0)
         self._driver.reset(None, [seed], self._reset_options(options))
@@ -53,6 +61,11 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
         return self._observe()
 
     def step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        """Play an action, and return the observation, reward, terminated, truncated and info.
+
+        `info["action_mask"]` has the next legal actions. An action that the mask forbids is no
+        error. One outside the action space raises `InputError` before anything changes.
+        """
         return self._alone(self._step, action)
 
     def _step(self, action: ArrayLike) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -69,12 +82,12 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
         return observation, float(batch.rewards[0]), *ends, info
 
     def action_masks(self) -> Array:
-        """The mask that came with the last observation."""
+        """Return the mask of legal actions that came with the last observation."""
         with self._batch.lock:
             return np.array(self._running_batch("action_masks").infos["action_mask"][0])
 
     def sample_actions(self) -> Array:
-        """A random legal action."""
+        """Return a random legal action."""
         with self._batch.lock:
             return np.asarray(self._running_batch("sample_actions").sample_actions(copy=True)[0])
 
@@ -82,19 +95,22 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC):
     def set_state(
         self, state: bytes, games: Games = None, seed: int | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        """Go to a snapshot from `get_state`, and return its observation and info.
+        """Load a snapshot from `get_state`, and return its observation and info.
 
-        With `seed`, the game goes on from there with fresh random streams.
+        With `seed`, the game goes on from there with fresh random streams. Without it, the game
+        draws the same random numbers as the original.
         """
         self._load(state, games, seed)
         return self._observe()
 
-    def render(self) -> Any:
+    def render(self) -> Array | str | None:
+        """Return a picture or text of the game, or update the window, as `render_mode` says."""
         if self.render_mode == "human":
-            return self._update_window()
-        return None if self.render_mode is None else self._render_game(0)
+            self._update_window()
+        return None if self.render_mode in (None, "human") else self._render_game(0)
 
     def close(self) -> None:
+        """Free the game and close its window. A later `reset` opens it again."""
         self._release()
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:

@@ -1,11 +1,11 @@
 """A batch as a `gymnasium.vector.VectorEnv`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy as copied
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, Generic, Self
 
 import numpy as np
 from gymnasium import Space
@@ -17,13 +17,14 @@ from gridarena._adapters.base import (
     BatchAdapter,
     GameStates,
     ResetNeededError,
+    State,
     changes_games,
 )
 from gridarena._adapters.forking import Games, chosen_games, copy_game
 from gridarena._adapters.step_limit import StepLimit
-from gridarena._base.errors import InputError, flag, one_of, whole_number
+from gridarena._base.errors import InputError, one_of, whole_number
 from gridarena._core.batch import Array, Batch, read_only
-from gridarena._core.recorder import Record
+from gridarena._core.options import COMMON_OPTIONS, VECTOR_OPTIONS, split_off
 
 Info = dict[str, Any]
 
@@ -46,21 +47,23 @@ class _InfoTemplate:
         return info
 
 
-class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
-    def __init__(
-        self,
-        num_envs: int = 1,
-        *,
-        render_mode: str | None = None,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        threads: int | None = None,
-        copy: bool = True,
-        record: Record = None,
-        max_episode_steps: int | None = None,
-        **options: Any,
-    ) -> None:
-        batch = self._batch_of_slots(num_envs, threads, options)
-        self._adopt(batch, render_mode, autoreset_mode, copy, record, max_episode_steps)
+class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC, Generic[State]):
+    num_envs: int
+    """The number of slots."""
+    autoreset_mode: AutoresetMode
+    """When a game that has ended restarts."""
+
+    def __init__(self, num_envs: int, given: Mapping[str, Any]) -> None:
+        own, options = split_off(COMMON_OPTIONS | VECTOR_OPTIONS, given)
+        self._adopt(self._batch_of_slots(num_envs, own["threads"], options), own)
+
+    @classmethod
+    def _of_games(cls, games: int, given: Mapping[str, Any]) -> Self:
+        """An environment sized in games instead of slots, for PettingZoo."""
+        own, options = split_off(COMMON_OPTIONS | VECTOR_OPTIONS, given)
+        envs = cls.__new__(cls)
+        envs._adopt(cls._batch_of_games(games, own["threads"], options), own)
+        return envs
 
     @staticmethod
     @abstractmethod
@@ -71,46 +74,49 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
     def _batch_of_games(games: int, threads: int | None, options: Info) -> Batch:
         """Unless the options name an opponent, every player has a slot."""
 
-    def _adopt(
-        self,
-        batch: Batch,
-        render_mode: str | None,
-        autoreset_mode: AutoresetMode | str,
-        copy: bool,
-        record: Record,
-        max_episode_steps: int | None,
-    ) -> None:
-        super().__init__(batch, render_mode, record)
-        self.autoreset_mode = _parse_mode(autoreset_mode)
+    def _adopt(self, batch: Batch, own: Mapping[str, Any]) -> None:
+        super().__init__(batch, own)
+        self.autoreset_mode = _parse_mode(own["autoreset_mode"])
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         self.num_envs = batch.num_slots
         self.single_observation_space = batch.observation_space
         self.single_action_space = batch.action_space
-        self._copy = flag("copy", copy)
+        self._copy = own["copy"]
         self._template: _InfoTemplate | None = None
         self._limit: StepLimit | None = None
-        if max_episode_steps is not None:
-            self._limit = StepLimit(batch, self._driver, max_episode_steps)
+        if own["max_episode_steps"] is not None:
+            self._limit = StepLimit(batch, self._driver, own["max_episode_steps"])
 
     # The batched spaces take several times the memory of the games, so they are made on demand.
     @cached_property
     def observation_space(self) -> Space[Any]:  # type: ignore[override]
+        """The space of all the slots' observations. `single_observation_space` is one slot's."""
         return batch_space(self.single_observation_space, self.num_envs)
 
     @cached_property
     def action_space(self) -> Space[Any]:  # type: ignore[override]
+        """The space of all the slots' actions. `single_action_space` is one slot's."""
         return batch_space(self.single_action_space, self.num_envs)
 
     @property
-    def game_states(self) -> Sequence[Any]:
-        """For each slot, its game as it stands, in readable form, as that player may see it."""
+    def game_states(self) -> Sequence[State]:
+        """Each slot's current game as named units or objects, whatever the observation is.
+
+        A state is computed when you index it, and indexing after the next step is an error. To keep
+        the states, make a list of them first.
+        """
         return GameStates(self)
 
     @changes_games
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Array, Info]:
-        """Game g gets `seed + g`. From a list of one seed for each slot, its first slot's."""
+        """Start an episode in every game, and return the first observations and the info.
+
+        Game g gets the seed `seed + g`. From a list with a seed for each slot, a game gets that of
+        its first slot. `options` may choose this one episode's `"map"` in µRTS or `"level"` in a
+        grid game, and a boolean `"reset_mask"` resets only some slots.
+        """
         seeds, given = self._game_seeds(seed), self._reset_options(options, "reset_mask")
         games = None
         if "reset_mask" in given:
@@ -123,6 +129,12 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         return self._observe(None if games is None else games[self._batch.game_of_slot])
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
+        """Play every slot's action. Return observations, rewards, terminated, truncated and info.
+
+        `info["action_mask"]` has the next legal actions. An action that the mask forbids is no
+        error. One outside the action space raises `InputError` before any game changes. By default,
+        a game that has ended restarts on the next step, which ignores its action.
+        """
         return self._alone(self._step, actions)
 
     def _step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
@@ -147,20 +159,20 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         return observations, batch.rewards, batch.terminated, truncated, info
 
     def limit_threads(self, count: int | None) -> None:
-        """Use at most so many of its `threads` from the next step on, or all again with None.
+        """Use at most `count` of the threads from the next step on, or all again with None.
 
-        Results stay the same. It can be called while another thread steps the games.
+        The results do not change. It is safe to call while another thread steps the games.
         """
         self._batch.thread_limit = None if count is None else whole_number("count", count, 1)
 
     def action_masks(self) -> Array:
-        """The masks that came with the last observations."""
+        """Return the masks of legal actions that came with the last observations."""
         with self._batch.lock:
             masks = self._running_batch("action_masks").infos["action_mask"]
             return masks.copy() if self._copy else masks
 
     def sample_actions(self) -> Array:
-        """Random legal actions for every slot."""
+        """Return a random legal action for every slot."""
         with self._batch.lock:
             return self._running_batch("sample_actions").sample_actions(self._copy)
 
@@ -168,10 +180,11 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
     def set_state(
         self, state: bytes, games: Games = None, seed: int | None = None
     ) -> tuple[Array, Info]:
-        """Go to a snapshot from `get_state`, and return all observations and the info.
+        """Load a snapshot from `get_state`, and return all the observations and the info.
 
-        One game's snapshot goes into each of `games`. With `seed`, game g goes on from there with
-        fresh random streams from `seed + g`.
+        A snapshot of one game is copied into each of `games`: a list of game numbers, a flag for
+        each game, or by default all. With `seed`, game g goes on with fresh random streams from
+        `seed + g`. Without it, all the copies draw the same random numbers.
         """
         self._count_from_zero(self._load(state, games, seed))
         return self._observe()
@@ -180,14 +193,17 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
     def copy_game(
         self, source: int, games: Games = None, seed: int | None = None
     ) -> tuple[Array, Info]:
-        """As `set_state(get_state(game=source), games, seed)`, but faster."""
+        """Copy the game numbered `source` over `games`, and return the observations and the info.
+
+        This is a faster `set_state(get_state(game=source), games, seed)`.
+        """
         batch = self._running_batch("copy_game")
         chosen = chosen_games(games, batch.num_games)
         self._count_from_zero(copy_game(batch, self._driver, source, chosen, seed))
         return self._observe()
 
-    def render(self) -> tuple[Any, ...] | None:
-        """One frame or text for each slot. The window shows the first game."""
+    def render(self) -> tuple[Array | str, ...] | None:
+        """Return a picture or text for each slot, or show the first game in the window."""
         if self.render_mode == "human":
             self._update_window()
         if self.render_mode in (None, "human"):
@@ -199,11 +215,13 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC):
         return tuple(frames)
 
     def close(self, **kwargs: Any) -> None:
+        """Free the games and their threads. A later `reset` opens the environment again."""
         # A reset reopens the batch, so Gymnasium's note that it was closed before means nothing.
         self.closed = False
         super().close(**kwargs)
 
     def close_extras(self, **kwargs: Any) -> None:
+        """Gymnasium's hook, which `close` calls."""
         if hasattr(self, "_changes"):
             self._release()
             self._template = None

@@ -9,11 +9,14 @@ import numpy as np
 
 
 class Error(Exception):
-    """The base of every error that gridarena raises."""
+    """The base class of every error that gridarena raises."""
 
 
 class InputError(Error, ValueError):
-    """An argument, an action or a file is wrong."""
+    """Raised for a bad argument, action or file. The message names the cause and the fix.
+
+    It is also a `ValueError`, and for an unknown keyword a `TypeError`.
+    """
 
 
 class UnknownOptionError(InputError, TypeError):
@@ -40,7 +43,7 @@ def needs_extra(user: str) -> Iterator[None]:
             raise
         raise Error(
             f"{user} needs {error.name}, from the `{extra}` extra. "
-            f'In a clone of gridarena, run: pip install ".[{extra}]"'
+            f'To add it, run: pip install "gridarena[{extra}]"'
         ) from None
 
 

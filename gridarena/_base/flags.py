@@ -1,12 +1,71 @@
-"""Makes a repeated list flag add up. tyro would keep only the last."""
+"""Reads a command's flags with tyro. Repeated lists add up, and bad values get plain errors."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import tyro
+from tyro.constructors import ConstructorRegistry, PrimitiveConstructorSpec, PrimitiveTypeInfo
+
+from gridarena._base.errors import brief
+
+Arguments = TypeVar("Arguments")
+
+_NUMBERS = {int: "a whole number in digits, such as 200", float: "a number, such as 0.5"}
+_PLACEHOLDERS = {int: "INT", float: "FLOAT", str: "STR", Path: "PATH"}
+_REGISTRY = ConstructorRegistry()
+
+
+def parse(kind: type[Arguments], words: Sequence[str], command: str, **options: Any) -> Arguments:
+    """Fill a dataclass from a command's words. A mistake, or `--help`, prints and exits."""
+    parsed: Arguments = tyro.cli(
+        kind,
+        args=added_up(words, get_origin(kind) or kind),
+        prog=f"gridarena {command}",
+        registry=_REGISTRY,
+        **options,
+    )
+    return parsed
+
+
+@_REGISTRY.primitive_rule
+def _plain_values(info: PrimitiveTypeInfo) -> PrimitiveConstructorSpec[Any] | None:
+    """For numbers and optional values, where tyro's own errors and help show Python's types."""
+    is_list = get_args(info.type)[1:] == (...,)
+    hint = get_args(info.type)[0] if is_list else info.type
+    kinds = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    words = [word for one in kinds if get_origin(one) is Literal for word in get_args(one)]
+    makers = [one for one in kinds if one in _PLACEHOLDERS]
+    if not makers or kinds in ((str,), (Path,)):
+        return None
+
+    def value_of(word: str) -> object:
+        if word == "None" and NoneType in kinds:
+            return None
+        if word in words:
+            return word
+        for make in makers:
+            with contextlib.suppress(ValueError):
+                return make(word)
+        raise ValueError(f"{brief(word)} is not {', or '.join([_NUMBERS[makers[0]], *words])}.")
+
+    placeholder = "|".join([*(_PLACEHOLDERS[one] for one in makers), *words])
+    return PrimitiveConstructorSpec(
+        nargs="*" if is_list else 1,
+        metavar=f"[{placeholder} ...]" if is_list else placeholder,
+        instance_from_str=lambda given: (
+            tuple(map(value_of, given)) if is_list else value_of(*given)
+        ),
+        is_instance=lambda value: True,
+        str_from_instance=lambda value: list(map(str, value if is_list else [value])),
+    )
 
 
 def added_up(arguments: Sequence[str], *kinds: type) -> list[str]:
-    """With `--x a --x b` as `--x a b`, for each field of these dataclasses that is a list."""
+    """Rewrite `--x a --x b` as `--x a b` for each list field. tyro would keep only the last."""
     hints = [pair for kind in kinds for pair in get_type_hints(kind).items()]
     lists = {f"--{name.replace('_', '-')}" for name, hint in hints if _is_list(hint)}
     flags = [word.partition("=")[0].replace("_", "-") for word in arguments]

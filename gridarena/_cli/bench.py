@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import tyro
 
 from gridarena._base.errors import real_number, whole_number
-from gridarena._base.flags import added_up
+from gridarena._base.flags import parse
 from gridarena._base.machine import usable_cores
 from gridarena._base.report import print_json, print_table
 from gridarena._core.engine import Workload
@@ -29,19 +29,19 @@ class Arguments:
     """
 
     games: tyro.conf.Positional[tuple[str, ...]] = ("basesWorkers16x16", "crates")
-    """µRTS maps or grid games, by name or path."""
+    """The µRTS maps or grid games to measure, by name or path."""
     opponent: str = "lightRushAI"
-    """For µRTS: a bot, or self."""
+    """In µRTS, the bot to play against, or self."""
     observation: str = "planes"
-    """For µRTS: planes, rich, units or table."""
+    """In µRTS, the observation: planes, rich, units or table."""
     observer: str = "Vector"
-    """For a grid game."""
+    """In a grid game, the observer."""
     num_envs: tuple[int, ...] = _SLOTS
     """The batch sizes to try. Each is rounded up to whole games."""
     threads: tuple[int, ...] = ()
     """The thread counts to try. Default: 1, 2, 4 and so on, up to the cores."""
     seconds: float = 0.3
-    """For each batch size and thread count."""
+    """How long to measure each batch size and thread count."""
     json: tyro.conf.FlagCreatePairsOff[bool] = False
     """Print JSON instead of tables."""
 
@@ -53,7 +53,7 @@ class Speed(NamedTuple):
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=added_up(arguments, Arguments), prog="gridarena bench")
+    chosen = parse(Arguments, arguments, "bench")
     real_number("--seconds", chosen.seconds, 0.001, 3600)
     for name in ("num_envs", "threads"):
         for number in getattr(chosen, name):

@@ -8,6 +8,7 @@ from pathlib import Path
 import tyro
 
 from gridarena._base.errors import Error, InputError, real_number, whole_number
+from gridarena._base.flags import parse
 from gridarena._base.report import print_json
 from gridarena._core.registry import engine_named, engines
 from gridarena._core.replay_file import SUFFIX
@@ -18,18 +19,23 @@ _NOT_SEARCHED_FOR = "statistics.json"
 
 @dataclass(frozen=True)
 class Arguments:
-    """Check grid games, µRTS maps, unit tables and replays, and recordings of the originals.
+    """Find mistakes in grid games, µRTS maps, unit tables and replays.
 
-    A game (.yaml) fails on any mistake or warning, and all are listed. A recording (.npz, or from
-    µRTS also .zip, .xml, .json.gz or .json) fails at its first difference.
+    A game (.yaml) is read, played at random and searched. It fails on any mistake or warning, and
+    all are listed. A recording of Griddly or µRTS (.npz, .zip, .xml, .json.gz or .json) is played
+    again, and fails at its first difference.
     """
 
     paths: tyro.conf.Positional[list[str]]
-    """Games by name, files, or folders to search. For a file with a game's name, write ./name."""
+    """What to check: games by name, files, or folders to search. For a file that has a bundled
+    game's name, write ./name."""
+    level: tuple[str, ...] = ()
+    """The levels of a game to play and search: numbers, ranges (0-4), level files, or generators
+    with their seeds (levels.py:make:0-99). Default: all of the game's own."""
     steps: int = 200
-    """Random steps to play on each level of a game. With 0, a game is only read."""
+    """How many random steps to play on each level of a game. With 0, the game is only read."""
     seconds: float = 2.0
-    """The longest search of each level for a win, and then for behaviours that have not run."""
+    """How long to search each level for a win, and then again for behaviours that have not run."""
     unit_types: int | Path = 1
     """The unit table that maps are checked against: 1, 2, 3 or a file."""
     json: tyro.conf.FlagCreatePairsOff[bool] = False
@@ -37,9 +43,9 @@ class Arguments:
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena check")
-    whole_number("steps", chosen.steps, 0)
-    real_number("seconds", chosen.seconds, 0, 1e7)
+    chosen = parse(Arguments, arguments, "check")
+    whole_number("--steps", chosen.steps, 0)
+    real_number("--seconds", chosen.seconds, 0, 1e7)
     files = [file for path in chosen.paths for file in _files_at(path)]
     if not files:
         raise InputError("There is nothing to check. Name a game, a map or a recording.")
@@ -69,7 +75,11 @@ def _check(name: str, chosen: Arguments) -> str:
     claiming = (one for one in engines() if one.claims_file(file))
     engine = engine_named("grid") if _is_game(name) else next(claiming)
     return engine.check(
-        name, steps=chosen.steps, seconds=chosen.seconds, unit_types=chosen.unit_types
+        name,
+        levels=chosen.level,
+        steps=chosen.steps,
+        seconds=chosen.seconds,
+        unit_types=chosen.unit_types,
     )
 
 

@@ -7,24 +7,29 @@ import tyro
 
 from gridarena._base.errors import one_of
 from gridarena._base.files import read_bytes
+from gridarena._base.flags import parse
 from gridarena._base.releases import MAX_ARCHIVE_BYTES
 from gridarena._core.registry import engines
 
 
 @dataclass(frozen=True)
 class Arguments:
-    """Bring the makers' own release into the cache, or into $GRIDARENA_CACHE."""
+    """Download the original bots, maps or games, which gridarena does not include.
+
+    They go into your cache folder, or into $GRIDARENA_CACHE if that is set.
+    """
 
     name: tyro.conf.Positional[str]
-    """microrts: the competition bots and the original maps. griddly: its games and images."""
+    """microrts for the competition bots and the original maps, or griddly for Griddly's games and
+    images."""
     file: Path | None = None
-    """Take the release from this file instead of the package index."""
+    """Install from this archive instead of downloading."""
     force: tyro.conf.FlagCreatePairsOff[bool] = False
-    """Install it again, even if it is there."""
+    """Install again, even if it is already there."""
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena install")
+    chosen = parse(Arguments, arguments, "install")
     releases = {engine.release.name: engine.release for engine in engines()}
     release = releases[one_of("release", chosen.name, releases)]
     print(release.notice)

@@ -6,6 +6,7 @@ from typing import Literal
 
 import tyro
 
+from gridarena._base.flags import parse
 from gridarena._base.report import print_json, print_table
 from gridarena._core.registry import engines
 
@@ -15,12 +16,13 @@ class Arguments:
     """List the bundled games, maps, bots and recipes."""
 
     kind: tyro.conf.Positional[Literal["all", "games", "maps", "bots", "recipes"]] = "all"
+    """What to list."""
     json: tyro.conf.FlagCreatePairsOff[bool] = False
     """Print JSON instead of tables."""
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena list")
+    chosen = parse(Arguments, arguments, "list")
     readers = {kind: read for engine in engines() for kind, read in engine.catalogues.items()}
     readers["recipes"] = _recipes
     catalogues = {kind: read() for kind, read in readers.items() if chosen.kind in ("all", kind)}

@@ -8,6 +8,7 @@ from pathlib import Path
 import tyro
 
 from gridarena._base.errors import InputError
+from gridarena._base.flags import parse
 from gridarena._core.registry import engines
 
 
@@ -16,13 +17,14 @@ class Arguments:
     """Write a small, commented file to start from: a grid game, or a µRTS bot."""
 
     path: tyro.conf.Positional[Path] = Path("my_game.yaml")
-    """The file to write: mine.yaml for a game, mine.py or Mine.java for a bot. It must be new."""
+    """The file to write: mine.yaml for a game, and mine.py or Mine.java for a bot. It must not
+    exist yet."""
     like: str | None = None
     """Start from a copy of this grid game instead; `gridarena list games` names them."""
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena new")
+    chosen = parse(Arguments, arguments, "new")
     by_suffix = {suffix: engine for engine in engines() for suffix in engine.starter_suffixes}
     path = chosen.path
     if path.suffix.lower() not in by_suffix:

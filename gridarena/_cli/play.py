@@ -10,6 +10,7 @@ import tyro
 
 from gridarena._base.errors import InputError, real_number, whole_number
 from gridarena._base.files import user_path
+from gridarena._base.flags import parse
 from gridarena._core.engine import Engine
 from gridarena._core.registry import CHAMPION, engine_of_game, engine_of_id, game_names
 
@@ -33,37 +34,40 @@ class Arguments:
     """
 
     game: tyro.conf.Positional[str] = "basesWorkers8x8"
-    """A µRTS map or a grid game, by name or path. Or a run, which then plays its own game."""
+    """A µRTS map or a grid game, by name or path. Or a run, whose agent then plays the game that it
+    was trained on."""
     players: tyro.conf.Positional[tuple[str, ...]] = ()
-    """For each seat: human, a bot, champion, a run, a checkpoint, FILE.jar:CLASS or FILE.py:NAME;
-    in a grid game also random or idle."""
+    """Who plays each seat: human, a bot's name, champion, a run, a checkpoint, FILE.jar:CLASS or
+    FILE.py:NAME; in a grid game also random or idle."""
     level: int | str | None = None
-    """For a grid game, the level to begin with; or a level file, or a generator with its seeds
-    (levels.py:make:0-99, or generated:0-99). [ and ] go through them."""
+    """In a grid game, the level to begin with; or a level file, or a generator with its seeds
+    (levels.py:make:0-99, or generated:0-99). The keys [ and ] change the level."""
     watch: tyro.conf.FlagCreatePairsOff[bool] = False
     """Reload the game or map whenever its file is saved."""
     fog: tyro.conf.FlagCreatePairsOff[bool] = False
-    """For µRTS, play under fog of war."""
+    """In µRTS, play under fog of war."""
     competition: tyro.conf.FlagCreatePairsOff[bool] = False
-    """For µRTS, play with the competition's unit table and time limit."""
+    """In µRTS, play with the competition's unit table and time limit."""
     max_steps: int | None = None
-    """A time limit, in ticks or steps."""
+    """The time limit, in ticks of µRTS or steps of a grid game."""
     seed: int | None = None
+    """The seed of the game and of the agents' sampling. Default: a random one."""
     record: Path | None = None
-    """A folder that gets a replay of each game."""
+    """Save a replay of each game in this folder."""
     speed: float = 1.0
+    """How fast the game runs, as a multiple of its usual speed."""
     view: str | None = None
     """Show only what the player with this number sees."""
     observer: str | None = None
-    """For a grid game, the image observer to draw with."""
+    """In a grid game, the image observer to draw with."""
     paused: tyro.conf.FlagCreatePairsOff[bool] = False
     """Begin paused."""
     solve: tyro.conf.FlagCreatePairsOff[bool] = False
-    """For a grid game, search for a win on each level, and show it."""
+    """In a grid game, search for a win on each level, and show it."""
     imports: Annotated[
         tyro.conf.UseAppendAction[tuple[str, ...]], tyro.conf.arg(name="import", metavar="FILE")
     ] = ()
-    """A Python file to run first, for the parts that it registers. Repeat the flag for several."""
+    """Run this Python file first, so that its parts can be named. Repeat the flag for several."""
 
 
 def main(arguments: list[str]) -> int:
@@ -76,7 +80,7 @@ def main(arguments: list[str]) -> int:
 
 
 def make_viewer(arguments: list[str]) -> "PlayViewer":
-    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena play")
+    chosen = parse(Arguments, arguments, "play")
     from gridarena._viewer.playing import PlayViewer
 
     speed = real_number("speed", chosen.speed, 0.01, 1000)

@@ -7,6 +7,7 @@ import tyro
 
 from gridarena._base.errors import InputError
 from gridarena._base.files import user_path
+from gridarena._base.flags import parse
 
 
 @dataclass(frozen=True)
@@ -14,27 +15,27 @@ class Arguments:
     """Watch a replay in a window (F1 lists the keys), or write it as a page, video or picture."""
 
     path: tyro.conf.Positional[Path]
-    """A .replay file, or a trace of µRTS (.zip or .xml)."""
+    """The replay: a .replay file, or a trace of the original µRTS (.zip or .xml)."""
     out: Path | None = None
     """Write an .html page, an .mp4, a .gif or a .png instead of opening a window."""
     start: int | None = None
     """The tick or step to begin at."""
     stop: int | None = None
-    """The tick or step to end at, or that the picture shows. Default: the last."""
+    """The tick or step to end at, or the one that a .png shows. Default: the last."""
     speed: float = 1.0
-    """At 1, a second has 60 ticks of µRTS or 8 steps of a grid game."""
+    """How fast to play. At 1, a second has 60 ticks of µRTS or 8 steps of a grid game."""
     size: int = 640
     """The longer side of the pictures, in pixels."""
     view: str | None = None
     """Show only what the player with this number sees."""
     observer: str | None = None
-    """For a grid game, the image observer to draw with."""
+    """In a grid game, the image observer to draw with."""
     paused: tyro.conf.FlagCreatePairsOff[bool] = False
     """Open the window or the page paused."""
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=arguments, prog="gridarena replay")
+    chosen = parse(Arguments, arguments, "replay")
     from gridarena._viewer.clip import open_clip
     from gridarena._viewer.outputs import check_replaceable, write_signed
     from gridarena._viewer.page import ReplayPage

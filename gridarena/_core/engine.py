@@ -1,6 +1,6 @@
 """The engine protocol: all that the shared package and its commands ask of an engine."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
@@ -58,7 +58,15 @@ class Engine(Protocol):
     def claims_file(self, path: Path) -> bool:
         """For `gridarena check`. The first engine to claim it gets it."""
 
-    def check(self, name: str, *, steps: int, seconds: float, unit_types: int | Path) -> str:
+    def check(
+        self,
+        name: str,
+        *,
+        levels: Sequence[str],
+        steps: int,
+        seconds: float,
+        unit_types: int | Path,
+    ) -> str:
         """Say what a file or a built-in game is, or raise an error for what is wrong with it."""
 
     def write_starter(self, path: Path, like: str | None) -> str:

@@ -1,6 +1,7 @@
 """Finds the engine of an id, a game or a replay, importing it if that has not happened yet."""
 
 import importlib
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gridarena._base.errors import InputError, unknown_name
@@ -58,7 +59,7 @@ def game_names() -> dict[str, Engine]:
     return {name: engine for engine in engines() for name in engine.game_names()}
 
 
-def vector_class(env_id: str, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+def vector_class(env_id: str, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The id's vector environment class, and the options laid over those registered with it."""
     from gymnasium.envs.registration import load_env_creator
 
@@ -68,7 +69,7 @@ def vector_class(env_id: str, options: dict[str, Any]) -> tuple[Any, dict[str, A
     if not hasattr(env_class, "_batch_of_games"):
         raise InputError(f"{env_id} is not one of gridarena's batched environments.")
     limit = {"max_episode_steps": spec.max_episode_steps} if spec.max_episode_steps else {}
-    return env_class, limit | spec.kwargs | options
+    return env_class, {**limit, **spec.kwargs, **options}
 
 
 def _spec(env_id: str) -> "EnvSpec":

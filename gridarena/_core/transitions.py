@@ -13,18 +13,24 @@ from gridarena._core.replay_file import Fields, damaged, read_replay
 
 
 class Transition(NamedTuple):
-    """One step of one player. Its arrays are the caller's own."""
+    """One step of one player in a replay. Its arrays are copies, which you may keep."""
 
     observation: Array
+    """What the player saw before acting."""
     action_mask: Array
-    """It came with `observation`, and `action` was chosen under it."""
+    """The actions that were legal then."""
     action: Array
+    """What the player did. In µRTS, components that had no effect are 0."""
     reward: float
+    """The step's reward, under the options given to `transitions`."""
     next_observation: Array
+    """What the player saw afterwards."""
     terminated: bool
+    """Whether the game ended by its rules."""
     truncated: bool
+    """Whether the game ran out of time."""
     info: dict[str, Any]
-    """It came with `next_observation`."""
+    """The info that came with `next_observation`."""
 
 
 def read_transitions(path: Path, player: int, options: dict[str, Any]) -> Iterator[Transition]:

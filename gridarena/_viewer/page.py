@@ -20,7 +20,7 @@ _CONTROLS_HEIGHT = 76
 
 
 class ReplayPage:
-    """A notebook displays it. `html` is the whole page, and `times` has each frame's step."""
+    """A replay as a web page, which a notebook displays."""
 
     def __init__(self, clip: Clip, paused: bool) -> None:
         playback = clip.playback
@@ -41,6 +41,7 @@ class ReplayPage:
         template = resources.files(__package__).joinpath("page.html").read_text("utf-8")
         self._title, self._size = printable(playback.title), frames.size
         self.times = frames.times
+        """The tick or step of each frame. A long replay leaves some out."""
         self.html = Template(template).substitute(
             title=html.escape(self._title),
             unit=playback.unit,
@@ -48,6 +49,7 @@ class ReplayPage:
             height=frames.size[1],
             data=json.dumps(data, separators=(",", ":")),
         )
+        """The whole page, which needs no other file."""
 
     def _repr_html_(self) -> str:
         """A frame of its own keeps its names, styles and keys apart from the notebook's."""

@@ -21,7 +21,10 @@ def bundled() -> dict[str, Path]:
 
 
 def game_names() -> list[str]:
-    """Ours, then Griddly's, whether installed or not."""
+    """Return the names of the bundled games, then those of Griddly's.
+
+    Griddly's can be played only after `gridarena install griddly`.
+    """
     return [*bundled(), *_ORIGINALS]
 
 

@@ -12,15 +12,15 @@ _MOST_LISTED = 30
 
 
 class GameFileError(InputError):
-    """A game file or a level has mistakes. The message lists all of them."""
+    """Raised when a game file or a level has mistakes. The message lists them with their lines."""
 
 
 class GameFileWarning(UserWarning):
-    """A game file has something that Griddly accepts silently, but that is probably a mistake."""
+    """Warns of something in a game file that Griddly accepts, but that is probably a mistake."""
 
 
 class GameRuleError(Error):
-    """A rule could not be carried out, or ran away, while the game was being played."""
+    """Raised in play when a rule cannot be carried out, or never ends. Call `reset` afterwards."""
 
 
 @dataclass(frozen=True, eq=False)

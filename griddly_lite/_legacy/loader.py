@@ -47,19 +47,24 @@ class LoadedGame:
 
 
 class GriddlyLoader:
+    """Griddly's reader of game files. New code uses `load_game`."""
+
     def get_full_path(self, gdy_path: str | os.PathLike[str]) -> str:
+        """Return the file of a game that is given by name or path."""
         return find_game(gdy_path).file_name
 
     def load(self, gdy_path: str | os.PathLike[str]) -> LoadedGame:
+        """Read a game by name or path, for `GymWrapper(gdy=...)`."""
         return LoadedGame(find_game(gdy_path))
 
     def load_string(self, yaml_string: str) -> LoadedGame:
+        """Read a game from its YAML text, for `GymWrapper(gdy=...)`."""
         if not isinstance(yaml_string, str):
             raise InputError(f"load_string needs a game's text, not {brief(yaml_string)}.")
         return LoadedGame(read_game(yaml_string, "<game>"))
 
     def load_gdy(self, gdy_path: str | os.PathLike[str]) -> Any:
-        """The file as plain Python values."""
+        """Return a game's file as plain dicts and lists."""
         game = find_game(gdy_path)
         try:
             return yaml.safe_load(without_leading_tabs(game.text))

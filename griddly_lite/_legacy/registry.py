@@ -16,6 +16,8 @@ _NO_WRAPPERS: dict[str, Any] = {"order_enforce": False, "disable_env_checker": T
 
 
 class GymWrapperFactory:
+    """Registers games as ids that make a `GymWrapper`, as Griddly's factory does."""
+
     def build_gym_from_yaml(
         self,
         environment_name: str,
@@ -25,7 +27,7 @@ class GymWrapperFactory:
         level: int | None = None,
         max_steps: int | None = None,
     ) -> None:
-        """Register `GDY-<environment_name>-v0`."""
+        """Register the game in a file as `GDY-<environment_name>-v0`."""
         observers = global_observer_type, player_observer_type
         _register(
             environment_name, *observers, yaml_file=yaml_file, level=level, max_steps=max_steps
@@ -40,7 +42,7 @@ class GymWrapperFactory:
         level: int | None = None,
         max_steps: int | None = None,
     ) -> None:
-        """Register `GDY-<environment_name>-v0`."""
+        """Register the game in a YAML string as `GDY-<environment_name>-v0`."""
         observers = global_observer_type, player_observer_type
         game = {"yaml_string": yaml_string, "level": level, "max_steps": max_steps}
         _register(environment_name, *observers, **game)

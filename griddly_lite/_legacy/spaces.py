@@ -30,25 +30,33 @@ class SpaceList(list[Any]):
     """One space for each player."""
 
     def sample(self) -> list[Any]:
+        """Return a random value from each player's space."""
         return [space.sample() for space in self]
 
     def seed(self, seed: int | None = None) -> None:
+        """Seed every player's space."""
         for space in self:
             space.seed(seed)
 
     def contains(self, values: Any) -> bool:
+        """Return whether these are values of the players' spaces, one for each."""
         return len(values) == len(self) and all(
             one in space for space, one in zip(self, values, strict=True)
         )
 
 
 class MultiAgentActionSpace(SpaceList):
+    """A list with each player's action space."""
+
     def __init__(self, agents_action_space: Iterable[Any]) -> None:
         super().__init__(agents_action_space)
         self.agents_action_space = list(self)
+        """The same spaces, under Griddly's name for them."""
 
 
 class MultiAgentObservationSpace(SpaceList):
+    """A list with each player's observation space."""
+
     def __init__(self, agents_observation_space: Iterable[Any]) -> None:
         super().__init__(agents_observation_space)
 

@@ -48,10 +48,17 @@ class NotRunningError(Error, RuntimeError):
 
 
 class GymWrapper(gymnasium.Env[Any, Any]):
-    """Griddly's environment, with the API of old Gym. Unknown keywords are ignored, as there."""
+    """Griddly's environment, with the API of old Gym. New code uses `GridGame-v0`.
+
+    Unknown keywords are ignored, as they are in Griddly.
+    """
 
     metadata = {"render_modes": ["human", "rgb_array"], "render_fps": 30}  # noqa: RUF012
+    """The render modes and the frame rate."""
     reward_range = (-float("inf"), float("inf"))
+    """Old Gym's bounds on a reward."""
+    game: GameProcess
+    """The running game, with the methods of Griddly's native object."""
 
     def __init__(
         self,
@@ -69,6 +76,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         **ignored: object,
     ) -> None:
         self.gdy = _loaded(yaml_file, yaml_string, gdy)
+        """The loaded game."""
         self._rules = rules = self.gdy.game.rules
         self._strict, self._limits = strict, checked_limits(limits)
         self._max_steps = (
@@ -83,16 +91,33 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         self._is_clone = game is not None
         self._player_last_observation: list[Any] | None = None
 
-        self.player_count, self.level_count = rules.players, self.gdy.get_level_count()
-        self.avatar_object, self.has_avatar = rules.avatar or "", rules.avatar is not None
+        self.player_count = rules.players
+        """The number of players."""
+        self.level_count = self.gdy.get_level_count()
+        """The number of levels in the game's file."""
+        self.avatar_object = rules.avatar or ""
+        """The avatar's type, or an empty string."""
+        self.has_avatar = rules.avatar is not None
+        """Whether each player steers one object."""
         self.action_names = self.gdy.get_action_names()
-        self.action_count, self.default_action_name = len(self.action_names), self.action_names[0]
+        """The names of the actions that players can take."""
+        self.action_count = len(self.action_names)
+        """The number of those actions."""
+        self.default_action_name = self.action_names[0]
+        """The first of those actions."""
         self.action_input_mappings = self.gdy.get_action_input_mappings()
+        """Each action's inputs, under the keys of the game's file."""
         self.num_action_ids = {n: len(rules.actions[n].inputs) + 1 for n in self.action_names}
+        """The number of ids of each action, including 0, which does nothing."""
         self.max_action_ids = rules.griddly_action_ids
-        self.object_names, self.variable_names = list(rules.types), list(rules.variable_names)
+        """The size of the last part of an action."""
+        self.object_names = list(rules.types)
+        """The names of the types of object."""
+        self.variable_names = list(rules.variable_names)
+        """The names of the objects' variables."""
 
         self.level_id: int | str = level or 0
+        """The number of the level being played, or `"custom"` for a level string."""
         self._running = game is not None
         if game is not None:
             if not isinstance(game, GameProcess):
@@ -108,6 +133,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
     # Spaces cost more than all the rest of a clone, so they are made on demand.
     @cached_property
     def action_space(self) -> Any:  # type: ignore[override]
+        """The space of an action, or with several players a list of them."""
         # The players share one space, or a seed would make them all sample alike.
         return for_players(
             [action_space(self.action_space_parts)] * self.player_count, MultiAgentActionSpace
@@ -115,16 +141,19 @@ class GymWrapper(gymnasium.Env[Any, Any]):
 
     @cached_property
     def player_observation_space(self) -> Any:
+        """The space of a player's observation, or with several players a list of them."""
         return for_players(
             [one.space() for one in self.game.observers[1:]], MultiAgentObservationSpace
         )
 
     @cached_property
     def observation_space(self) -> Any:  # type: ignore[override]
+        """The same as `player_observation_space`."""
         return self.player_observation_space
 
     @cached_property
     def global_observation_space(self) -> Any:
+        """The space of the global observer's observation."""
         return self.game.observers[0].space()
 
     @locked
@@ -137,7 +166,10 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         seed: int | None = None,
         options: Mapping[str, Any] | None = None,
     ) -> Any:
-        """A new level is kept for later resets, and the spaces follow its size."""
+        """Start an episode, and return its first observation, without an info.
+
+        A new level is kept for later resets, and the spaces change to its size.
+        """
         if options is not None:
             given = _reset_options(options)
             level_id = given.get("level", given.get("level_id", level_id))
@@ -162,6 +194,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         return self._observe()
 
     def step(self, action: Any) -> tuple[Any, Any, bool, dict[str, Any]]:  # type: ignore[override]
+        """Play an action, or one for each player, and return observation, reward, done and info."""
         with self.game._lock:  # cheaper than `locked`
             return self._step(action)
 
@@ -187,12 +220,14 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         return self._observe(), list(map(int, engine.rewards.tolist())), done, info
 
     def seed(self, seed: int | None = None) -> None:
+        """Seed the game and its spaces. The default seed is 1234."""
         seed = 1234 if seed is None else whole_number("seed", seed, 0)
         self.game.seed(seed)
         self.action_space.seed(seed)
         self.observation_space.seed(seed)
 
     def render(self, mode: str = "human", observer: int | str = 0) -> Any:
+        """Return what a player, from 0, or `"global"` sees. The mode `"human"` also shows it."""
         with self._lock:
             picture = self._observer(observer).render()
         if mode == "human" and isinstance(picture, str):
@@ -206,30 +241,34 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         return picture
 
     def get_state(self) -> State:
+        """Return the game's state as Griddly's dict, for `load_state`."""
         return self.game.get_state()
 
     def load_state(self, state: State) -> "GymWrapper":
-        """A new environment in that state."""
+        """Return a new environment in that state. This one does not change."""
         return self._copy_with(self.game.load_state(state))
 
     def clone(self) -> "GymWrapper":
-        """A new environment that continues exactly as this one would."""
+        """Return a new environment that continues exactly as this one would."""
         return self._copy_with(self.game.clone())
 
     @locked
     def enable_history(self, enable: bool = True) -> None:
+        """Report each step's events in `info["History"]`, or stop doing so."""
         self.game.engine.program.keeps_history = int(enable)
         self._history = (self._history or []) if enable else None
 
     def get_tile_size(self, player: int = 0) -> list[int]:
-        """Of the global observer, or of a player's, from 1."""
+        """Return a tile's size in pixels: for a player, from 1, or with 0 for the global view."""
         return list(self._observer(player - 1 if player else "global").tile_size)
 
     def get_keys_to_action(self) -> dict[tuple[int], int]:
+        """Return the action id of each key, for Gym's `play`."""
         return {(ord(key),): number for number, key in enumerate("awdse", start=1)}
 
     @locked
     def close(self) -> None:
+        """Close any windows."""
         while self._windows:
             self._windows.popitem()[1].close()
 

@@ -8,19 +8,23 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True, eq=False)
 class Archive:
-    """A tree of distinct states, in none of which the game has ended. State 0 is the start."""
+    """A tree of the distinct states that a search reached, for a trainer to start episodes from.
+
+    State 0 is the level's start. The game has not ended in any of them.
+    """
 
     parents: NDArray[np.int64]
-    """Of each state. A parent comes before its children, and that of state 0 is -1."""
+    """The parent of each state, which comes before it; −1 for state 0."""
     moves: NDArray[np.int64]
-    """The actions that lead from its parent to each state, by state, player and part."""
+    """The actions that lead to each state from its parent: [states, players, action parts]."""
     depths: NDArray[np.int32]
+    """The number of steps from the start to each state."""
 
     def __len__(self) -> int:
         return len(self.parents)
 
     def line(self, state: int) -> NDArray[np.int64]:
-        """The actions that reach a state after a reset with the search's seed."""
+        """Return the actions that reach a state after a reset with the search's seed."""
         path = [range(len(self))[state]]
         while path[-1]:
             path.append(int(self.parents[path[-1]]))

@@ -25,20 +25,25 @@ DEFAULT_MEMORY_MB = 1024
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """What a search found out about one level."""
+    """What `solve` found out about one level."""
 
     status: Status
+    """`"won"`; `"no win exists"`, which is proven; or `"none found"` before the search ended."""
     actions: NDArray[np.int64] | None = field(repr=False)
-    """One for each step, which win after `reset(seed=seed)`; or None. With several players, each
-    step has a row for each."""
+    """The actions that win after `reset(seed=seed)`, one for each step; or None. With several
+    players, each step has a row for each."""
     reward: float | None
-    """The line's total, for the first player."""
+    """The first player's total reward over those actions; or None."""
     shortest: bool
-    """Whether it is proven that no line is shorter."""
+    """Whether it is proven that no win is shorter."""
     seed: int
+    """The seed that the search used."""
     seconds: float
+    """How long the search took."""
     steps_searched: int
+    """How many steps of the game the search played."""
     archive: Archive = field(repr=False)
+    """States that the search reached, even if it found no win."""
 
 
 def solve(
@@ -54,13 +59,14 @@ def solve(
     limits: dict[str, int] | None = None,
     record: Record = None,
 ) -> Solution:
-    """Search for actions with which every player wins a level.
+    """Search for actions that win a level of a single-player or cooperative game.
 
     `game`, `level` (a number or a level string), `max_steps`, `limits` and `record` are as for
-    `GridGame-v0`. The search ends after `seconds`, or once its answer cannot improve; without
-    `shorten`, at the first win. A number as `shorten` allows about so many more steps of search
-    after that win, which on one thread always gives the same line. In a game of chance, the line
-    holds only for this `seed`.
+    `GridGame-v0`. In a game of chance, the actions win only with this `seed`.
+
+    The search ends after `seconds`, or once its answer cannot improve. With `shorten=False` it ends
+    at the first win. With a number as `shorten`, it searches about that many more steps after the
+    first win, which on one thread always gives the same answer.
     """
     seconds, seed = real_number("seconds", seconds, 0, 1e7), whole_number("seed", seed, 0)
     threads = usable_cores() if threads is None else whole_number("threads", threads, 1, 1024)

@@ -1,81 +1,35 @@
 """The options of `GridGame-v0`, checked and resolved without loading the interpreter."""
 
 import numbers
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from gridarena._base.errors import (
     InputError,
     brief,
-    flag,
     one_of,
     unknown_option,
     whole_number,
 )
 from gridarena._base.machine import usable_cores
+from gridarena._core.options import checked_values
 from griddly_lite._compiler.limits import checked_limits
-from griddly_lite._compiler.plan import MAX_ACTIONS_PER_STEP, Plan, make_plan
+from griddly_lite._compiler.plan import Plan, make_plan
 from griddly_lite._compiler.views import IMAGE_KINDS, ObserverOptions
 from griddly_lite._drawing.observers import picture_observer
 from griddly_lite._language.catalogue import find_game
 from griddly_lite._language.game import CheckedLevel, Game, report
 from griddly_lite._language.levels import MAX_CELLS, Level
-from griddly_lite._language.looks import LARGEST_TILE
+from griddly_lite._sim.option_table import OPTIONS, LevelGenerator
 
 ENV_ID = "GridGame-v0"
-LevelGenerator = Callable[[np.random.Generator], str]
 RANDOM, IDLE, SELF = "random", "idle", "self"
 
 _SLOTS_PER_THREAD = 256
 _MOST_SHOWN = 4000
-
-
-class Option(NamedTuple):
-    default: Any
-    help: str
-    """As docs/grid-env.md shows it."""
-    bounds: tuple[int, int] | None = None
-    """For a whole number."""
-
-
-OPTIONS = {
-    "game": Option("crates", "A name, a path, or the YAML text."),
-    "level": Option(
-        0, "A number, a level string, a list of these to draw from each episode, or a generator."
-    ),
-    "opponent": Option(
-        None,
-        'Who plays the [other seats](#opponents): `"random"`, `"idle"`, a policy, `"self"`, or a '
-        "list of these, dealt round the games.",
-    ),
-    "seat": Option(
-        0, 'The slot\'s seat against an opponent, from 0; or `"random"` for each episode.'
-    ),
-    "max_level_size": Option(
-        None, "The `(width, height)` that the spaces are made for. By default, the largest level's."
-    ),
-    "observer": Option(
-        "Vector",
-        '`"Vector"`, `"ASCII"`, `"Entity"`, `"None"`, an [image observer](grid-drawing.md), or a '
-        "name from the game's `Observers`.",
-    ),
-    "tile_size": Option(
-        None, "A tile's width in [image observations](grid-drawing.md).", (1, LARGEST_TILE)
-    ),
-    "render_observer": Option(None, "The image observer that [draws frames](grid-drawing.md)."),
-    "render_view": Option("global", "Frames show the whole level, or a player's window, from 0."),
-    "actions_per_step": Option(1, "Actions of each player in a step.", (1, MAX_ACTIONS_PER_STEP)),
-    "max_steps": Option(None, "An exact time limit, reported as a truncation.", (1, 2**31 - 2)),
-    "strict": Option(
-        False, "Turn the [checker's](grid-language.md#checking) warnings into errors."
-    ),
-    "trace": Option(False, "Keep a [trace](#tracing-a-step) of each step, and count behaviours."),
-    "limits": Option(None, "Raises the [limits on runaway rules](#limits)."),
-}
-_DEFAULTS = {name: option.default for name, option in OPTIONS.items()}
 
 
 @dataclass(frozen=True)
@@ -157,14 +111,10 @@ class Options:
 
 def resolve_options(given: Mapping[str, Any]) -> Options:
     for name in given:
-        if name not in _DEFAULTS:
-            raise unknown_option(name, _DEFAULTS, place=ENV_ID)
-    values = _DEFAULTS | dict(given)
-    game, level, strict = (
-        find_game(values["game"]),
-        values["level"],
-        flag("strict", values["strict"]),
-    )
+        if name not in OPTIONS:
+            raise unknown_option(name, OPTIONS, place=ENV_ID)
+    values = checked_values(OPTIONS, given)
+    game, level, strict = find_game(values["game"]), values["level"], values["strict"]
     generator = level if callable(level) else None
     if generator:
         levels = [_generated(game, generator, 0, strict)]
@@ -180,7 +130,7 @@ def options_without_levels(game: Game, given: Mapping[str, Any]) -> Options:
     """For a batch that only ever continues from states."""
     if given.get("max_level_size") is None:
         raise InputError("max_level_size is missing.")
-    return _options(game, [], None, _DEFAULTS | {"observer": "None"} | dict(given))
+    return _options(game, [], None, checked_values(OPTIONS, {"observer": "None", **given}))
 
 
 def _options(
@@ -199,10 +149,10 @@ def _options(
         _tile_size(values["tile_size"], observer),
         picture_observer(game.rules, shown, for_player=False).name,
         _viewing_player(values["render_view"], game.rules.players),
-        _number("actions_per_step", values["actions_per_step"]),
-        None if values["max_steps"] is None else _number("max_steps", values["max_steps"]),
-        flag("strict", values["strict"]),
-        flag("trace", values["trace"]),
+        values["actions_per_step"],
+        values["max_steps"],
+        values["strict"],
+        values["trace"],
         checked_limits(values["limits"]),
         _opponents(game, values["opponent"]),
         _seat(values["seat"], game.rules.players, values["opponent"]),
@@ -280,19 +230,14 @@ def _generated(
     return checked
 
 
-def _number(name: str, value: object) -> int:
-    bounds = OPTIONS[name].bounds
-    assert bounds is not None
-    return whole_number(name, value, *bounds)
-
-
 def _tile_size(given: object, observer: ObserverOptions) -> int | None:
     if given is not None and observer.kind not in IMAGE_KINDS:
         raise InputError(
             f"tile_size has no effect on the observer {observer.name!r}. Leave it out, or pass "
             'an image observer, like observer="Block2D".'
         )
-    return None if given is None else _number("tile_size", given)
+    size: int | None = OPTIONS["tile_size"].checked("tile_size", given)
+    return size
 
 
 def _viewing_player(view: object, players: int) -> int:

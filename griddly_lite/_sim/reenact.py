@@ -14,7 +14,8 @@ from griddly_lite._language.game import read_game
 from griddly_lite._language.problems import GameRuleError
 from griddly_lite._sim.batch import GridBatch
 from griddly_lite._sim.journal import digest_of_game
-from griddly_lite._sim.options import ENV_ID, OPTIONS, options_without_levels
+from griddly_lite._sim.option_table import OPTIONS
+from griddly_lite._sim.options import ENV_ID, options_without_levels
 
 _STORED = ("max_level_size", "actions_per_step", "max_steps", "limits")
 _FIXED = ("game", "level", "actions_per_step", "max_steps", "limits", "opponent", "seat")

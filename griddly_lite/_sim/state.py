@@ -15,35 +15,47 @@ _FACINGS = (None, "up", "right", "down", "left")
 
 @dataclass(frozen=True)
 class GameObject:
+    """One object on the grid at one moment."""
+
     name: str
-    """Its type."""
+    """The name of its type."""
     id: int
-    """Counts the episode's objects from 1, as in the Entity observer."""
+    """A number that stays with it for the episode, from 1, as in the Entity observer."""
     owner: int
-    """A player, from 1 as in levels; or 0 for nobody."""
+    """Its player, from 1 as in levels; or 0 for nobody."""
     x: int
+    """Its column, from 0 at the left."""
     y: int
+    """Its row, from 0 at the top."""
     z: int
+    """Its layer. Objects on different layers can share a cell."""
     facing: str | None
-    """"up", "right", "down" or "left"; None until it is turned."""
+    """Where it faces: `"up"`, `"right"`, `"down"` or `"left"`; or None until it is turned."""
     variables: dict[str, int]
+    """The values of its own variables."""
 
 
 @dataclass(frozen=True)
 class GameState:
-    """The whole of one game, whatever its players can see. Players are numbered from 1."""
+    """One moment of a grid game, as named objects. It holds everything, whatever the players see.
+
+    Players are numbered from 1 here, as in levels, so seat 0 is player 1.
+    """
 
     tick: int
+    """The number of steps so far in this episode."""
     width: int
+    """The width of the level being played."""
     height: int
+    """The height of the level being played."""
     player: int
-    """The one whose slot this is."""
+    """The player whose slot this state was read from."""
     objects: tuple[GameObject, ...]
-    """Oldest first."""
+    """All the objects on the grid, oldest first."""
     avatars: dict[int, GameObject]
-    """By player, for those who have one on the grid."""
+    """Each player's avatar, for the players that have one on the grid."""
     variables_by_player: dict[int, dict[str, int]]
-    """The global variables: the shared ones, and each player's own."""
+    """Each player's global variables: the shared ones, and its own."""
     scores: dict[int, int]
     """Each player's total reward in this episode."""
     own_variables: dict[str, int]
@@ -52,19 +64,20 @@ class GameState:
 
     @property
     def avatar(self) -> GameObject | None:
+        """This player's avatar, or None if it has none on the grid."""
         return self.avatars.get(self.player)
 
     @property
     def variables(self) -> dict[str, int]:
-        """The global variables of this slot's player."""
+        """This player's global variables."""
         return self.variables_by_player[self.player]
 
     def named(self, name: str) -> list[GameObject]:
-        """The objects of one type."""
+        """Return the objects of one type."""
         return [one for one in self.objects if one.name == name]
 
     def at(self, x: int, y: int) -> list[GameObject]:
-        """The objects of one cell, from the top down."""
+        """Return the objects on one cell, from the top down."""
         found = [one for one in self.objects if (one.x, one.y) == (x, y)]
         return sorted(found, key=lambda one: one.z % 2**32, reverse=True)
 

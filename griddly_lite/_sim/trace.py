@@ -26,25 +26,34 @@ _EXPLANATIONS = {
 
 
 class BehaviourCount(NamedTuple):
+    """How often one behaviour of a game has been tried and has run."""
+
     action: str
+    """The name of the action that it belongs to."""
     number: int
-    """Among the action's behaviours, from 0."""
+    """Its place among that action's behaviours, from 0."""
     line: int
+    """Its line in the game's file."""
     met: int
     """How often its source performed the action on its destination."""
     stopped: int
     """How often its precondition then failed."""
     ran: int
+    """How often its commands ran."""
 
 
 @dataclass(frozen=True)
 class FailedTest:
+    """A comparison that made a precondition fail."""
+
     text: str
-    """Such as `gt: [keys, 0]`."""
+    """The comparison, such as `gt: [keys, 0]`."""
     line: int
+    """Its line in the game's file."""
     left: int
+    """The value of its first operand."""
     right: int
-    """The values that were compared."""
+    """The value of its second operand."""
 
     def __str__(self) -> str:
         return f"{self.text} at line {self.line} compared {self.left} with {self.right}"
@@ -52,33 +61,47 @@ class FailedTest:
 
 @dataclass(frozen=True)
 class TracedBehaviour:
+    """A behaviour that an action tried."""
+
     line: int
+    """Its line in the game's file."""
     stopped: bool
     """Whether its precondition failed."""
     stopped_by: tuple[FailedTest, ...]
+    """The comparisons that failed, if it was stopped."""
 
 
 @dataclass
 class TracedAction:
-    """Lines are those of the game's file, from 1."""
+    """One action in a `Trace`: who performed it on what, and what came of it."""
 
     action: str
+    """The action's name."""
     player: int
-    """From 1, if a player chose it; 0 if a rule started it."""
+    """The player that chose it, from 1; or 0 if a rule started it."""
     depth: int
-    """How many running actions it is inside."""
+    """How many other running actions it was started inside."""
     delay: int
+    """The steps that it waited before it ran."""
     source: str
+    """The type of the object that performed it."""
     source_cell: tuple[int, int]
+    """The `(x, y)` of that object."""
     destination: str
+    """The type of the object that it met."""
     destination_cell: tuple[int, int]
+    """The `(x, y)` that it was aimed at."""
     outcome: Outcome = "failed"
+    """What came of it. `"ran"`: its commands ran to their end. `"blocked"`: the command at
+    `blocked_at` ended it. `"stopped"`: every precondition failed. `"unlucky"`: its Probability came
+    out against it. `"no behaviour"`: none is for this source and destination. `"not obeyed"`: the
+    object is not the player's. `"failed"`: it was running when a `GameRuleError` was raised."""
     behaviours: list[TracedBehaviour] = field(default_factory=list)
-    """Those that the action has for this source and destination."""
+    """The action's behaviours for this source and destination."""
     blocked_at: int | None = None
     """The line of the command that ended it early, such as a `mov` whose way was taken."""
     rewards: dict[int, int] = field(default_factory=dict)
-    """By player, from its own commands."""
+    """The rewards that its own commands gave, by player."""
 
     def __str__(self) -> str:
         chooser = f"player {self.player}: " if self.player else ""
@@ -106,7 +129,10 @@ class TracedAction:
 
 
 class Trace(list[TracedAction]):
-    """The actions of one step of one game, in the order that they began. It prints as text."""
+    """A list of the actions of one step of one game, in the order that they began.
+
+    Print it to read what happened.
+    """
 
     def __str__(self) -> str:
         return "\n".join(map(str, self)) or "no action ran"

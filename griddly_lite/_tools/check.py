@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from collections.abc import Sequence
 
 from griddly_lite._drawing.looks import image_problems
 from griddly_lite._language.catalogue import find_game
@@ -10,13 +11,17 @@ from griddly_lite._language.game import Game, report
 from griddly_lite._language.hidden_channels import check_hidden_channels
 from griddly_lite._language.problems import GameRuleError, Problems
 from griddly_lite._language.reach import Reach
+from griddly_lite._sim.options import choose_level
+from griddly_lite._tools.level_specs import read_levels
 
 
-def check_game(name: str, steps: int, seconds: float) -> str:
+def check_game(name: str, specs: Sequence[str], steps: int, seconds: float) -> str:
     """Raise one error for all that is wrong with the game, or else say what it is."""
     game = find_game(name)
     report([*game.problems_with(game.levels), *image_problems(game)], strict=True)
     report(_static_problems(game).in_order(), strict=True)
+    levels = read_levels(name, specs or range(len(game.levels)), run_code=True)
+    report(game.problems_with([choose_level(game, one.level) for one in levels]), strict=True)
     rules = game.rules
     counts = {"player": rules.players, "object": len(rules.types), "level": len(game.levels)}
     summary = f"{rules.name}: " + ", ".join(
@@ -27,16 +32,17 @@ def check_game(name: str, steps: int, seconds: float) -> str:
     from griddly_lite._tools.playtest import Playtest
 
     playtest = Playtest(name, game, steps, seconds)
-    for number in range(len(game.levels)):
+    for level in levels:
         try:
             # What the game prints would spoil the report.
             with contextlib.redirect_stdout(io.StringIO()):
-                playtest.try_level(number)
+                playtest.try_level(level)
         except GameRuleError as error:
-            raise GameRuleError(f"{error}\nIt was found by playing level {number}.") from None
+            raise GameRuleError(f"{error}\nIt was found by playing level {level.name}.") from None
     report(playtest.problems.in_order(), strict=True)
-    won = "; every level can be won" * (playtest.wins == len(game.levels))
-    return "\n".join([f"{summary}; {steps} random steps on each level{won}", *playtest.notes()])
+    which = "chosen level" if specs else "level"
+    won = f"; every {which} can be won" * (playtest.wins == len(levels))
+    return "\n".join([f"{summary}; {steps} random steps on each {which}{won}", *playtest.notes()])
 
 
 def _static_problems(game: Game) -> Problems:

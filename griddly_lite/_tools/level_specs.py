@@ -27,35 +27,43 @@ _FUNCTION = re.compile(r"(.+\.py):([^:/\\]+)", re.S)
 _BLOCK = re.compile(r"(?:^[ \t]*\S.*\n?)+", re.M)
 
 _Generator: TypeAlias = Callable[[np.random.Generator], object]
+LevelSpec: TypeAlias = int | str | os.PathLike[str] | _Generator
 
 
 class NamedLevel(NamedTuple):
+    """A level that `read_levels` has found."""
+
     name: str
-    """As `read_levels` takes it, for this one level."""
+    """A name by which `read_levels` finds this one level again."""
     level: int | str
-    """As the option `level` takes it."""
+    """The level's number or string, as the option `level` takes it."""
 
 
 def read_levels(
     game: str | os.PathLike[str],
-    specs: Any,
+    specs: LevelSpec | Sequence[LevelSpec],
     *,
     seeds: Sequence[int] = _DEFAULT_SEEDS,
     run_code: bool | Callable[[str], _Generator] = False,
 ) -> list[NamedLevel]:
-    """The levels that `--level` names, checked against the game.
+    """Return the levels that `specs` name, as the flag `--level` does, checked against the game.
 
-    `3` or `0-4`: the game's own. `levels.txt`: those of a file, with blank lines between them.
-    `levels.py:make`: what that function returns for `numpy.random.default_rng(seed)`, for each of
-    `seeds`. `generated`: likewise, from the generator of a bundled game. After a source, a colon
-    and a range choose from it: `generated:1000-1999`. A function or a level string will do too, and
-    a list of any of these.
+    A spec is one of these, and `specs` may be a list of them:
 
-    A Python file is run only with `run_code`, so never pass True for specs from a stored file. It
-    may instead be a function that finds the generator which `levels.py:make` stands for.
+    - `3` or `"0-4"`: levels in the game's file.
+    - `"levels.txt"`: the levels in that file, which has blank lines between them.
+    - `"levels.py:make"`: what that function returns for `numpy.random.default_rng(seed)`, for each
+      of `seeds`.
+    - `"generated"`: the same, with the generator of a bundled game.
+    - A generator function, or a level string.
+
+    Add a colon and a range to choose from a file or a generator, as in `"generated:1000-1999"`.
+
+    A Python file is run only with `run_code=True`, so never pass that for specs that you do not
+    trust. `run_code` may instead be a function that returns the generator for `"levels.py:make"`.
     """
-    found, is_list = find_game(game), isinstance(specs, list | tuple | range | np.ndarray)
-    listed = specs if is_list else [specs]
+    found = find_game(game)
+    listed = specs if isinstance(specs, list | tuple | range | np.ndarray) else [specs]
     return [level for spec in listed for level in _read(found, spec, seeds, run_code)]
 
 

@@ -18,6 +18,7 @@ from griddly_lite._search.solve import solve
 from griddly_lite._search.traits import is_competitive
 from griddly_lite._sim.options import Options, resolve_options
 from griddly_lite._sim.trace import BehaviourCount, behaviour_counts
+from griddly_lite._tools.level_specs import NamedLevel
 
 _GAMES = 8
 _EXPLORED_STATES, _MEMORY = 20_000, 256 << 20
@@ -29,14 +30,14 @@ class Playtest:
     def __init__(self, name: str, game: Game, steps: int, seconds: float) -> None:
         self._name, self._game, self._steps, self._seconds = name, game, steps, seconds
         self.problems, self.wins = Problems(), 0
-        self._unsolved: list[int] = []
+        self._unsolved: list[NamedLevel] = []
         self._met, self._stopped, self._ran = (Counter[tuple[str, int]]() for _ in range(3))
 
-    def try_level(self, number: int) -> None:
-        options = resolve_options({"game": self._name, "level": number})
+    def try_level(self, named: NamedLevel) -> None:
+        options = resolve_options({"game": self._name, "level": named.level})
         with contextlib.closing(Games(options.plan(), _GAMES, 1, options.levels)) as games:
             games.start_tracing()
-            is_over = self._check_start(games, options.levels[0], number)
+            is_over = self._check_start(games, options.levels[0], named)
             games.seed(range(_GAMES))
             games.restart()
             actions = np.zeros((_GAMES, games.players * len(games.plan.action_parts)), np.int64)
@@ -45,17 +46,18 @@ class Playtest:
                 games.step(actions)
             self._count(behaviour_counts(games.plan, games.take_tallies()))
         if self._seconds and not is_over:
-            self._find_win(options.levels[0], number)
+            self._find_win(options.levels[0], named)
             if not all(self._ran.values()):
                 self._explore(options)
 
     def notes(self) -> Iterator[str]:
         rules = self._game.rules
-        for number in self._unsolved:
+        for named in self._unsolved:
+            command = f"gridarena solve {self._name} --level {named.name} --seconds 60"
             yield _note(
-                rules.document.environment.levels[number].place,
-                f"no win of level {number} was found in {self._seconds:g} s",
-                f"To search for longer: gridarena solve {self._name} --level {number} --seconds 60",
+                self._place_of(named),
+                f"no win of level {named.name} was found in {self._seconds:g} s",
+                f"To search for longer: {command}",
             )
         for (action, number), ran in self._ran.items():
             if not ran:
@@ -86,7 +88,7 @@ class Playtest:
             self._stopped[one.action, one.number] += one.stopped
             self._ran[one.action, one.number] += one.ran
 
-    def _check_start(self, games: Games, level: Level, number: int) -> bool:
+    def _check_start(self, games: Games, level: Level, named: NamedLevel) -> bool:
         """An end rule that holds before anything is done, and ends every game on the first step."""
         rules = self._game.rules
         games.seed(range(_GAMES))
@@ -101,22 +103,29 @@ class Playtest:
         if is_over := bool(holding and games.terminated.all()):
             result, rule = holding[0]
             ending = {1: "won", -1: "lost", 0: "over"}[result]
-            message = f"level {number} is {ending} at once, because this holds from its start"
+            message = f"level {named.name} is {ending} at once, because this holds from its start"
             self.problems.warn(rule.place, message, _advice_on_start(rules, level, rule.condition))
         return is_over
 
-    def _find_win(self, level: Level, number: int) -> None:
+    def _find_win(self, level: Level, named: NamedLevel) -> None:
         rules = self._game.rules
         if is_competitive(rules, level) or all(result != 1 for result, _ in rules.end_rules):
             return
-        solution = solve(self._name, number, seconds=self._seconds, shorten=False)
+        solution = solve(self._name, named.level, seconds=self._seconds, shorten=False)
         self.wins += solution.status == "won"
         if solution.status == "none found":
-            self._unsolved.append(number)
+            self._unsolved.append(named)
         elif solution.status == "no win exists":
-            message = f"level {number} has no win: every state that can be reached was searched"
+            message = f"level {named.name} has no win: every state that can be reached was searched"
             advice = "Change the level, or look for a behaviour that is missing or never runs."
-            self.problems.warn(rules.document.environment.levels[number].place, message, advice)
+            self.problems.warn(self._place_of(named), message, advice)
+
+    def _place_of(self, named: NamedLevel) -> Place:
+        """Where the game's file has the level, or else the Win rule that it has to meet."""
+        rules = self._game.rules
+        if isinstance(named.level, int):
+            return rules.document.environment.levels[named.level].place
+        return next(rule.place for result, rule in rules.end_rules if result == 1)
 
     def _explore(self, options: Options) -> None:
         """Search by novelty alone, past any win, for behaviours that random play misses."""

@@ -11,7 +11,7 @@ import tyro
 
 from gridarena._base.errors import InputError
 from gridarena._base.files import user_path
-from gridarena._base.flags import added_up
+from gridarena._base.flags import parse
 from gridarena._base.report import print_json, print_table
 from gridarena._core.recorder import Recording
 from griddly_lite._language.catalogue import find_game
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 class Arguments:
     """Search for a way to win each level of a single-player or cooperative grid game.
 
-    Each level is "won", with a line that has been played again to check it; or "no win exists",
+    Each level is "won", with actions that were played again to check them; or "no win exists",
     which is proven; or "none found". The exit status is 0 only if every level is won.
 
     For example:
@@ -39,28 +39,29 @@ class Arguments:
     game: tyro.conf.Positional[str]
     """A grid game, by name or path."""
     level: tuple[str, ...] = ()
-    """Numbers, ranges (0-4), level files, or generators with their seeds (levels.py:make:0-999,
-    and for maze, vault and crates, generated:0-999). Default: all of the game's own."""
+    """The levels to search: numbers, ranges (0-4), level files, or generators with their seeds
+    (levels.py:make:0-999, and for maze, vault and crates, generated:0-999). Default: all of the
+    game's own."""
     seconds: float = 10.0
     """The longest time to spend on each level."""
     shorten: bool = True
-    """After the first win, look for shorter lines until one is the shortest or time is up."""
+    """After the first win, look for shorter ones until the shortest is found or time is up."""
     seed: int = 0
-    """In a game of chance, a line wins after a reset with this seed."""
+    """The seed to reset with. In a game of chance, the actions found win only with this seed."""
     max_steps: int | None = None
-    """Accept only lines of up to this many steps."""
+    """Accept only wins of up to this many steps."""
     threads: int | None = None
-    """Default: one for each core."""
+    """How many threads search. Default: one for each core."""
     memory_mb: int = 1024
-    """The most memory that the search takes, for all threads together."""
+    """The most memory that the search takes, in megabytes, for all threads together."""
     record: Path | None = None
-    """A folder that gets a replay of each winning line."""
+    """Save a replay of each win in this folder."""
     json: tyro.conf.FlagCreatePairsOff[bool] = False
     """Print the results as JSON, with the actions as `step` takes them."""
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=added_up(arguments, Arguments), prog="gridarena solve")
+    chosen = parse(Arguments, arguments, "solve")
     game = find_game(chosen.game)
     levels = read_levels(chosen.game, chosen.level or range(len(game.levels)), run_code=True)
     if not levels:

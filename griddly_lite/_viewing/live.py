@@ -16,7 +16,8 @@ from gridarena._viewer.live import HUMAN, GameRequest, LiveGame, blaming, instan
 from griddly_lite._drawing.looks import image_files
 from griddly_lite._language.catalogue import find_game
 from griddly_lite._sim.batch import GridBatch
-from griddly_lite._sim.options import ENV_ID, IDLE, RANDOM, SELF, LevelGenerator, resolve_options
+from griddly_lite._sim.option_table import LevelGenerator
+from griddly_lite._sim.options import ENV_ID, IDLE, RANDOM, SELF, resolve_options
 from griddly_lite._sim.seats import GameStates
 from griddly_lite._viewing.controls import GridControls
 from griddly_lite._viewing.playback import STEPS_A_SECOND, trace_text

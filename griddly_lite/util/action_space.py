@@ -11,7 +11,7 @@ __all__ = ["MultiAgentActionSpace", "ValidatedActionSpace"]
 
 
 class ValidatedActionSpace:
-    """Samples only valid actions. All else is the environment's space, as it is now."""
+    """A view of the environment's action space whose samples are always valid."""
 
     def __init__(self, action_space: Any, masking_wrapper: Any) -> None:
         self._env = masking_wrapper.unwrapped
@@ -31,10 +31,14 @@ class ValidatedActionSpace:
         return self._env.action_space[player]
 
     def seed(self, seed: int | None = None) -> None:
+        """Seed the samples."""
         self._random = np.random.default_rng(seed)
 
     def sample(self, player_id: int | None = None) -> Any:
-        """Uniformly a cell, then an action type, then an id. Without a player, for everybody."""
+        """Return a random valid action for a player, from 1, or by default for every player.
+
+        It draws a cell, then a type of action, then an id, each uniformly.
+        """
         trees = self._env.game.build_valid_action_trees()
         if player_id is None and len(trees) > 1:
             return [self._draw(tree) for tree in trees]

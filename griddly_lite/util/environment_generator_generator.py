@@ -15,14 +15,17 @@ __all__ = ["EnvironmentGeneratorGenerator"]
 
 
 class EnvironmentGeneratorGenerator:
-    """The new game starts empty, and has an action `place_NAME` for each type of the given one."""
+    """Makes a game whose player draws a level of another game.
+
+    The new game starts empty, and has an action `place_NAME` for each of the other's objects.
+    `gdy_path` is a folder in which to look for `yaml_file` first.
+    """
 
     def __init__(
         self,
         gdy_path: str | os.PathLike[str] | None = None,
         yaml_file: str | os.PathLike[str] | None = None,
     ) -> None:
-        """`gdy_path` is a folder in which to look for `yaml_file` first."""
         if yaml_file is None:
             raise InputError("EnvironmentGeneratorGenerator needs a game. Give yaml_file.")
         if gdy_path is not None and Path(gdy_path, yaml_file).is_file():
@@ -30,7 +33,7 @@ class EnvironmentGeneratorGenerator:
         self._source = GriddlyLoader().load_gdy(yaml_file)
 
     def generate_env_yaml(self, level_shape: tuple[int, int]) -> str:
-        """For a level of (rows, columns)."""
+        """Return the new game's text, for a level of (rows, columns)."""
         if not isinstance(level_shape, list | tuple) or len(level_shape) != 2:
             raise InputError(f"A level's shape is (rows, columns), not {brief(level_shape)}.")
         rows = whole_number("The number of rows", level_shape[0], 1, MAX_CELLS)
@@ -50,6 +53,7 @@ class EnvironmentGeneratorGenerator:
         return yaml.safe_dump({"Environment": environment, "Objects": objects, "Actions": actions})
 
     def generate_env(self, size: tuple[int, int], **env_kwargs: Any) -> GymWrapper:
+        """Return the new game as a `GymWrapper`, for a level of (rows, columns)."""
         return GymWrapper(yaml_string=self.generate_env_yaml(size), **env_kwargs)
 
 

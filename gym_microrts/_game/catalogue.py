@@ -25,9 +25,9 @@ _ALIASES = {"basesWorkers16x16A": "basesWorkers16x16", "basesWorkers32x32A": "ba
 
 
 def load_map(map: MapLike) -> Map:
-    """A bundled or installed map by name; or a text or XML map, from a path or a string.
+    """Return the map with this name, or read a text or XML map from a path or a string.
 
-    A built-in name wins over a file of that name, which is written `./name`.
+    A built-in name wins over a file of the same name; write `./name` for the file.
     """
     if isinstance(map, Map):
         return map
@@ -79,13 +79,16 @@ def maps_root() -> Path:
 
 
 def map_names() -> list[str]:
-    """The built-in maps, bundled or installed. The two generators also take other sizes."""
+    """Return the names of the bundled and installed maps.
+
+    `"random16x16"` and `"varied16x16"` stand for the generators, which take other sizes too.
+    """
     names = [*_bundled_paths(), *_ALIASES, "random16x16", "varied16x16", *_installed_paths()]
     return list(dict.fromkeys(names))
 
 
 def is_map_name(name: str) -> bool:
-    """Whether this names a built-in map, or a generator at any size, rather than a file."""
+    """Return whether this names a built-in map, or a generator at any size, rather than a file."""
     return name in map_names() or _GENERATOR.fullmatch(name) is not None
 
 

@@ -26,6 +26,8 @@ MAX_ID = 1_000_000_000
 
 @dataclass(frozen=True)
 class MapUnit:
+    """A unit as a map places it. Its fields mean the same as those of `UnitState`."""
+
     id: int
     type: str
     owner: int
@@ -41,14 +43,24 @@ class MapUnit:
 
 @dataclass(frozen=True)
 class Map:
-    """A first position. Get one from `load_map` or `generate_map`; `str` gives its text form."""
+    """The starting position of a game. Get one from `load_map` or `generate_map`.
+
+    `str(map)` gives its text form, which you can edit and load again.
+    """
 
     width: int
+    """The number of columns."""
     height: int
+    """The number of rows."""
     stock: tuple[int, int]
+    """The resources that players 0 and 1 start with."""
     walls: frozenset[tuple[int, int]] = field(repr=False)
+    """The `(x, y)` of every wall."""
     units: tuple[MapUnit, ...] = field(repr=False)
+    """The units and piles. Each has `id`, `type`, `owner`, `x`, `y`, `hp` and `load`, as a
+    `UnitState` does."""
     name: str = field(default="map", compare=False)
+    """Its name or path, for messages. Two maps can be equal with different names."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.stock, tuple | list) or len(self.stock) != 2:

@@ -39,20 +39,24 @@ class Unit(NamedTuple):
 
 
 class Order(NamedTuple):
-    """The cell of a unit, the kind of its action, and two arguments.
-
-    They are the target's x and y for an attack, the direction and the type's ID for a produce,
-    the length for a wait, and otherwise the direction.
-    """
+    """An order to one unit, for `encode_grid` and `encode_units`."""
 
     x: int
+    """The column of the unit that gets the order."""
     y: int
+    """The row of that unit."""
     kind: int
+    """What to do: `WAIT`, `MOVE`, `HARVEST`, `RETURN`, `PRODUCE` or `ATTACK`."""
     first: int = 0
+    """The direction; or for an attack the target's x, and for a wait its length in ticks."""
     second: int = 0
+    """For an attack, the target's y. For a produce, the ID of the type to make."""
 
     def is_well_formed(self, types: int) -> bool:
-        """Under a table with so many unit types. It may still be illegal."""
+        """Return whether its numbers are in range for a table of `types` unit types.
+
+        A well-formed order may still be illegal.
+        """
         if not all(isinstance(one, int | np.integer) and abs(one) <= MAX_AMOUNT for one in self):
             return False
         return self.kind in (WAIT, ATTACK) or (

@@ -9,7 +9,7 @@ from gridarena._base.errors import InputError, brief, flag, whole_number
 from gym_microrts import competition
 from gym_microrts._game.catalogue import MapChoice, resolve_maps
 from gym_microrts._game.map import GeneratedMaps, Map
-from gym_microrts._game.unit_tables import load_unit_table
+from gym_microrts._game.unit_tables import UnitTableLike, load_unit_table
 from gym_microrts._game.unit_types import UnitTable
 from gym_microrts._java.jvm import engine_class, int_array
 
@@ -37,8 +37,8 @@ class Rules:
         maps: object,
         max_steps: object,
         partial_obs: object,
-        unit_types: object,
-        conflict_strategy: object,
+        unit_types: UnitTableLike,
+        conflict_strategy: int | None,
     ) -> "Rules":
         table = load_unit_table(unit_types, conflict_strategy)
         layouts = resolve_maps(maps, table)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from gridarena._base.errors import InputError, brief, flag, unknown_name, whole_number
 from gridarena._base.files import parse_json, read_text, user_path
@@ -17,16 +17,18 @@ from gym_microrts._game.unit_types import (
 )
 from gym_microrts._game.xml import Element, parse_xml
 
+UnitTableLike: TypeAlias = int | str | os.PathLike[str] | UnitTable
+
 _MAX_TYPES = 32
 _MAX_FILE_BYTES = 1 << 20
 # No rule reads returnTime or producedBy.
 _KEYS = ["ID", "name", *NUMBER_KEYS, *FLAG_KEYS, "produces", "returnTime", "producedBy"]
 
 
-def load_unit_table(source: object, conflict_strategy: object = None) -> UnitTable:
-    """A standard table by its version; or a JSON or XML table, from a path or a string.
+def load_unit_table(source: UnitTableLike, conflict_strategy: int | None = None) -> UnitTable:
+    """Return standard unit table 1, 2 or 3, or read a JSON or XML table from a path or a string.
 
-    The strategy defaults to the table's own.
+    `conflict_strategy`, if given, replaces the table's own.
     """
     if isinstance(source, UnitTable):
         table = _parse_table(str(source), "<unit table>")

@@ -36,44 +36,70 @@ STRATEGY_KEY = "moveConflictResolutionStrategy"
 
 @dataclass(frozen=True)
 class UnitType:
-    """The fields are in the order of the engine's `UnitType`."""
+    """The cost, strength, speed and abilities of one type of unit."""
 
+    # The fields are in the order of the engine's UnitType.
     name: str
+    """Its name, such as `"Worker"`."""
     cost: int = 1
+    """The resources that it takes to make one."""
     hp: int = 1
+    """The hit points of a new unit."""
     min_damage: int = 1
+    """The least damage of an attack."""
     max_damage: int = 1
+    """The most damage of an attack. The damage is random if this is above `min_damage`."""
     attack_range: int = 1
+    """How far it can attack, as a straight-line distance in cells."""
     produce_time: int = 10
+    """The ticks that it takes to make one."""
     move_time: int = 10
+    """The ticks that a move takes, and a return of resources too."""
     attack_time: int = 10
+    """The ticks that an attack takes."""
     harvest_time: int = 10
+    """The ticks that a harvest takes."""
     harvest_amount: int = 1
+    """The resources that one harvest picks up."""
     sight_radius: int = 0
+    """How far it sees under fog, as a straight-line distance in cells."""
     is_resource: bool = False
+    """Whether it is a pile that can be harvested."""
     is_stockpile: bool = False
+    """Whether resources can be returned to it."""
     can_harvest: bool = False
+    """Whether it can harvest and return resources."""
     can_move: bool = False
+    """Whether it can move."""
     can_attack: bool = False
+    """Whether it can attack."""
     produces: tuple[str, ...] = ()
+    """The names of the types that it can make."""
 
 
 @dataclass(frozen=True)
 class UnitTable:
-    """The unit types, in the order of their IDs. `str` gives the table as JSON text."""
+    """The unit types of a game. Get one from `load_unit_table`.
+
+    `str(table)` gives it as JSON text, which the option `unit_types` takes too.
+    """
 
     types: tuple[UnitType, ...]
+    """The types, in the order of their IDs."""
     conflict_strategy: int = 1
+    """What happens when two orders clash; see the option `conflict_strategy`."""
 
     def __str__(self) -> str:
         return json.dumps(table_to_json(self))
 
     @property
     def names(self) -> list[str]:
+        """The types' names, in the order of their IDs."""
         return [unit_type.name for unit_type in self.types]
 
     @cached_property
     def by_name(self) -> dict[str, UnitType]:
+        """Each type, by its name."""
         return {unit_type.name: unit_type for unit_type in self.types}
 
     @property
@@ -82,6 +108,10 @@ class UnitTable:
         return 2 * max(3, *(unit_type.attack_range for unit_type in self.types)) + 1
 
     def require(self, names: Sequence[str], user: str) -> None:
+        """Raise an error that names `user` if one of these types is missing.
+
+        :meta private:
+        """
         missing = [name for name in names if name not in self.names]
         if missing:
             raise InputError(

@@ -44,12 +44,15 @@ BOT_NAMES = [*BUILT_IN, *COMPETITION]
 
 
 def bot_names(competition: bool = True) -> list[str]:
-    """The names of the built-in bots, then of the competition's, installed or not."""
+    """Return the built-in bots' names, and with `competition` the competition bots' too.
+
+    The competition bots can play only after `gridarena install microrts`.
+    """
     return list(BOT_NAMES if competition else BUILT_IN)
 
 
 def bot_edition(name: str) -> int:
-    """A number that goes up with each release in which the bot of this name plays differently."""
+    """Return a number that goes up with each release in which this bot plays differently."""
     known = one_of("bot", name, BOT_NAMES)
     return BUILT_IN[known].edition if known in BUILT_IN else 1
 

@@ -41,9 +41,10 @@ class Failure:
 
 
 class BotWarning(UserWarning):
-    """A `Bot` with `on_error="warn"` has thrown. `game` is the index of its game in the batch."""
+    """Warns that a `Bot` with `on_error="warn"` has thrown an exception."""
 
     game = 0
+    """The index of that bot's game in the batch."""
 
 
 class BotError(Error):

@@ -52,22 +52,27 @@ class _OwnJars:
 
 @dataclass(frozen=True)
 class Bot:
-    """A competition bot with settings, for wherever a bot's name can stand. See also `from_jar`."""
+    """A competition bot with settings of your own, for use wherever a bot's name can stand.
+
+    `Bot.from_jar` loads any other bot that was written for the original µRTS.
+    """
 
     name: str
+    """The competition bot's name, such as `"coacAI"`; or the class of a bot from a jar."""
     _: KW_ONLY
     budget_ms: float = _USUAL_BUDGET_MS
-    """A search bot's time for a decision."""
+    """A search bot's time for each decision, in milliseconds."""
     clock: Literal["cpu", "virtual"] = "cpu"
-    """CPU time gives real strength. Virtual time advances at each reading, so a seed repeats."""
+    """How the budget is measured. `"cpu"` time gives the bot its real strength. `"virtual"` time
+    advances whenever the bot reads the clock, so that a seed repeats its game."""
     sees_all: bool = False
-    """Show it the whole game even under fog."""
+    """Show the bot the whole game, even under fog."""
     timeout: float | None = None
-    """Seconds after which a call counts as hung. Default: 10, plus 20 times the budget."""
+    """Seconds after which a call to the bot counts as hung. Default: 10, plus 20 budgets."""
     on_error: Literal["raise", "warn"] = "raise"
-    """With "warn", a bot that throws gives no more orders in that episode."""
+    """What to do if the bot throws. With `"warn"` it gives no more orders in that episode."""
     quiet: bool = True
-    """Drop what it prints."""
+    """Hide what the bot prints."""
     _own: _OwnJars | None = field(default=None, repr=False)
     _overrun_ms: float = field(default=0.0, repr=False)
 
@@ -94,10 +99,15 @@ class Bot:
         pre_game_folder: PathLike | None = None,
         **settings: Any,
     ) -> "Bot":
-        """Your own subclass of `ai.core.AI`, from jars or class folders. It runs with your rights.
+        """Load a Java subclass of `ai.core.AI` from jars or class folders.
 
-        `engine_jar` replaces the µRTS of gym-microrts 0.6.0, for a bot built against a later one.
-        With `pre_game_ms` its `preGameAnalysis` is called before each game.
+        `settings` are the keywords of `Bot`. The bot's code runs with your rights, so load only
+        what you trust.
+
+        It is linked to the µRTS that `gridarena install microrts` brings, unless `engine_jar` names
+        a later one. `with_competition_jars` lets it use the competition bots' classes. With
+        `pre_game_ms`, its `preGameAnalysis` gets that long before each game, and `pre_game_folder`
+        for its files.
         """
         own = [_existing(one) for one in (jars if isinstance(jars, list | tuple) else [jars])]
         if engine_jar is None:

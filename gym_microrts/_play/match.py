@@ -78,7 +78,10 @@ def orders_at(x: int, y: int, actions: ArrayLike) -> list[Order]:
 
 
 def generate_map(width: int, height: int, *, seed: int | None = None, varied: bool = False) -> Map:
-    """A fair, connected map: the first that "randomWxH", or "variedWxH", plays with this seed."""
+    """Generate a fair map on which the players can reach each other.
+
+    It is the first map that `"randomWxH"`, or with `varied` `"variedWxH"`, plays with this seed.
+    """
     maps = GeneratedMaps(width, height, flag("varied", varied))
     seed = secrets.randbits(63) if seed is None else whole_number("seed", seed, 0)
     return Match(Rules(STANDARD, (maps,)), seed=seed).position().as_map(maps.name)

@@ -25,16 +25,16 @@ _PACKAGE = str(Path(__file__).parents[1])
 
 
 class ScriptedBot:
-    """A µRTS bot that gives jobs to its units. Subclass it and write `act`.
+    """The base class of µRTS bots written in Python. Subclass it, and give jobs to units in `act`.
 
-    A unit keeps its job until that is done, cannot be done, or is replaced. An instance is a policy
-    for any number of games, with either kind of actions. Each episode is played by a deep copy of
-    it, so attributes are that episode's own memory. Class attributes and random generators are
-    shared.
+    A unit keeps its job until that is done, cannot be done, or is replaced. One instance can play
+    any number of games at once, as an opponent, a teacher or in `play_match`. Each episode is
+    played by a deep copy of it, so attributes are that episode's own memory. Class attributes and
+    random generators are shared between the copies.
     """
 
     name = "ScriptedBot"
-    """In replays, pictures and errors. By default it is the class's."""
+    """The bot's name in replays, pictures and errors. By default it is the class's name."""
     __jobs: JobList | None = None
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -43,42 +43,44 @@ class ScriptedBot:
             cls.name = cls.__name__
 
     def start(self, state: GameState) -> None:
-        """Called once in each episode, before the first `act`."""
+        """Override this to prepare for an episode. It is called once, before the first `act`."""
 
     def act(self, state: GameState) -> None:
-        """Give jobs. It is called on each step on which some unit can do more than wait."""
+        """Override this to give jobs. It is called whenever some unit can do more than wait."""
         raise InputError(f"{self.name} has no act(self, state) method. Write one.")
 
     def move(self, unit: UnitState, cell: Cell) -> None:
-        """Walk to a cell, or next to it if a wall, a building or a pile is there."""
+        """Send a unit to a cell, or next to it if a wall, a building or a pile is there."""
         jobs = self.__running()
         own = jobs.own(unit, "move", "can_move")
         jobs.give(own, Move(jobs.on_map(cell, "move")))
 
     def harvest(self, unit: UnitState, pile: UnitState | None = None) -> None:
-        """Carry resources from a pile, or from whichever is nearest, until none are left."""
+        """Have a worker carry resources home from a pile, or the nearest, until none are left."""
         jobs = self.__running()
         own = jobs.own(unit, "harvest", "can_harvest")
         jobs.give(own, Harvest(None if pile is None else jobs.pile(pile).cell))
 
     def build(self, unit: UnitState, product: str, cell: Cell | None = None) -> None:
-        """Put up one building on a cell, or nearby where it is in nobody's way.
+        """Have a worker put up one building on a cell, or by default nearby and out of the way.
 
-        Its cost is kept back from training. Until the stock covers it, the unit harvests.
+        The building's cost is held back from `train`. Until the stock covers it, the worker
+        harvests.
         """
         jobs = self.__running()
         own = jobs.maker(unit, "build", product)
         jobs.give(own, Build(product, None if cell is None else jobs.on_map(cell, "build")))
 
     def train(self, unit: UnitState, product: str) -> None:
-        """Make one unit, as soon as the stock and a free cell allow."""
+        """Have a building make one unit, as soon as the stock and a free cell allow."""
         jobs = self.__running()
         jobs.give(jobs.maker(unit, "train", product), Train(product))
 
     def attack(self, unit: UnitState, target: UnitState | None = None) -> None:
-        """Chase an enemy until it dies or is lost from sight, or fight whichever is nearest.
+        """Have a unit chase an enemy until it dies or is lost from sight.
 
-        Without a target, a unit that sees no enemy under fog explores.
+        Without a target, the unit fights whichever enemy is nearest, and explores if fog hides them
+        all.
         """
         jobs = self.__running()
         own = jobs.own(unit, "attack", "can_attack")
@@ -90,13 +92,13 @@ class ScriptedBot:
         jobs.by_unit.pop(jobs.own(unit, "stop").id, None)
 
     def job(self, unit: UnitState) -> str | None:
-        """The name of the method that gave the unit its job, such as "harvest", or None."""
+        """Return the name of the method that gave the unit its job, such as "harvest", or None."""
         jobs = self.__running()
         job = jobs.by_unit.get(jobs.own(unit, "job").id)
         return None if job is None else job.name
 
     def count(self, unit_type: str) -> int:
-        """Own units of a type, with those being made and those that jobs will make."""
+        """Count your units of a type, including those being made and those that jobs will make."""
         jobs = self.__running()
         one_of("unit type", unit_type, jobs.state.unit_table.names)
         units = jobs.state.own_units
@@ -104,16 +106,16 @@ class ScriptedBot:
         return made + jobs.planned().count(unit_type)
 
     def spare_stock(self) -> int:
-        """The stock, less the cost of what is being made and of what jobs will make."""
+        """Return the stock, less the cost of what is being made and of what jobs will make."""
         return self.__running().spare_stock()
 
     @staticmethod
     def nearest(unit: UnitState, others: Iterable[UnitState]) -> UnitState | None:
-        """By Manhattan distance. None if there are no others."""
+        """Return the nearest of `others` by Manhattan distance, or None if there are none."""
         return min(others, key=lambda other: manhattan(unit.cell, other.cell), default=None)
 
     def __call__(self, observations: object, info: Mapping[str, Any]) -> Array:
-        """The actions of every slot, of the kind that `info` asks for."""
+        """Return every slot's action. `info` must include the environment's `game_states`."""
         if "game_states" not in info or np.ndim(info["action_mask"]) != 3:
             raise InputError(
                 f"{self.name} reads the games of a vector environment, which it is given as an "

@@ -10,11 +10,12 @@ from gymnasium.spaces import Box
 
 from gridarena._base.errors import InputError
 from gridarena._core.batch import Array
+from gridarena._core.options import checked_values
 from gridarena._spaces import MaskedMultiDiscrete
 from gym_microrts._game import features
 from gym_microrts._game.rules import Rules
 from gym_microrts._game.unit_types import STANDARD
-from gym_microrts._sim.option_table import ENCODING_OPTIONS, USUAL_ACTING_UNITS, checked_values
+from gym_microrts._sim.option_table import ENCODING_OPTIONS, USUAL_ACTING_UNITS
 from gym_microrts.actions import UNIT_CHOICES, GridLayout
 
 _DTYPES: dict[str, type[np.integer]] = {

@@ -18,11 +18,12 @@ from gridarena._base.errors import (
 )
 from gridarena._base.machine import usable_cores
 from gridarena._core.batch import Policy, name_of
+from gridarena._core.options import checked_values
 from gym_microrts._game.rules import Rules
 from gym_microrts._play.bots import BOT_NAMES, BotLike, checked_bot, plain_player
 from gym_microrts._play.jar_bot import COMPETITION, Bot
 from gym_microrts._sim.encoding import Encoding
-from gym_microrts._sim.option_table import GAME_OPTIONS, OPTIONS, checked_values
+from gym_microrts._sim.option_table import GAME_OPTIONS, OPTIONS
 
 ENV_ID = "MicroRTS-v0"
 SELF = "self"

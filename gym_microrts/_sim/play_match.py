@@ -4,11 +4,11 @@ import hashlib
 import os
 import time
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,31 +18,33 @@ from gridarena._core.batch import Array, Policy, name_of
 from gridarena._core.recorder import Record, driver_of
 from gym_microrts._game.catalogue import MapLike
 from gym_microrts._game.position import Position
+from gym_microrts._game.unit_tables import UnitTableLike
 from gym_microrts._java.jvm import java_calls
 from gym_microrts._play.bots import BotLike, checked_bot, plain_player
 from gym_microrts._play.failure import AFTER_THE_GAME, BotError, Failure
 from gym_microrts._play.jar_bot import COMPETITION, Bot
 from gym_microrts._scripting.bot import ScriptedBot
 from gym_microrts._sim.batch import MicroRTSBatch
+from gym_microrts._sim.option_table import Player
 from gym_microrts._sim.options import resolve_options
-
-Player: TypeAlias = BotLike | Policy | Callable[[], Policy]
 
 
 @dataclass(frozen=True)
 class MatchResult:
-    """How a game went. Two results are equal if their winners and ticks are."""
+    """The outcome of `play_match`. Two results are equal if their winners and ticks are."""
 
     winner: int
-    """0 or 1; −1 if time ran out or both sides fell together."""
+    """The player that won, 0 or 1; or −1 if time ran out or both sides fell together."""
     ticks: int
+    """The length of the game."""
     ending: Literal["win", "timeout", "both fell", "crash", "overrun"] = field(
         default="win", compare=False
     )
+    """Why the game ended. `"crash"` and `"overrun"` occur only with `on_error="lose"`."""
     error: str = field(default="", compare=False)
-    """What a player threw, or how long it took."""
+    """After a crash or an overrun, what the player threw or how long it took."""
     digest: str = field(default="", compare=False, repr=False)
-    """Equal for games with the same start, orders and end, whatever their seeds."""
+    """A hash that is equal for games with the same start, orders and end, whatever their seeds."""
 
 
 def play_match(
@@ -53,26 +55,27 @@ def play_match(
     max_steps: int | Literal["auto", "competition"] | None = "auto",
     seed: int | None = None,
     partial_obs: bool = False,
-    unit_types: int | str | os.PathLike[str] = 1,
+    unit_types: UnitTableLike = 1,
     conflict_strategy: int | None = None,
     record: str | os.PathLike[str] | None = None,
     on_error: Literal["raise", "lose"] = "raise",
     overrun_ms: float | None = None,
 ) -> MatchResult:
-    """Play one game. The options mean the same as those of `MicroRTS-v0`, but for a time limit
-    that by default grows with the map.
+    """Play one game between two bots or policies, and return its result.
+
+    The options are those of `MicroRTS-v0`, except that the default time limit grows with the map.
 
     With `on_error="lose"`, a player that throws, hangs in Java or gives malformed actions loses at
-    once, as in µRTS's tournaments. Mistakes in the arguments are raised either way.
-    With `overrun_ms` too, so does a policy or a bot from a jar that takes longer than that for a
-    decision, in wall time. The first is not timed, since tournaments allow a warm-up.
+    once, as in µRTS's tournaments. Mistakes in the arguments are still raised. If you also give
+    `overrun_ms`, a policy or a bot from a jar loses when a decision takes longer than that in wall
+    time. Its first decision is not timed, since tournaments allow a warm-up.
     """
     forfeits = one_of("on_error", on_error, ("raise", "lose")) == "lose"
     if overrun_ms is not None and not forfeits:
         raise InputError('overrun_ms has an effect only with on_error="lose".')
     limit = 0.0 if overrun_ms is None else real_number("overrun_ms", overrun_ms, 0.001, 1e9)
     seed = seed if seed is None else whole_number("seed", seed, 0)
-    given = {"map": map, "max_steps": max_steps, "partial_obs": partial_obs}
+    given: dict[str, object] = {"map": map, "max_steps": max_steps, "partial_obs": partial_obs}
     given |= {"unit_types": unit_types, "conflict_strategy": conflict_strategy}
     players = []
     for seat, entry in enumerate((bot0, bot1)):

@@ -1,7 +1,7 @@
 """One order a step, with frame skip: the tasks of the masking and action guidance papers."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,15 +13,6 @@ from gym_microrts._tasks.batch import Task
 from gym_microrts._tasks.settings import games_for, with_defaults
 from gym_microrts.actions import ATTACK, ATTACK_OFFSET, GRID, KIND, WAIT
 
-_DEFAULTS = {
-    "map": "basesWorkers10x10",
-    "opponent": "passiveAI",
-    "seat": 0,
-    "max_steps": 200,
-    "frame_skip": 9,
-    "until_mined": False,
-    "reward_weight": (10, 1, 1, 0.2, 1, 4, 0, 0),
-}
 _OWN, _ENEMY, _EMPTY, _PILE, _BASE, _WAITING = 11, 12, 13, 14, 15, 21
 _MOBILE = slice(17, 21)
 _NO_UNIT, _NOT_OWN, _BUSY = 1, 2, 3
@@ -29,9 +20,18 @@ _NO_UNIT, _NOT_OWN, _BUSY = 1, 2, 3
 
 class OneUnit(Task):
     reward_parts = (*REWARD_PARTS, "approach", "invalid")
+    defaults: ClassVar[dict[str, Any]] = {
+        "map": "basesWorkers10x10",
+        "opponent": "passiveAI",
+        "seat": 0,
+        "max_steps": 200,
+        "frame_skip": 9,
+        "until_mined": False,
+        "reward_weight": (10, 1, 1, 0.2, 1, 4, 0, 0),
+    }
 
     def __init__(self, num_envs: object, threads: object, given: Mapping[str, Any]) -> None:
-        values = with_defaults(given, _DEFAULTS)
+        values = with_defaults(given, self.defaults)
         self.until_mined = flag("until_mined", values.pop("until_mined"))
         self.reward_weight = checked_reward_weight(values.pop("reward_weight"), self.reward_parts)
         if values["max_steps"] is not None:

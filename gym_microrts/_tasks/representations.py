@@ -119,8 +119,10 @@ class Global(_Mining):
 class Local(_Mining):
     """The workers take turns, a tick each, busy or not. The agent sees a window round that one."""
 
+    defaults: ClassVar[dict[str, Any]] = {**_Mining.defaults, "window": 1}
+
     def __init__(self, num_envs: object, threads: object, given: Mapping[str, Any]) -> None:
-        values = with_defaults(given, {**self.defaults, "window": 1})
+        values = with_defaults(given, self.defaults)
         self._radius = whole_number("window", values.pop("window"), 1, 32)
         super().__init__(num_envs, threads, values)
         self.components = {"action type": _KINDS, "direction": len(DIRECTIONS)}

@@ -2,31 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from gridarena._base.errors import InputError, one_of, whole_number
 from gridarena._core.batch import Array
-from gym_microrts._game.rules import MAX_TICKS
+from gym_microrts._game.rules import MAX_TICKS, ORIGINAL_LIMIT
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.option_table import defaults_of
 from gym_microrts._sim.options import REWARD_PARTS
 from gym_microrts._tasks.batch import Task
 from gym_microrts._tasks.settings import games_for, with_defaults
 
-_DEFAULTS = defaults_of(
-    *("map", "opponent", "seat", "max_steps", "observation", "reward_weight", "material_weight"),
-    *("skip_ticks", "wait_ticks", "strict_masks"),
-)
-
 
 class UnitActionSimulation(Task):
     reward_parts = REWARD_PARTS
     ignores_illegal_orders = False
+    defaults: ClassVar[dict[str, Any]] = {
+        **defaults_of("map", "opponent", "seat", "observation", "reward_weight", "material_weight"),
+        **defaults_of("skip_ticks", "wait_ticks", "strict_masks"),
+        "max_ticks": ORIGINAL_LIMIT,
+        "max_steps": None,
+    }
 
     def __init__(self, num_envs: object, threads: object, given: Mapping[str, Any]) -> None:
-        values = with_defaults(given, {**_DEFAULTS, "max_ticks": _DEFAULTS["max_steps"]})
+        values = with_defaults(given, self.defaults)
         in_steps, max_ticks = "max_steps" in given, values.pop("max_ticks")
         if in_steps and "max_ticks" in given:
             raise InputError("This task has one time limit. Give max_ticks or max_steps, not both.")

@@ -5,5 +5,7 @@ from typing import TYPE_CHECKING
 
 from gym_microrts.envs._early import refuse_attribute
 
+__all__: list[str] = []
+
 if not TYPE_CHECKING:
     __getattr__ = partial(refuse_attribute, __name__)

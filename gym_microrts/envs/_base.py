@@ -101,7 +101,25 @@ class OldVecEnv(ABC):
     """A game that ends restarts within the step. The games begin when they are first needed."""
 
     render_mode = "rgb_array"
+    """What `render(None)` does."""
     observation_space: Space[Any]
+    """The space of one env's observation."""
+    num_envs: int
+    """The number of envs. A self-play game counts as two."""
+    width: int
+    """The maps' width."""
+    height: int
+    """The maps' height."""
+    map_paths: list[MapPath]
+    """The first map of each env."""
+    ai2s: list[AI]
+    """The opponent in each game against a bot."""
+    partial_obs: bool
+    """Whether there is fog of war."""
+    max_steps: int
+    """The time limit, in ticks."""
+    render_theme: int
+    """Has no effect, as in Gym-µRTS."""
     _own_space: Space[Any]
     """Of what `_observe` gives. A subclass may show its callers another."""
 
@@ -124,18 +142,26 @@ class OldVecEnv(ABC):
         self.num_envs = self._batch.num_slots
         self.height, self.width = options.rules.height, options.rules.width
         self.reward_weight = np.array(checked_reward_weight(reward_weight))
+        """The weights of the six reward parts."""
         self.rfs = [f"{name}RewardFunction" for name in _REWARD_NAMES]
-        self.utt, self.real_utt = table_to_json(STANDARD), STANDARD
+        """The names of the reward parts."""
+        self.utt = table_to_json(STANDARD)
+        """The unit table, as a dict in the form of µRTS's JSON."""
+        self.real_utt = STANDARD
+        """The unit table, as a `UnitTable`."""
         self.microrts_path = str(maps_root())
+        """The folder that holds `maps/`."""
         self.metadata = {"render.modes": ["human", "rgb_array"], "video.frames_per_second": 150}
+        """The render modes and the frame rate, under old Gym's keys."""
 
     def seed(self, seed: int | None = None) -> list[int | None]:
-        """It takes effect at the next `reset`."""
+        """Set the seed that the next `reset` uses."""
         self._seed = seed if seed is None else whole_number("seed", seed, 0)
         return [self._seed]
 
     @in_turn
     def reset(self) -> Array:
+        """Start all the games, and return their observations."""
         games = range(self._batch.num_games)
         seeds = None if self._seed is None else [self._seed + game for game in games]
         self._batch.reset(None, seeds, maps=self._map_of_game)
@@ -144,14 +170,20 @@ class OldVecEnv(ABC):
 
     @in_turn
     def step(self, ac: ArrayLike) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        """Play the actions, and return the observations, rewards, dones and infos.
+
+        A game that ends restarts within the step.
+        """
         self.step_async(ac)
         return self.step_wait()
 
     @abstractmethod
-    def step_async(self, actions: ArrayLike) -> None: ...
+    def step_async(self, actions: ArrayLike) -> None:
+        """Keep the actions for `step_wait`."""
 
     @in_turn
     def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        """Play the actions given to `step_async`, and return what `step` does."""
         batch = self._running_batch()
         batch.step(self._pending_actions())
         raw_rewards = batch.infos["raw_rewards"].copy()
@@ -174,7 +206,7 @@ class OldVecEnv(ABC):
 
     @in_turn
     def get_stocks(self) -> Array:
-        """The resources that each env's player holds, then its opponent's: int32 [num_envs, 2]."""
+        """Return the resources of each env's player and of its opponent: int32 [num_envs, 2]."""
         batch = self._running_batch()
         by_game = np.array(
             [batch.position(game).stock for game in range(batch.num_games)], np.int32
@@ -184,7 +216,10 @@ class OldVecEnv(ABC):
 
     @in_turn
     def render(self, mode: str | None = "") -> Array | None:
-        """Of the first game. With no mode it opens a window, unless Stable-Baselines3 wraps it."""
+        """Show the first game in a window, or with `"rgb_array"` return a picture of it.
+
+        Under a Stable-Baselines3 wrapper, the default is the picture.
+        """
         chosen = self.render_mode if mode is None else mode or self._usual_mode
         frame = self._running_batch().draw(0)
         if one_of("mode", chosen, ("human", "rgb_array")) == "rgb_array":
@@ -198,6 +233,7 @@ class OldVecEnv(ABC):
 
     @in_turn
     def close(self) -> None:
+        """Free the games. Java keeps running, so you can make other environments."""
         if self._window is not None:
             self._window.close()
             self._window = None
@@ -205,22 +241,27 @@ class OldVecEnv(ABC):
 
     @property
     def unwrapped(self) -> "OldVecEnv":
+        """This environment."""
         return self
 
     def getattr_depth_check(self, name: str, already_found: bool) -> str | None:
+        """Tell Stable-Baselines3's wrappers whether an attribute is ambiguous."""
         found_twice = hasattr(self, name) and already_found
         return f"{type(self).__module__}.{type(self).__name__}" if found_twice else None
 
     def get_attr(self, attr_name: str, indices: object = None) -> list[Any]:
+        """Return an attribute once for each env, as Stable-Baselines3 expects."""
         if attr_name == "render_mode":
             # Each wrapper asks this, and then expects a bare render() to return a frame.
             self._usual_mode = self.render_mode
         return [getattr(self, attr_name)] * self._count(indices)
 
     def has_attr(self, attr_name: str) -> bool:
+        """Return whether the attribute exists, for Stable-Baselines3."""
         return hasattr(self, attr_name)
 
     def env_is_wrapped(self, wrapper_class: type, indices: object = None) -> list[bool]:
+        """Return False for each env, for Stable-Baselines3."""
         return [False] * self._count(indices)
 
     def _count(self, indices: Any) -> int:

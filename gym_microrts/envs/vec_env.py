@@ -28,9 +28,10 @@ if not TYPE_CHECKING:
 
 
 class MicroRTSGridModeVecEnv(OldVecEnv):
-    """Self-play slots come first. `render_theme`, `frame_skip` and `autobuild` never had an effect.
+    """Gym-µRTS's vector environment, with its self-play envs first. New code uses `MicroRTS-v0`.
 
-    With `planes=27`, observations are those of releases up to 0.6.0, which older policies expect.
+    With `planes=27`, observations are those of Gym-µRTS up to 0.6.0, which older policies expect.
+    `render_theme`, `frame_skip` and `autobuild` have no effect.
     """
 
     def __init__(
@@ -54,7 +55,9 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
     ) -> None:
         refuse_map_path(map_path)
         self.num_selfplay_envs = whole_number("num_selfplay_envs", num_selfplay_envs, 0)
+        """The number of self-play envs, two for each game."""
         self.num_bot_envs = whole_number("num_bot_envs", num_bot_envs, 0)
+        """The number of envs against bots."""
         slots = whole_number("The number of envs", num_selfplay_envs + num_bot_envs, 1, 1 << 20)
         if num_selfplay_envs % 2:
             raise InputError(
@@ -68,7 +71,9 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
         if planes not in (27, 29):
             raise InputError(f"planes must be 29 or 27, not {planes!r}.")
         self.partial_obs, self.max_steps, self.ai2s = partial_obs, max_steps, list(ai2s)
-        self.render_theme, self.frame_skip = render_theme, frame_skip
+        self.render_theme = render_theme
+        self.frame_skip = frame_skip
+        """Has no effect, as in Gym-µRTS."""
         self.map_paths = _base.spread_paths(map_paths, slots)
         cycle = _base.listed(cycle_maps)
         maps = _base.load_maps([*self.map_paths, *cycle])
@@ -83,9 +88,11 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
         options = resolve_options(slots, None, given)
         super().__init__(options, indices[0], indices[1], reward_weight, jvm_args, seed)
         self.cycle_maps = [str(Path(self.microrts_path, path)) for path in cycle]
+        """The maps that restarted games play in turn."""
 
         self._older_planes = planes == 27
         self.num_planes = [5, 5, 3, 8, 6]
+        """The size of each one-hot group of the observation's planes."""
         if self._older_planes:
             self.num_planes += [2] * bool(partial_obs)
         else:
@@ -93,12 +100,17 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
         shape = self.height, self.width, sum(self.num_planes)
         self.observation_space = self._own_space = spaces.Box(0, 1, shape, np.int32)
         self.action_space_dims = list(options.encoding.components.values())
+        """The number of values of each of a cell's seven action components."""
         self.action_plane_space = spaces.MultiDiscrete(self.action_space_dims)
+        """The space of one cell's action."""
         self.action_space = spaces.MultiDiscrete(self.action_space_dims * self.height * self.width)
+        """The space of one env's action."""
         self.actions: Array = np.zeros((slots, self.height * self.width, 7), np.int32)
+        """The actions that `step_wait` plays."""
 
     @_base.in_turn
     def get_action_mask(self) -> Array:
+        """Return the legal actions, [num_envs, H·W, 78], and set `source_unit_mask` to match."""
         masks = self._to_int32(self._running_batch().infos["action_mask"], "action_mask")
         self.source_unit_mask = masks[:, :, 0].copy()
         return masks
@@ -108,7 +120,7 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
 
     @property
     def vec_client(self) -> Any:
-        """Stands in for the Java object, of which scripts use `getMasks(0)`."""
+        """A stand-in for the original's Java object. It has only `getMasks(0)`."""
         return SimpleNamespace(getMasks=self._java_masks)
 
     @_base.in_turn
@@ -152,18 +164,27 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
 
 
 class MicroRTSGridModeSharedMemVecEnv(MicroRTSGridModeVecEnv):
-    """Returns the same arrays, `obs` and `action_mask`, from every call."""
+    """A `MicroRTSGridModeVecEnv` that reuses its arrays, and takes one map for all envs.
+
+    Every call overwrites and returns the same `obs` and `action_mask`, so copy what you keep.
+    """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if len(set(self.map_paths)) > 1:
             raise InputError("This class takes one map for all envs. Use MicroRTSGridModeVecEnv.")
         self.num_feature_planes = sum(self.num_planes)
-        self.masks_dim, self.action_dim = sum(self.action_space_dims), len(self.action_space_dims)
+        """The number of planes of an observation."""
+        self.masks_dim = sum(self.action_space_dims)
+        """The length of one cell's mask."""
+        self.action_dim = len(self.action_space_dims)
+        """The number of components of one cell's action."""
         self.obs = np.zeros(
             (self.num_envs, self.height, self.width, sum(self.num_planes)), np.int32
         )
+        """The latest observations."""
         self.action_mask = np.zeros((*self.actions.shape[:2], self.masks_dim), np.int32)
+        """The masks from the latest `get_action_mask`."""
 
     def step_async(self, actions: ArrayLike) -> None:
         checked = self._checked(actions)
@@ -183,7 +204,10 @@ class MicroRTSGridModeSharedMemVecEnv(MicroRTSGridModeVecEnv):
 
 
 class MicroRTSBotVecEnv(OldVecEnv):
-    """Bot against bot. Rewards are player 0's, and the actions given to `step` are ignored."""
+    """Gym-µRTS's games of bot against bot. The rewards are player 0's. New code uses `play_match`.
+
+    `step` ignores its actions, and its observations are placeholders.
+    """
 
     def __init__(
         self,
@@ -204,7 +228,9 @@ class MicroRTSBotVecEnv(OldVecEnv):
             raise CountError(
                 f"ai1s has {len(ai1s)} bots and ai2s {len(ai2s)}. Give each game one of each."
             )
-        self.ai1s, self.ai2s = list(ai1s), list(ai2s)
+        self.ai1s = list(ai1s)
+        """Player 0's bot in each game."""
+        self.ai2s = list(ai2s)
         self.partial_obs, self.max_steps, self.render_theme = partial_obs, max_steps, render_theme
         self.map_paths = _base.spread_paths(map_paths, len(ai1s))
         maps = _base.load_maps(self.map_paths)
@@ -221,6 +247,7 @@ class MicroRTSBotVecEnv(OldVecEnv):
         )
         self.observation_space = self._own_space = spaces.Discrete(2)
         self.action_space: spaces.Space[Any] = spaces.Discrete(2)
+        """A placeholder, since the bots choose the actions."""
         self._no_orders = np.zeros((self.num_envs, self.height * self.width, 7), np.int8)
 
     def step_async(self, actions: ArrayLike) -> None:

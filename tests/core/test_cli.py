@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from processes import run_python
 
 
@@ -26,7 +28,7 @@ def test_a_command_names_the_extra_that_it_needs():
         from gridarena._cli import main
         print(main(["list", "recipes"]), main(["train"]))
     """)
-    assert 'pip install ".[train]"' in output
+    assert 'pip install "gridarena[train]"' in output
     assert output.endswith("0 1\n")
 
 
@@ -34,6 +36,23 @@ def test_an_unknown_command_suggests_the_nearest(cli):
     status, _, errors = cli("trian")
     assert status == 2
     assert "Did you mean 'train'" in errors
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("train --steps 1e6", "--steps: '1e6' is not a whole number in digits, such as 200."),
+        ("train --seat x", "--seat: 'x' is not a whole number in digits, such as 200, or random."),
+        ("train --reward-weight 1 x", "--reward-weight: 'x' is not a number, such as 0.5."),
+        ("check crates --steps x", "--steps: 'x' is not a whole number"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_explained_without_pythons_types(words, expected, cli, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        cli(*words.split())
+    errors = " ".join(capsys.readouterr().err.replace("│", "").split())
+    assert expected in errors
+    assert "class" not in errors
 
 
 def test_list_prints_tables_or_json(cli):

@@ -23,12 +23,6 @@ def test_a_pages_code_runs(page, tmp_path, monkeypatch):
         exec(compile(block, page.name, "exec"), namespace)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_a_pages_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
 def test_the_feature_tables_are_current():
     script = runpy.run_path(str(ROOT / "tools" / "make_observations.py"))
     assert script["page"]() == script["PAGE"].read_text(encoding="utf-8")

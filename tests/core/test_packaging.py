@@ -9,6 +9,7 @@ from pathlib import Path
 import gymnasium as gym
 import pytest
 
+from gridarena import __version__
 from processes import run_python
 
 ROOT = Path(__file__).parents[2]
@@ -25,7 +26,11 @@ def test_a_wheel_built_from_the_sdist_plays_outside_the_checkout(tmp_path):
     installed = tmp_path / "site packages é"
     with zipfile.ZipFile(next(tmp_path.glob("*-py3-none-any.whl"))) as wheel:
         wheel.extractall(installed)
-    assert (installed / "gridarena" / "_viewer" / "page.html").is_file()
+    for package in "gridarena", "gym_microrts", "griddly_lite", "agents/gridarena_agents":
+        files = [one for one in (ROOT / package).rglob("*.*") if "__pycache__" not in one.parts]
+        places = [one.relative_to((ROOT / package).parent) for one in files]
+        assert [one for one in places if not (installed / one).exists()] == []
+    assert (installed / f"gridarena-{__version__}.dist-info").is_dir()
     output = run_python(f"""
         import sys
         sys.path.insert(0, {str(installed)!r})

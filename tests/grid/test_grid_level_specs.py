@@ -95,3 +95,13 @@ def test_a_word_without_an_avatar_is_a_missing_file_and_not_a_level():
     with pytest.raises(InputError, match="ww: cannot be read"):
         read_levels("maze", "ww")
     assert read_levels("maze", "wAx") == [("wAx", "wAx")]
+
+
+def test_check_plays_and_searches_just_the_chosen_levels(cli):
+    Path("two.txt").write_text("A c o\n\nc A o\n")
+    status, output, _ = cli("check", "crates", "--level", "0", "two.txt:0", "--seconds", "1")
+    assert (status, "every chosen level can be won" in output) == (0, True)
+    status, _, errors = cli("check", "crates", "--level", "two.txt", "--seconds", "1")
+    assert (status, "level two.txt:1 has no win" in errors) == (1, True), errors
+    assert "bad.txt:4" in cli("check", "crates", "--level", "bad.txt", "--steps", "0")[2]
+    assert "no level 5" in cli("check", "crates", "--level", "5")[2]

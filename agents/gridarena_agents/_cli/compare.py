@@ -6,7 +6,7 @@ from typing import Any, Literal
 import tyro
 
 import gridarena_agents as agents
-from gridarena._base.flags import added_up
+from gridarena._base.flags import parse
 from gridarena._base.report import print_json, print_table
 from gridarena_agents._cli.shared import Switch
 from gridarena_agents._studies.labels import shown_setting
@@ -14,22 +14,25 @@ from gridarena_agents._studies.labels import shown_setting
 
 @dataclass(frozen=True)
 class Arguments:
-    """Plot and tabulate any runs. Those that differ only in their seed make one row and curve."""
+    """Print a table of some runs, and plot their learning curves.
+
+    Runs that differ only in their seed make one row and one curve.
+    """
 
     runs: tyro.conf.Positional[tuple[str, ...]]
-    """Folders of runs."""
+    """The runs' folders."""
     metrics: tuple[str, ...] = ("win_rate", "episode_reward")
-    """Any that the runs have logged."""
+    """The logged metrics to show."""
     against: Literal["steps", "seconds"] = "steps"
-    """The plots' horizontal axis."""
+    """What to put on the plots' horizontal axis."""
     out: str = "compare.png"
-    """The plot's file."""
+    """The PNG file to write the plots to."""
     json: Switch = False
     """Print JSON instead of a table."""
 
 
 def main(arguments: list[str]) -> int:
-    chosen = tyro.cli(Arguments, args=added_up(arguments, Arguments), prog="gridarena compare")
+    chosen = parse(Arguments, arguments, "compare")
     rows = agents.compare(
         chosen.runs, metrics=chosen.metrics, against=chosen.against, out=chosen.out
     )

@@ -5,34 +5,34 @@ from dataclasses import asdict, dataclass
 import tyro
 
 import gridarena_agents as agents
-from gridarena._base.flags import added_up
+from gridarena._base.flags import parse
 from gridarena_agents._cli.shared import Imports, Switch, prepare
 
 
 @dataclass(frozen=True)
 class Arguments:
-    """Write a player as a jar that the original µRTS's tournament loads.
+    """Write a player as a jar that the original µRTS's tournament can load.
 
-    A built-in bot's jar needs only Java. Any other player is run by this Python, as a child of the
-    tournament; java -Dgridarena.python=PATH names another.
+    A built-in bot's jar needs only Java. For any other player the jar starts this Python; give Java
+    the flag -Dgridarena.python=PATH to use another.
     """
 
     player: tyro.conf.Positional[str]
-    """A bot's name, champion, a run, a checkpoint, FILE.py:NAME or FILE.jar:CLASS."""
+    """Who to export: a bot's name, champion, a run, a checkpoint, FILE.py:NAME or FILE.jar:CLASS.
+    """
     out: str = "entry.jar"
-    """An existing file is replaced only if it is an entry."""
+    """The jar to write. An existing file is replaced only if it is an entry too."""
     name: str | None = None
-    """In the tournament's results. Default: the player's."""
+    """The name to show in the tournament's results. Default: the player's."""
     include: tuple[str, ...] = ()
-    """Files and folders that the player's code reads."""
+    """Files and folders that the player's code reads, to pack into the jar."""
     deterministic: Switch = False
     """Take the likeliest actions instead of sampling."""
     imports: Imports = ()
 
 
 def main(arguments: list[str]) -> int:
-    words = added_up(arguments, Arguments)
-    chosen = asdict(tyro.cli(Arguments, args=words, prog="gridarena export"))
+    chosen = asdict(parse(Arguments, arguments, "export"))
     prepare(chosen.pop("imports"))
     entry = agents.export(**chosen)
     needs = f"Java and {entry['python']}" if entry["python"] else "only Java"

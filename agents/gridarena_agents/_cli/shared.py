@@ -1,8 +1,9 @@
 """What the agents' commands have in common."""
 
 import os
-from collections.abc import Sequence
-from typing import Annotated, TypeAlias
+import sys
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, TypeAlias
 
 import tyro
 
@@ -13,16 +14,23 @@ Imports: TypeAlias = Annotated[
     tyro.conf.arg(
         name="import",
         metavar="FILE",
-        help="A Python file to run first, for the parts that it registers and its players; or a "
-        "jar whose bots may play. Repeat the flag for several.",
+        help="Run this Python file first, so that its parts and players can be named; or allow "
+        "this jar's bots to play. Repeat the flag for several.",
     ),
 ]
 Switch: TypeAlias = tyro.conf.FlagCreatePairsOff[bool]
+Competition: TypeAlias = Annotated[
+    Switch,
+    tyro.conf.arg(
+        help="Play under the µRTS competition's rules, and print the scores by map and opponent. "
+        "The default maps are its open ones; --map also takes the words open and hidden."
+    ),
+]
 OverrunLoses: TypeAlias = Annotated[
     Switch,
     tyro.conf.arg(
-        help="With --competition, a decision that overruns its time loses the game. That is wall "
-        "time, so it needs an idle machine."
+        help="With --competition, a player loses the game if a decision takes too long. That is "
+        "measured in wall time, so use an idle machine."
     ),
 ]
 INTERRUPTED = 130
@@ -34,6 +42,15 @@ def prepare(imports: Sequence[str]) -> None:
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     for file in imports:
         agents.allow_code(file)
+
+
+def until_interrupted(work: Callable[[], Any]) -> tuple[Any, int]:
+    """The work's result, or after Ctrl-C what there is of it, and the exit status."""
+    try:
+        return work(), 0
+    except agents.Interrupted as stop:
+        print(stop, file=sys.stderr)
+        return stop.result, INTERRUPTED
 
 
 def with_values(arguments: Sequence[str], switch: str) -> list[str]:

@@ -9,7 +9,7 @@ import tyro
 
 import gridarena_agents as agents
 from gridarena._base.files import quoted_for_shell
-from gridarena._base.flags import added_up
+from gridarena._base.flags import added_up, parse
 from gridarena._base.report import print_json
 from gridarena_agents._cli.shared import INTERRUPTED, Imports, Switch, prepare
 from gridarena_agents._config.fields import field_types
@@ -21,18 +21,22 @@ Settings = TypeVar("Settings")
 
 @dataclass(frozen=True, kw_only=True)
 class Arguments(Generic[Settings]):
-    """Train an agent with masked PPO. Flags override the recipe. Ctrl-C saves the run."""
+    """Train an agent with masked PPO, and evaluate it.
+
+    A recipe gives the settings, and flags override it. Ctrl-C saves the run.
+    """
 
     recipe: tyro.conf.Positional[str | None] = None
-    """A recipe's or a grid game's name or file. Default: quickstart. With --resume, a run's folder
-    or a checkpoint will do."""
+    """A recipe or a grid game, by name or path. With --resume, it may be a run's folder or a
+    checkpoint. Default: quickstart."""
     out: str | None = None
     """The run's folder. Default: a new one under runs/."""
     resume: Switch = False
-    """Go on with that run, or with the recipe's latest. With another --out, fork it."""
+    """Continue that run, or the recipe's latest run. With another --out, fork it into that folder.
+    """
     imports: Imports = ()
     wandb: str | None = None
-    """A Weights & Biases project to log to as well. Needs the wandb extra."""
+    """Also log to this Weights & Biases project. Needs the wandb extra."""
     json: Switch = False
     """Print the final evaluation as JSON instead of a table."""
     settings: Annotated[Settings, tyro.conf.arg(name="")]
@@ -102,4 +106,4 @@ def _every_setting() -> Any:
 
 def _parse(arguments: list[str], base: Any) -> Arguments[Any]:
     kind = cast("type[Arguments[Any]]", cast(Any, Arguments)[type(base)])
-    return tyro.cli(kind, args=arguments, default=Arguments(settings=base), prog="gridarena train")
+    return parse(kind, arguments, "train", default=Arguments(settings=base))

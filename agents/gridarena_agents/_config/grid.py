@@ -22,22 +22,24 @@ _OBSERVATION_KINDS = {
 @dataclass(frozen=True)
 class GridSettings:
     game: str = "crates"
-    """A grid game's name or path."""
+    """The grid game to train on, by name or path."""
     level: tuple[int | str, ...] = (0,)
-    """Each episode draws one of these: numbers, ranges (0-4), level files, or generators with
-    their seeds (levels.py:make:0-1999, or generated:0-1999 for a bundled game's)."""
+    """The levels to train on: numbers, ranges (0-4), level files, or generators with their seeds
+    (levels.py:make:0-1999, or generated:0-1999 for a bundled game's). Each episode draws one."""
     opponent: tuple[str, ...] = (SELF,)
-    """For the other seats: self, past, random, idle or any player; dealt round the games."""
+    """Who plays the other seats: self, past (the agent's earlier selves), random, idle or any
+    player. Several are assigned to the games in turn."""
     seat: Annotated[int | Literal["random"], Range(0)] = "random"
-    """The agent's seat against an opponent, from 0."""
+    """Which seat the agent takes against an opponent, from 0; or random for each episode."""
     max_level_size: tuple[int, ...] = ()
-    """The width and height of the largest level that the agent is to play, now or later."""
+    """The width and height of the largest level that the agent is to play, now or later. Default:
+    the largest training level's."""
     max_steps: Count = 200
-    """The time limit of an episode."""
+    """The time limit of an episode, in steps."""
     observer: str = "Vector"
-    """Vector, Entity, or one that makes pictures: Block2D, Sprite2D or Isometric."""
+    """What the agent sees: Vector, Entity, or an image (Block2D, Sprite2D or Isometric)."""
     tile_size: Annotated[int, Range(1)] = 8
-    """For pictures, the side of a cell in pixels."""
+    """For an image observer, the side of a cell in pixels."""
 
 
 @dataclass(frozen=True)
@@ -46,26 +48,28 @@ class GridConfig(TrainConfig, GridSettings):
     action_format: ClassVar[str] = "joint"
 
     eval_level: tuple[int | str, ...] = ()
-    """Held-out levels, for the final evaluation. Any that equal a training level are left out."""
+    """Held-out levels for the final evaluation, written like the training levels. Any that equal a
+    training level are left out."""
     seen_level: tyro.conf.Suppress[tuple[str, ...]] = ()
-    """Those that it was trained on before it was resumed with others."""
+    """The levels that the run trained on before it was resumed with others."""
     per_seat: bool = False
     """Train a network for each seat, instead of one for all."""
     variable: tuple[str, ...] = ()
-    """Variables of the game to report by seat, as they stand at the end of an episode."""
+    """Variables of the game to report for each seat, with their values at the end of an episode."""
     pool_size: Annotated[int, Range(1, 100)] = 8
-    """How many earlier selves "past" draws from."""
+    """How many earlier selves the opponent past draws from."""
     pool_steps: Count = 200_000
-    """Every this many steps, the agent replaces the oldest of its earlier selves."""
+    """Every this many steps, replace the oldest earlier self with a copy of the agent."""
 
     entropy_weight: float = 0.03
     discount: float = 0.98
     gae_lambda: float = 0.9
     exploration: Literal["search", "counts", "none"] = "none"
-    """counts rewards wins and rarely seen states. search also looks for a win first, and starts
-    episodes along the line that it finds. none is plain PPO on the game's own reward."""
+    """Help for levels that random play never wins. counts adds rewards for wins and for rarely seen
+    states. search also looks for a win first, and starts episodes partway along it. none is plain
+    PPO on the game's own reward."""
     level_replay: bool = False
-    """Prioritised level replay: play most the levels on which the value is most often wrong."""
+    """Use prioritised level replay: play most the levels on which the value estimates are worst."""
 
     @property
     def explores_by(self) -> str:

@@ -19,15 +19,17 @@ class GuidanceConfig(TrainConfig):
     """Action guidance needs a reward in parts, which every µRTS environment has."""
 
     guide_reward_weight: tuple[float, ...] = ()
-    """Action guidance: a second agent learns from these weights, and acts for the first."""
+    """Turn on action guidance: a second agent, the guide, learns from these reward weights, and
+    takes some of the main agent's steps for it."""
     guide_shift: Share = 0.2
-    """For this share of the run the guide takes 95% of the steps."""
+    """Fraction of the run, from its start, in which the guide takes 95% of the steps."""
     guide_adaptation: Share = 0.7
-    """Over this further share of the run, its part falls to the end value."""
+    """Fraction of the run, after that, over which the guide's share of the steps falls to its final
+    value."""
     guide_end: Share = 0.0
-    """The share of the steps that the guide takes from then on."""
+    """The guide's final share of the steps."""
     positive_learning: bool = False
-    """An agent does not learn from a rollout in which its rewards sum to zero."""
+    """Skip an agent's update when its rewards over the rollout sum to zero."""
 
     @property
     def added_methods(self) -> list[str]:
@@ -37,30 +39,37 @@ class GuidanceConfig(TrainConfig):
 @dataclass(frozen=True)
 class EnvSettings:
     map: tuple[str, ...] = ("basesWorkers8x8",)
-    """Names or paths of maps, or randomWxH and variedWxH. Each episode draws one."""
+    """The maps to train on, by name or path; random12x12 or varied12x12, at any size, generates new
+    ones. Each episode draws one."""
     opponent: tuple[str, ...] = ("workerRushAI", "lightRushAI", "randomBiasedAI")
-    """Players, "self", or "past" for a pool of earlier selves; dealt round the games."""
+    """The players to train against, assigned to the games in turn. self is self-play, and past
+    draws from a pool of the agent's earlier selves."""
     seat: Annotated[int | Literal["random"], Range(0, 1)] = "random"
-    """The agent's seat against a bot."""
+    """Which player the agent is against an opponent: 0, 1, or random for each episode."""
     max_steps: Annotated[int | Literal["auto", "competition"], Range(1)] = "auto"
     """The time limit of a game, in ticks. auto is 2,000 on 8×8, and grows with the largest map.
-    competition gives each map the length that it has there."""
+    competition gives each map the limit that it has in the µRTS competition."""
     observation: Literal["units", "planes", "planes27", "rich", "table"] = "units"
-    """units trains the fast per-unit network, table attention, and the others convolutions."""
+    """What the agent sees. That also picks the default network: a fast per-unit one for units,
+    attention for table, and convolutions for the others."""
     partial_obs: bool = False
-    """Fog of war."""
+    """Play under fog of war."""
     strict_masks: bool = True
-    """Also mask claimed cells and committed stock."""
+    """Also mask orders that would be dropped because their cell or resources are already claimed.
+    """
     wait_ticks: Count = 10
-    """How long a wait lasts if nothing happens."""
+    """After a unit is told to wait, ask for its next order in this many ticks, or sooner if
+    something changes near it."""
     skip_ticks: bool = True
     """Skip the ticks on which there is nothing to decide."""
     unit_types: int | str = 1
-    """The unit table: 1, 2, 3 or a file."""
+    """The unit table, which sets the units' costs, strengths and speeds: 1, 2, 3 or a file."""
     reward_weight: tuple[float, ...] = (1.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-    """Weights of the result, gathering, workers, buildings, attacks and soldiers."""
+    """Six reward weights: for the result, then for orders to gather, to make a worker, to make a
+    building, to attack and to make a soldier."""
     material_weight: float = 0.05
-    """Weight of the change in material balance."""
+    """The reward's weight on the change in material balance: the agent's material less the enemy's.
+    """
 
 
 @dataclass(frozen=True)
@@ -71,24 +80,27 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
     action_format: ClassVar[str] = "rows"
 
     warmup_map: tuple[str, ...] = ()
-    """Maps to play first. On small ones a random policy finds the enemy, and learns to attack."""
+    """Maps to play during the warm-up. On a small map a random policy meets the enemy, and so
+    learns to attack."""
     warmup_opponent: tuple[str, ...] = ()
-    """Bots to play first. Against those that it cannot beat yet, a policy learns only to hide."""
+    """Bots to play during the warm-up. Choose weak ones: against a bot that it cannot beat yet, a
+    policy learns only to hide."""
     warmup_without: tuple[str, ...] = ()
-    """Unit types that the agent may not make meanwhile, so that it learns to use the others."""
+    """Unit types that the agent may not make during the warm-up, so that it learns to use the
+    others."""
     warmup_steps: Count = 400_000
-    """Steps on those maps and against those bots. They count toward the budget."""
+    """The length of the warm-up at the start of the run. These steps count toward the budget."""
     pool_size: Annotated[int, Range(1, 100)] = 8
-    """How many earlier selves "past" draws from."""
+    """How many earlier selves the opponent past draws from."""
     pool_steps: Count = 1_000_000
-    """Every this many steps, the agent replaces the oldest of its earlier selves."""
+    """Every this many steps, replace the oldest earlier self with a copy of the agent."""
     redeal_steps: Annotated[int | None, Range(1)] = None
     """Every this many steps, restart all games and reassign the opponents, giving more games to
     those with a win rate near 50%."""
     final_reward_weight: tuple[float, ...] = ()
-    """The reward weights move linearly to these."""
+    """Move the reward weights linearly to these over the run."""
     final_material_weight: float | None = None
-    """The material weight moves linearly to this."""
+    """Move the material weight linearly to this over the run."""
 
     def checked(self) -> Self:
         super().checked()
@@ -157,27 +169,27 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
 
 
 @dataclass(frozen=True)
-class TaskOptions:
+class TaskSettings:
     """Those that are left empty keep the task's own values."""
 
     map: tuple[str, ...] = ()
-    """Names or paths of maps. Default: the task's."""
+    """The maps to train on, by name or path. Default: the task's."""
     opponent: tuple[str, ...] = ()
-    """Bots, dealt round the games. Default: the task's."""
+    """The bots to train against, assigned to the games in turn. Default: the task's."""
     max_steps: Annotated[int | None, Range(1)] = None
     """The time limit of an episode, in steps. Default: the task's, which for UAS is in ticks."""
     reward_weight: tuple[float, ...] = ()
     """A weight for each part of the task's reward. Default: the task's."""
     window: int | None = None
-    """For the local representation, how many cells a worker sees in each direction."""
+    """For the Local tasks, how many cells a worker sees in each direction."""
 
 
 @dataclass(frozen=True)
-class TaskConfig(GuidanceConfig, TaskOptions):
+class TaskConfig(GuidanceConfig, TaskSettings):
     """For a task. The defaults are the PPO of the Gym-µRTS and action guidance papers."""
 
     task: str = "Mining10x10"
-    """What stands between "MicroRTS-" and "-v0" in the environment's id."""
+    """The paper's task to train on, such as Mining4x4 for MicroRTS-Mining4x4-v0."""
 
     num_envs: int = 8
     rollout_steps: int = 128
@@ -207,7 +219,7 @@ class TaskConfig(GuidanceConfig, TaskOptions):
         return super().checked()
 
     def env_kwargs(self) -> dict[str, Any]:
-        options = self._options_in(TaskOptions)
+        options = self._options_in(TaskSettings)
         return {name: value for name, value in options.items() if value not in (None, ())}
 
     @property

@@ -59,11 +59,12 @@ parts: dict[tuple[str, str], Part] = {}
 
 
 def register(name: str) -> Callable[[Made], Made]:
-    """A decorator that gives a part a name, by which settings can choose it.
+    """Return a decorator that gives a part a name, by which the settings can choose it.
 
     A part is a subclass of `Network`, `Method` or `MaskTransform`, or a wrapper: a class or a
-    function that takes a Gymnasium vector environment and returns one. The parameters after its
-    first are its options. A file or a notebook may register a name again.
+    function that takes a Gymnasium vector environment and returns one. Its parameters after the
+    first are filled from the setting `options`. A file or a notebook may register one of its own
+    names again, but not another file's.
     """
     if not isinstance(name, str) or not name:
         raise InputError(f'register takes a name, as in @register("mine"), not {brief(name)}.')

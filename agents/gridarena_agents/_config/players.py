@@ -52,10 +52,10 @@ def reserved_names() -> list[str]:
 
 
 def allow_code(file: str | os.PathLike[str]) -> None:
-    """Do what `--import` does: run a Python file, or let a jar's bots play.
+    """Run a Python file, or allow a jar's bots to play, as the flag `--import` does.
 
-    The parts that the file registers, and its players, can then be named by recipes, studies and
-    stored runs, which never run code by themselves. A file is run only once.
+    Recipes, studies and stored runs never run code by themselves. After this call they can name the
+    parts that the file registers, and its players. A file is run only once.
     """
     if Path(file).suffix == ".jar":
         allowed_code[user_path(file).resolve()] = None

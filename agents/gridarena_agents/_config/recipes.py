@@ -17,8 +17,8 @@ _FOLDER = Path(__file__).parent.with_name("recipes")
 _MAX_FILE_BYTES = 1 << 20
 _VERSION = 1
 # Not the settings' own defaults, which stored runs and the papers' studies rely on.
-_DEFAULTS: Settings = {"overlap": True}
-_GRID_DEFAULTS = _DEFAULTS | {"exploration": "search"}
+RECIPE_DEFAULTS: Settings = {"overlap": True}
+GRID_DEFAULTS = RECIPE_DEFAULTS | {"exploration": "search"}
 _GRID_LEARNER: Settings = {
     **{"rollout_steps": 16, "minibatch_steps": 512, "learning_rate": 2e-3},
     **{"discount": 0.97, "gae_lambda": 0.85, "steps": 3_000_000, "minutes": 1.7},
@@ -37,7 +37,7 @@ def read_recipe(recipe: str | os.PathLike[str], given: Settings | None = None) -
     if not isinstance(name, str):
         raise InputError(f"A recipe is a name or a path, not {brief(recipe)}.")
     if name in bundled:
-        return _DEFAULTS | normalized(read_toml(bundled[name], "recipes"))
+        return RECIPE_DEFAULTS | normalized(read_toml(bundled[name], "recipes"))
     path = user_path(name)
     if is_game(name):
         return grid_recipe(name, given or {})
@@ -46,7 +46,7 @@ def read_recipe(recipe: str | os.PathLike[str], given: Settings | None = None) -
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
         raise InputError(f"{name} is a folder, not a recipe. To go on with a run, add --resume.")
     settings = relative_to(path.parent, read_toml(path, "recipes"))
-    settings = (_GRID_DEFAULTS if "game" in settings else _DEFAULTS) | settings
+    settings = (GRID_DEFAULTS if "game" in settings else RECIPE_DEFAULTS) | settings
     config = config_from({"steps": 1} | settings, path)  # It may leave the budget to the flags.
     try:
         config.checked()
@@ -76,7 +76,7 @@ def is_game(recipe: str) -> bool:
 
 def grid_recipe(game: str, given: Settings) -> Settings:
     large = _LARGE_BATCHES if _suits_large_batches(game, given) else {}
-    return _GRID_DEFAULTS | _GRID_LEARNER | large | {"game": game}
+    return GRID_DEFAULTS | _GRID_LEARNER | large | {"game": game}
 
 
 def _suits_large_batches(game: str, given: Settings) -> bool:

@@ -24,7 +24,7 @@ AnyConfig = TypeVar("AnyConfig", bound=TrainConfig)
 
 CONFIGS = (GridConfig, TaskConfig, MicroRTSConfig)
 PLAYER_SETTINGS = ("opponent", "warmup_opponent", "teacher")
-_PART_SETTINGS = {"network": NETWORK, "method": METHOD, "masks": MASKS, "wrappers": WRAPPER}
+PART_SETTINGS = {"network": NETWORK, "method": METHOD, "masks": MASKS, "wrappers": WRAPPER}
 _LISTS = {one.name for kind in CONFIGS for one in fields(kind) if get_origin(one.type) is tuple}
 _BUDGETS = ("steps", "minutes")
 
@@ -44,7 +44,7 @@ def normalized(settings: Mapping[str, Any]) -> Settings:
 def from_caller(keywords: Mapping[str, Any]) -> Settings:
     """Flags or keywords. Unlike a file, a caller may give classes and name code to import."""
     settings = normalized(keywords)
-    for name, kind in _PART_SETTINGS.items():
+    for name, kind in PART_SETTINGS.items():
         _change(settings, name, lambda part: name_of_part(kind, part))  # noqa: B023 (called at once)
     for name in PLAYER_SETTINGS:
         _change(settings, name, name_of_player)

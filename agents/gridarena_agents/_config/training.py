@@ -33,88 +33,110 @@ TRAINING_ONLY_ENV_OPTIONS = frozenset({"record", "render_mode"})
 @dataclass(frozen=True)
 class TrainConfig(ABC):
     steps: Annotated[int | None, Range(1, 10**18)] = None
-    """Steps to train for, over all slots. The schedules run over them, so a seed repeats a run."""
+    """How many steps to train for, summed over all slots. The learning rate and the other schedules
+    run over these steps, so a seed repeats its run."""
     minutes: Annotated[float | None, Range(1e-6)] = None
-    """Stop after this long. Without a number of steps, the schedules run over this time."""
+    """Stop after this many minutes. If there is no budget of steps, the schedules run over this
+    time instead, and a seed does not repeat its run."""
     seed: Annotated[int | None, Range(0, 2**32 - 1)] = None
-    """Default: a new random one, which the run stores."""
+    """The seed of all randomness. Default: a new random one, which the run stores."""
     device: str = "cpu"
     """Where the network runs: cpu, cuda or cuda:N."""
     half_precision: bool = False
     """Run the network in bfloat16."""
     threads: Annotated[int | None, Range(1, 1024)] = None
-    """Threads for the games and for torch. Default: the cores (of this rank), up to 8."""
+    """Threads for the games and for torch. Default: one for each core, up to 8; under torchrun the
+    ranks share the cores."""
     overlap: bool = False
-    """Play the next rollout while learning from the last, with a network that is one update old."""
+    """Play the next rollout while learning from the last. That is faster, but the network that
+    plays is one update old."""
     network: str = "auto"
-    """A registered network, such as recurrent, attention or impala. auto suits the observation."""
+    """The name of a registered network, such as recurrent, attention, impala or your own. auto
+    picks one that suits the observation."""
     width: Annotated[int, Range(2, 8192)] = 128
     """The size of the network's hidden layers."""
     start_from: str | None = None
-    """A run, a checkpoint or an agent_sota.pt, whose weights replace the random first ones."""
+    """Start with the weights of this run, checkpoint or Gym-µRTS agent_sota.pt, instead of random
+    ones. The optimiser and the schedules start afresh."""
     method: str = "ppo"
-    """A registered method. A teacher, a guide or curiosity is added to it."""
+    """The name of a registered learning method. A teacher, a guide or curiosity is added on top of
+    it."""
     wrappers: tuple[str, ...] = ()
-    """Registered wrappers of the training environment, innermost first."""
+    """Names of registered wrappers for the training environment, innermost first. Evaluation does
+    not use them."""
     masks: str = "full"
-    """A registered mask transform: full, none, naive (masks for acting, but not for learning),
-    partial (only the unit and the action type), or your own."""
+    """How invalid actions are masked: full, none, naive (when acting, but not in the loss), partial
+    (only the unit and the action type), or the name of your own mask transform."""
     options: Options = field(default_factory=dict, hash=False)
-    """Options of the network, method, wrappers and mask transform. Each gets those it takes."""
+    """Keywords for the network, method, wrappers and mask transform. Each gets those that its
+    constructor takes."""
     env_options: Options = field(default_factory=dict, hash=False)
-    """Options of the environment that have no flag of their own, such as frame_skip=2."""
+    """Options of the environment that are not settings themselves, such as frame_skip=2."""
     invalid_penalty: Weight = 0.0
-    """Taken from the reward for each invalid order."""
+    """Subtract this from the reward for each invalid order. The reported return leaves it out."""
     teacher: str | None = None
-    """A player to imitate before PPO begins."""
+    """A bot or another player to imitate before PPO starts."""
     cloning_share: Share = 0.2
     """Fraction of the run spent imitating the teacher before PPO starts."""
     cloning_rate: Share = 2e-3
     """The learning rate while imitating the teacher."""
     curiosity: Weight = 0.0
-    """Random network distillation: the weight of its advantage, beside 1 for the game's."""
+    """Reward novel states, by random network distillation. This is the weight of that advantage;
+    the game's own has the weight 1."""
     num_envs: Annotated[int, Range(1, 1 << 20)] = 256
-    """Slots that are played at once."""
+    """How many slots play at once. A slot is one player in one game."""
     rollout_steps: Annotated[int, Range(2, 1 << 20)] = 32
-    """Steps of each slot between two updates."""
+    """How many steps each slot plays between two updates."""
     epochs: Annotated[int, Range(1, 1000)] = 2
-    """Passes over each rollout."""
+    """How many passes each update makes over its rollout."""
     minibatch_steps: Count = 1024
-    """Steps in each minibatch."""
+    """How many of the rollout's steps go into each gradient step."""
     optimizer: Literal["adam", "rmsprop"] = "adam"
+    """The optimiser of the network."""
     learning_rate: Share = 1e-3
+    """The learning rate at the start of the run."""
     final_fraction: Share = 0.1
-    """The learning rate falls linearly to this fraction of its start."""
+    """The learning rate falls linearly over the run, to this fraction of its first value."""
     entropy_weight: Weight = 0.01
+    """The weight of the entropy bonus at the start of the run. More keeps the policy random for
+    longer."""
     final_entropy_fraction: Share = 0.1
-    """The entropy weight falls linearly to this fraction of its start."""
+    """The entropy weight falls linearly over the run, to this fraction of its first value."""
     discount: Share = 0.998
+    """The discount factor, gamma."""
     gae_lambda: Share = 0.99
+    """The lambda of generalised advantage estimation."""
     discount_per: Literal["tick", "step"] = "tick"
-    """How often the discount and lambda apply."""
+    """Apply the discount and lambda once for each tick of the game, or once for each step. They
+    differ only when a step takes several ticks."""
     normalize_advantages: bool = True
     """Normalize the advantages in each minibatch."""
     ratio_per: Literal["unit", "step"] = "unit"
-    """Whether each unit's order has a probability ratio of its own, or each step has one."""
+    """Give each unit's order a probability ratio that is clipped on its own, or give the whole step
+    one."""
     clip: Positive = 0.2
     """How far from 1 a probability ratio may move before PPO clips it."""
     clip_value: bool = False
-    """Clip the change in value too."""
+    """Also clip how far a value may move in one update."""
     value_weight: Weight = 0.5
-    """The weight of half the squared error of the value."""
+    """The weight of the value loss, which is half the squared error."""
     max_grad_norm: Positive = 0.5
+    """Scale the gradient down if its norm is above this."""
     recent_episodes: Annotated[int, Range(1, 1_000_000)] = 200
-    """The metrics are means over this many episodes against each opponent."""
+    """Average the logged win rates and returns over this many recent episodes against each
+    opponent."""
     save_seconds: Weight = 30.0
-    """Time between checkpoints."""
+    """Save the run's checkpoint every this many seconds."""
     keep_steps: Annotated[int | None, Range(1)] = None
     """Every this many steps, keep a numbered checkpoint in the run's checkpoints folder."""
     video_seconds: Annotated[float | None, Range(0)] = None
-    """Film an episode this often, and at the end, into the run's folder. Needs the video extra."""
+    """Every this many seconds, and at the end, save a video of an episode in the run's folder.
+    Needs the video extra."""
     eval_games: Annotated[int, Range(0, 1_000_000)] = 200
-    """Games against each opponent, or on each level, when training has ended; 0 for none."""
+    """After training, play this many games against each opponent, or on each level. 0 skips that.
+    """
     eval_without_masks: bool = False
-    """Remove the masks for those games."""
+    """Play that final evaluation without masks."""
 
     def checked(self) -> Self:
         """The environment checks names and paths when it is made."""

@@ -9,7 +9,13 @@ from typing import Any
 import gym_microrts
 from gridarena._base.errors import InputError, brief, flag
 from gridarena._base.files import user_path, write_atomically
-from gridarena_agents._config.players import CHECKPOINT, Player, find_player, name_of_player
+from gridarena_agents._config.hints import PlayerLike
+from gridarena_agents._config.players import (
+    CHECKPOINT,
+    Player,
+    find_player,
+    name_of_player,
+)
 from gridarena_agents._config.training import IDLE, RANDOM
 from gridarena_agents._entry.packing import pack
 from gridarena_agents._entry.trial import try_out
@@ -17,21 +23,22 @@ from gym_microrts import competition, entries
 
 
 def export(
-    player: Any,
+    player: PlayerLike,
     out: str | os.PathLike[str] = "entry.jar",
     *,
     name: str | None = None,
     include: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] = (),
     deterministic: bool = False,
 ) -> dict[str, Any]:
-    """Write an entry for the µRTS competition, for anything that `load_player` takes.
+    """Write a player as a jar for the µRTS competition's tournament.
 
-    A built-in bot's jar needs only Java. Any other player goes in with its weights, its code and
-    the files in `include`, and is run by this Python as a child of the tournament. `name` is shown
-    in the results. An existing file is replaced only if it is an entry, and only by one that works.
+    The player is anything that `load_player` takes. A built-in bot's jar needs only Java. Any other
+    player is packed with its weights, its code and the files in `include`, and the tournament runs
+    it with this Python. `name` is shown in the results. An existing file is replaced only if it is
+    an entry, and only by one that works.
 
-    Returns the `file`, the `name`, the `python` if one is needed, and `notes` on rules or maps
-    that do not suit the player.
+    Returns a dict of the `file`, the `name`, the `python` if one is needed, and `notes` on rules or
+    maps that do not suit the player.
     """
     path = _checked_out(out)
     found = find_player(name_of_player(player))

@@ -12,6 +12,7 @@ from gridarena._base.errors import InputError, flag, whole_number
 from gridarena._base.files import user_path, write_atomically
 from gridarena._base.machine import usable_cores
 from gridarena_agents._config.fields import plain
+from gridarena_agents._config.hints import Level, Map, OneOrMany, PlayerLike
 from gridarena_agents._config.levels import name_of_levels
 from gridarena_agents._config.players import name_of_player
 from gridarena_agents._config.settings import embedded_map
@@ -47,14 +48,14 @@ _FORFEITS = {"crash": "crashed", "overrun": "overran"}
 
 
 def league(
-    entrants: Any = (),
+    entrants: OneOrMany[PlayerLike] = (),
     *,
     out: str | os.PathLike[str] = "league",
     competition: bool = False,
     overrun_loses: bool = False,
-    map: Any = (),
+    map: OneOrMany[Map] = (),
     game: str | os.PathLike[str] | None = None,
-    level: Any = (),
+    level: OneOrMany[Level] = (),
     games: int | None = None,
     max_steps: int | None = None,
     partial_obs: bool | None = None,
@@ -64,16 +65,15 @@ def league(
     seed: int | None = None,
     workers: int | None = None,
 ) -> dict[str, Any]:
-    """Play a round robin over maps or levels and both seats, and rate the entrants.
+    """Play a round robin on each map or level and in both seats, and rate the entrants.
 
-    The game is µRTS, unless `game` or the first agent's training is a grid game of two players.
+    The entrants are anything that `load_player` takes, and the keywords are the flags of `gridarena
+    league`. The game is µRTS, unless `game` or the first agent's training is a grid game of two
+    players. The folder `out` keeps the league, so a call plays only the games that are missing.
 
-    The entrants are anything that `load_player` takes, and the keywords are the flags of
-    `gridarena league`. The folder `out` keeps the league, so a call plays only the games that are
-    missing. The result is that of `--json`: the `table`, each pair's `scores`, the `rules`, and
-    `notes` on crashes and on agents that were trained under other rules. A league under the
-    competition's rules is ranked by score, and also has `by_map`: scores by entrant, map and
-    opponent.
+    Returns what `--json` prints: the `table`, each pair's `scores`, the `rules`, and `notes` on
+    crashes and on agents that were trained under other rules. With `competition`, the table is
+    ranked by score, and `by_map` has the scores by entrant, map and opponent.
     """
     workers = whole_number("--workers", usable_cores() if workers is None else workers, 1, 1000)
     names = [name for one in _listed(entrants) for name in _unfolded(name_of_player(one))]

@@ -17,30 +17,39 @@ from gridarena_agents._networks.base import NetworkSpec
 
 
 class MaskTransform:
-    """Changes the masks that an agent acts and learns under. The setting `masks` names one.
+    """The base class of parts that change the masks which an agent acts and learns under.
 
-    Masks are bool tensors, [actors, choices]. Return new ones, and leave the arguments as they are.
+    Override `for_acting` or `for_learning`, `register` the class, and give its name as the setting
+    `masks`. Masks are bool tensors, [actors, choices]. Return new ones, and leave the arguments as
+    they are.
     """
 
     part_kind: ClassVar[str] = MASKS
+    """:meta private:"""
     part: Part
+    """:meta private:"""
     allows_invalid = True
-    """Whether an order can be invalid. If so, such orders are counted, and can be penalised."""
+    """Whether the transform lets invalid orders through. They are then counted, and can be
+    penalised."""
     orders_every_cell = False
-    """Whether a network over the grid must order every cell, not knowing which hold its units."""
+    """Set this to make a network over the grid order every cell, and not only those with its units.
+    """
     progress = 1.0
-    """From 0 to 1 over the training, for schedules. A loaded agent has that of its checkpoint."""
+    """How far training has come, from 0 to 1, for schedules. A loaded agent has its checkpoint's.
+    """
 
     def __init__(self, spec: NetworkSpec) -> None:
         self.spec = spec
+        """What the agent's network was built for."""
         self.action_format = ACTION_FORMATS[spec.action_format](spec.choices)
+        """:meta private:"""
 
     def for_acting(self, legal: Tensor, generator: torch.Generator) -> Tensor:
-        """The mask under which actions are drawn. Draw any random numbers from `generator`."""
+        """Return the mask under which actions are drawn. Take any randomness from `generator`."""
         return legal
 
     def for_learning(self, legal: Tensor, acting: Tensor) -> Tensor:
-        """The mask under which PPO computes log-probabilities. It must allow all of `acting`."""
+        """Return the mask for PPO's log-probabilities. It must allow all that `acting` does."""
         return acting
 
 

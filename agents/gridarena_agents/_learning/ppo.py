@@ -19,24 +19,32 @@ _LARGEST_LOG_RATIO = 20.0
 
 @dataclass(frozen=True)
 class Minibatch:
-    """Some states of a rollout, with what PPO knows about them."""
+    """Some states of a rollout, with what PPO needs to compute their loss."""
 
     inputs: Inputs
-    actions: Tensor  # [actors, components]
-    log_probs: Tensor  # [actors], under the network that acted
-    advantages: Tensor  # [states]
-    values: Tensor  # [states], or [states, heads]
-    value_targets: Tensor  # the same
-    states: Tensor | None = None  # [states]: their indices in the rollout
+    """The states, as the network reads them."""
+    actions: Tensor
+    """The actions that were taken: [actors, components]."""
+    log_probs: Tensor
+    """Their log-probabilities under the network that acted: [actors]."""
+    advantages: Tensor
+    """The advantage estimates, not yet normalized: [states]."""
+    values: Tensor
+    """The values under the network that acted: [states], or [states, heads]."""
+    value_targets: Tensor
+    """What the values should learn to be, in the same shape."""
+    states: Tensor | None = None
+    """The states' indices in the rollout: [states]."""
 
 
 Loss: TypeAlias = Callable[[Network, Minibatch, float], tuple[Tensor, dict[str, Tensor]]]
 
 
 def advantages(rollout: Rollout, discount: float, gae_lambda: float) -> Tensor:
-    """Generalised advantage estimates, [steps, slots], with both factors raised to the duration.
+    """Return a rollout's generalised advantage estimates, [steps, slots].
 
-    The state after an ending is the episode's last, so a time limit bootstraps from its value.
+    The discount and lambda are raised to the power of each step's duration. An episode that runs
+    out of time bootstraps from the value of its last state.
     """
     discounts = discount**rollout.durations * ~rollout.terminated
     errors = rollout.rewards + discounts * rollout.values[1:] - rollout.values[:-1]
@@ -100,26 +108,31 @@ def shares_of_actors(inputs: Inputs) -> Tensor:
 
 
 class Learner:
-    """A network, its optimiser and the loss that it descends."""
+    """A network with its optimiser and its loss. `Method.new_learner` makes one."""
 
     def __init__(
         self, network: Network, loss: Loss, config: TrainConfig, generator: torch.Generator
     ) -> None:
         self.network = network
+        """The network that it trains."""
         self.optimizer = new_optimizer(network, config)
+        """The network's optimiser."""
         self._loss = loss
         self._config = config
         self._generator = generator
 
     def learn(self, rollout: Rollout, progress: float) -> dict[str, float]:
-        """From the rollout's rewards and values, at a point from 0 to 1 of the schedules."""
+        """Estimate the advantages from a rollout's rewards and values, and `update` with them."""
         estimates = advantages(rollout, self._config.discount, self._config.gae_lambda)
         return self.update(rollout, estimates, estimates + rollout.values[:-1], progress)
 
     def update(
         self, rollout: Rollout, estimates: Tensor, value_targets: Tensor, progress: float
     ) -> dict[str, float]:
-        """Returns the mean statistics; `last_kl` is that of the last minibatch alone."""
+        """Run PPO's epochs over a rollout with these advantages and targets, each [steps, slots].
+
+        Returns the means of the loss's statistics; `last_kl` is that of the last minibatch alone.
+        """
         config = self._config
         rate = set_learning_rate(self.optimizer, config, progress)
         entropy_weight = config.entropy_weight * _falling(progress, config.final_entropy_fraction)

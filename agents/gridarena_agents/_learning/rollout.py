@@ -23,25 +23,34 @@ Teacher: TypeAlias = Callable[[Array, Info], Array]
 
 @dataclass(frozen=True)
 class Rollout:
-    """The steps between two updates. State `t * slots + slot` of `inputs` is that slot's step t."""
+    """The steps that were played between two updates."""
 
     inputs: Inputs
+    """The states before each step. State `t * slots + slot` is that slot's step t."""
     last_inputs: Inputs
     """The states after the last step."""
-    actions: Tensor  # [actors, components]; the teacher's, if it was asked
-    log_probs: Tensor  # [actors], under the network that acted
-    values: Tensor  # [steps + 1, slots]; the others are [steps, slots]
+    actions: Tensor
+    """The actions, [actors, components]. While a teacher is imitated, they are the teacher's."""
+    log_probs: Tensor
+    """Their log-probabilities under the network that acted: [actors]."""
+    values: Tensor
+    """The values of `inputs` and then of `last_inputs`: [steps + 1, slots]."""
     rewards: Tensor
+    """Each step's reward: [steps, slots]."""
     durations: Tensor
-    """How many times the discount applies over the step."""
+    """How many times the discount applies over each step: [steps, slots]."""
     terminated: Tensor
+    """Whether each step ended its episode by the rules: [steps, slots]."""
     truncated: Tensor
+    """Whether each step reached the time limit: [steps, slots]."""
     played: Tensor
-    """False for the step after an ending, which only starts the next episode."""
-    reward_parts: Tensor | None = None  # [steps, slots, parts]
+    """Whether each step counts: [steps, slots]. The step after an ending only starts the next
+    episode."""
+    reward_parts: Tensor | None = None
+    """The unweighted parts of each reward, where they are kept: [steps, slots, parts]."""
 
     def played_states(self) -> Tensor:
-        """The indices of the states that there is something to learn from."""
+        """Return the indices of the states that there is something to learn from."""
         return self.played.flatten().nonzero().squeeze(1)
 
 

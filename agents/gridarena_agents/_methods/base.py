@@ -20,67 +20,81 @@ from gridarena_agents._parallel import distributed
 
 @dataclass(frozen=True)
 class MethodSetup:
-    """What a method is built from."""
+    """What the trainer gives to a `Method`'s constructor."""
 
     config: Any
-    """The run's settings, as attributes."""
+    """The run's settings, as attributes. Which there are depends on the environment."""
     new_network: Callable[[], Network]
-    """Makes a network of the run's kind with fresh weights, on its device."""
+    """A function that makes a network of the run's kind with fresh weights, on its device."""
     generator: torch.Generator
-    """The source of random numbers that makes a seed repeat its run."""
+    """The run's source of random numbers. Use it, so that a seed repeats the run."""
     reward_parts: tuple[str, ...]
     """The names along the last axis of `rollout.reward_parts`."""
     part: Part
+    """:meta private:"""
 
 
 @register("ppo")
 class Method:
-    """The base of all methods. Override `loss`, or `learn` for more, and register the class.
+    """PPO, and the base class of learning methods. Override `loss` or `learn`, and `register` it.
 
     A module or parameter that `__init__` keeps as an attribute is trained by the agent's optimiser,
-    and checkpoints hold it. `progress` runs from 0 to 1 over the schedules.
+    and saved in checkpoints. `progress` runs from 0 to 1 over the training.
     """
 
     part_kind: ClassVar[str] = METHOD
+    """:meta private:"""
 
     def __init__(self, setup: MethodSetup) -> None:
         self.config = setup.config
+        """The run's settings, as attributes."""
         self.generator = setup.generator
+        """The run's source of random numbers."""
         self._part = setup.part
         self._has_checked_parameters = False
         self.main = self.new_learner(setup.new_network())
-        """The agent that the run makes, with its optimiser."""
+        """The `Learner` of the agent that the run trains."""
         self.helpers: dict[str, tuple[nn.Module, Optimizer | None]] = {}
-        """Modules that have an optimiser of their own, or none, by their names in checkpoints."""
+        """Other modules to save in checkpoints, by name, each with its own optimiser or None."""
 
     @property
     def network(self) -> Network:
+        """The network of the agent that the run trains."""
         return self.main.network
 
     def loss(
         self, network: Network, batch: Minibatch, entropy_weight: float
     ) -> tuple[Tensor, dict[str, Tensor]]:
-        """The loss of a minibatch, and statistics whose means are logged. All are scalars."""
+        """Return the loss of a minibatch, and statistics whose means become metrics.
+
+        All must be scalars. By default this is PPO's clipped loss.
+        """
         return ppo_loss(network, batch, self.config, entropy_weight)
 
     def learn(self, rollout: Rollout, progress: float) -> dict[str, float]:
-        """One update from a rollout. Returns metrics."""
+        """Make one update from a rollout, and return its metrics.
+
+        Override this to change what is learned from, such as the rewards or the advantages.
+        """
         return self.teach(self.main, rollout, progress)
 
     def actor(self, progress: float) -> Network:
-        """The network that takes the next step."""
+        """Return the network that plays the next step. Overriding this turns off `overlap`."""
         return self.network
 
     def teacher_share(self, progress: float) -> float | None:
-        """The fraction of the slots that the teacher plays. None if it is not asked at all."""
+        """Return the fraction of the slots that the teacher plays, or None not to ask it at all."""
         return None
 
     def new_learner(self, network: Network) -> Learner:
-        """An optimiser for another network, which will descend this method's loss."""
+        """Return a `Learner` that trains another network with this method's loss."""
         return Learner(network, self._checked_loss, self.config, self.generator)
 
     def teach(self, learner: Learner, rollout: Rollout, progress: float) -> dict[str, float]:
-        """PPO's update. With positive learning, a rollout without reward teaches nothing."""
+        """Give a learner PPO's update from a rollout, and return the metrics.
+
+        With the setting `positive_learning`, a rollout whose rewards sum to zero is skipped.
+        """
         positive_only = getattr(self.config, "positive_learning", False)
         if positive_only and distributed.mean(rollout.rewards.sum()) == 0:
             return {}

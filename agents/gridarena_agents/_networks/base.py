@@ -22,37 +22,42 @@ Layer = TypeVar("Layer", nn.Linear, nn.Conv2d, nn.ConvTranspose2d)
 
 @dataclass(frozen=True)
 class NetworkSpec:
-    """What a network is built from. Checkpoints store it, to build the network again."""
+    """The sizes and kinds that a network is built for. Checkpoints store it."""
 
     name: str
     """The name under which the network is registered."""
     features: int
-    """The length of an actor's features for a `per_actor` network. For any other, the number of
+    """The length of an actor's features, for a `per_actor` network. For any other, the number of
     planes, channels or columns."""
     choices: tuple[int, ...]
     """The number of values of each component of an actor's action."""
     width: int
     """The run's `width` setting."""
     action_format: str = "rows"
-    """rows (µRTS), one order or unit first (tasks), or joint (grid games)."""
+    """How an action is made. `"rows"`: an order for each actor (µRTS). `"one order"` or `"unit
+    first"`: one order a step (the tasks). `"joint"`: one choice among all whole actions (grid
+    games)."""
     shape: tuple[int, ...] = ()
-    """Of one observation in training."""
+    """The shape of one observation in training."""
     tile: int = 0
-    """For pictures, the side of a cell in pixels."""
+    """For image observations, the side of a cell in pixels; otherwise 0."""
     value_heads: int = 1
-    """With more than one, values get a last axis. Curiosity needs two."""
+    """How many values each state has. With more than one, as for curiosity, values get a last axis.
+    """
     observation: str = ""
-    """In µRTS units, planes, table or features; in grid games channels, pictures or entities."""
+    """The kind of observation: `"units"`, `"planes"`, `"table"` or `"features"` in µRTS, and
+    `"channels"`, `"pictures"` or `"entities"` in grid games."""
     feature_names: tuple[str, ...] = field(default=(), repr=False)
     """The environment's names of the planes, channels or columns."""
     centre_on: tuple[str, ...] = ()
-    """Where one avatar moves about in a view of the whole level, the types that it can have."""
+    """The types that the avatar can have, if one avatar moves about in a view of the whole level.
+    Otherwise it is empty."""
     action_shape: tuple[int, ...] = ()
-    """Of one slot's mask."""
+    """The shape of one slot's mask."""
     options: dict[str, Any] = field(default_factory=dict, hash=False)
     """The keywords that the network's constructor gets."""
     seats: int = field(default=1, repr=False)
-    """With more than one, there is such a network for each seat."""
+    """How many copies of the network there are: one for each seat with `per_seat`, or else 1."""
 
     @property
     def orders_cells(self) -> bool:
@@ -61,42 +66,52 @@ class NetworkSpec:
 
     @property
     def channels_first(self) -> bool:
+        """Whether an observation's channels are its first axis, as in grid games, or its last."""
         return self.observation in ("channels", "pictures")
 
 
 class Network(nn.Module, ABC):
-    """The base of all networks. Write `__init__(self, spec)` and `forward`, and register it."""
+    """The base class of networks. Write `__init__(self, spec)` and `forward`, and `register` it.
+
+    A network maps a batch of states to logits for each actor and a value for each state. An *actor*
+    is a unit that gets an order in this step; in a task or a grid game it is the player. The
+    trainer applies the masks.
+    """
 
     part_kind: ClassVar[str] = NETWORK
+    """:meta private:"""
     per_actor = False
-    """Whether `inputs.features` has a row for each actor, instead of whole observations. In a task
-    or a grid game, that row is the flattened observation."""
+    """Set this to get a row of `inputs.features` for each actor, instead of whole observations. In
+    a task or a grid game, that row is the flattened observation."""
     any_size = False
-    """Whether it can read whole observations of other sizes than those of its training."""
+    """Set this if the network can read observations of other sizes than those of its training."""
     memory_size = 0
-    """How many numbers it carries from one step to the next; see `Inputs.unroll`."""
+    """Set this to carry that many numbers from one step to the next; see `Inputs.unroll`."""
     info_keys: Sequence[str] = ()
-    """Entries of the environment's `info` that it gets in `inputs.info`."""
+    """List here the entries of the environment's `info` that you want in `inputs.info`."""
     scale: Tensor
-    """[spec.features]: factors that bring each feature to about −1 to 1."""
+    """A factor for each feature, [spec.features], that brings it to about −1 to 1."""
 
     def __init__(self, spec: NetworkSpec) -> None:
         super().__init__()
         self.spec = spec
+        """What the network was built for."""
         self.action_format = ACTION_FORMATS[spec.action_format](spec.choices)
+        """:meta private:"""
         self.half_precision = False
+        """Whether `outputs` runs the network in bfloat16."""
         self.register_buffer("scale", torch.ones(spec.features))
 
     @abstractmethod
     def forward(self, inputs: Inputs) -> tuple[Tensor, ...]:
-        """Logits, [actors, sum(spec.choices)], and values, [states].
+        """Override this to return logits, [actors, sum(spec.choices)], and values, [states].
 
-        A network with memory returns each state's new memory too, [states, memory_size].
+        A network with memory also returns each state's new memory, [states, memory_size].
         """
 
     @classmethod
     def fitted(cls, spec: NetworkSpec) -> NetworkSpec | None:
-        """The spec to build it from, or None if it cannot play this environment."""
+        """Return the spec to build this network from, or None if it cannot play the game."""
         if not cls.per_actor:
             return spec
         if spec.action_format != "rows":
@@ -105,16 +120,16 @@ class Network(nn.Module, ABC):
         return spec if has_rows else None
 
     def after_update(self, inputs: Inputs) -> None:
-        """Called with each rollout's states, for what is learned without gradients."""
+        """Override this to learn without gradients. It gets each rollout's states."""
 
     def distribution_and_values(self, inputs: Inputs) -> tuple[MaskedCategoricals, Tensor]:
-        """The policy under `inputs.masks`, and each state's value."""
+        """Run the network, and return the policy under `inputs.masks` and each state's value."""
         logits, values, *_ = self.outputs(inputs)
         sizes = self.action_format.sizes(inputs.masks)
         return MaskedCategoricals(logits, inputs.masks, sizes), values
 
     def outputs(self, inputs: Inputs) -> tuple[Tensor, ...]:
-        """What `forward` returns, checked, and in the run's precision."""
+        """Run `forward` in the run's precision, check its shapes, and return its results."""
         part = find_part(NETWORK, self.spec.name)
         autocast = torch.autocast(self.scale.device.type, torch.bfloat16, self.half_precision)
         with blamed_on(part, f" on features of shape {list(inputs.features.shape)}"), autocast:
@@ -139,11 +154,15 @@ class Network(nn.Module, ABC):
 
     @property
     def keys_read(self) -> tuple[str, ...]:
-        """All the entries of `info` that acting needs. The first is the mask."""
+        """The entries of `info` that the network needs in order to act. The first is the mask."""
         starts = ["episode_start"] if self.memory_size else []
         return *self.action_format.info_keys, *self.info_keys, *starts
 
     def read(self, observations: Array, info: Info, every_row: bool = False) -> Inputs:
+        """Pack a vector environment's observations and info as this network's `Inputs`.
+
+        With `every_row`, rows that have no legal choice become actors too.
+        """
         masks = self.action_format.by_actor(info[self.action_format.info_keys[0]])
         device = self.scale.device
         inputs = Inputs.pack(observations, masks, self.per_actor, device, every_row)
@@ -153,6 +172,7 @@ class Network(nn.Module, ABC):
         return replace(inputs, info=entries)
 
     def can_read(self, observations: Array, masks: Array) -> bool:
+        """Return whether a batch of observations and masks has shapes that the network can read."""
         spec, states = self.spec, len(masks)
         if spec.action_format == "rows":
             if masks.ndim != 3 or masks.shape[2] != sum(spec.choices):
@@ -171,7 +191,7 @@ class Network(nn.Module, ABC):
 
 
 def head(inputs: int, hidden: int, outputs: int, gain: float) -> nn.Module:
-    """Two linear layers with a ReLU between them. A small `gain` starts the outputs near 0."""
+    """Return two linear layers with a ReLU between them. A small `gain` starts outputs near 0."""
     return nn.Sequential(
         initialised(nn.Linear(inputs, hidden)),
         nn.ReLU(inplace=True),
@@ -180,7 +200,7 @@ def head(inputs: int, hidden: int, outputs: int, gain: float) -> nn.Module:
 
 
 def initialised(layer: Layer, gain: float = 2**0.5) -> Layer:
-    """The layer, with orthogonal weights and no bias to begin with, as is usual for PPO."""
+    """Give a layer orthogonal weights and a zero bias, as is usual for PPO, and return it."""
     nn.init.orthogonal_(layer.weight, gain)
     assert layer.bias is not None
     nn.init.zeros_(layer.bias)

@@ -29,7 +29,7 @@ class MaskedCategoricals:
         self._probs = self._log_probs.exp() * legal
 
     def sample(self, generator: torch.Generator | None = None) -> Tensor:
-        """[actors, components]."""
+        """Draw an action for each actor: [actors, components]."""
         shape = len(self._sizes), len(self._probs), 1
         draws = torch.rand(shape, generator=generator, device=self._probs.device)
         chosen = []
@@ -42,21 +42,21 @@ class MaskedCategoricals:
 
     @property
     def probabilities(self) -> Tensor:
-        """[actors, sum(sizes)]."""
+        """The probability of every value of every component: [actors, sum(sizes)]."""
         return self._probs
 
     def mode(self) -> Tensor:
-        """The likeliest actions, [actors, components]."""
+        """Return each actor's likeliest action: [actors, components]."""
         return torch.stack([p.argmax(1) for p in self._probs.split(self._sizes, dim=1)], dim=1)
 
     def log_prob(self, actions: Tensor) -> Tensor:
-        """[actors], summed over the components."""
+        """Return the log-probability of each actor's action, summed over its components."""
         if len(self._sizes) == 1:
             return self._log_probs.gather(1, actions)[:, 0]
         return self._log_probs.gather(1, columns_of(actions, self._sizes)).sum(1)
 
     def entropy(self) -> Tensor:
-        """[actors], summed over the components."""
+        """Return the entropy of each actor's distribution, summed over its components."""
         return -(self._probs * self._log_probs).sum(1)
 
 

@@ -28,27 +28,31 @@ class History:
 
 @dataclass(frozen=True)
 class Inputs:
-    """A batch of states, packed so that only the units that act take up room.
+    """A batch of states as a network gets them, packed so that only acting units take up room.
 
-    An actor is a unit that gets an order in this step; in a task or a grid game it is the player.
-    The actors of a state are adjacent. A state in which nobody acts gets one stand-in, whose mask
-    is empty, so that it still has a value.
+    An *actor* is a unit that gets an order in this step; in a task or a grid game it is the player.
+    The actors of a state are adjacent. A state in which nobody acts gets one stand-in actor with an
+    empty mask, so that it still has a value.
     """
 
     features: Tensor
-    """[actors, features] if `per_actor`, otherwise the observations. In the observations' dtype."""
+    """[actors, features] for a `per_actor` network, and otherwise [states, ...] whole observations.
+    They have the environment's dtype, so multiply them by the network's `scale`."""
     per_actor: bool
+    """Whether `features` has a row for each actor."""
     masks: Tensor
-    """bool [actors, choices]: the masks that the policy learns under."""
+    """The masks that the policy learns under: bool [actors, choices]."""
     legal: Tensor
-    """The same shape: the environment's masks, whatever the mask transform made of them."""
+    """The environment's own masks, before any mask transform: bool [actors, choices]."""
     rows: Tensor
-    """[actors]: each actor's row in its state's mask. With grid actions, that is its cell."""
+    """Each actor's row in its state's mask, [actors]. With grid actions, that is its cell."""
     counts: Tensor
-    """[states]: the number of actors."""
+    """The number of actors in each state, [states]."""
     info: Mapping[str, Tensor] = field(default_factory=dict)
-    """[states, ...] for each of the network's `info_keys`."""
+    """The entries of the environment's info that the network lists in `info_keys`, [states, ...].
+    """
     history: History | None = None
+    """:meta private:"""
 
     @classmethod
     def pack(
@@ -59,7 +63,7 @@ class Inputs:
         device: torch.device | str = "cpu",
         every_row: bool = False,
     ) -> "Inputs":
-        """Copy the rows that have a legal choice. The masks are [states, rows, choices].
+        """Make inputs of the rows that have a legal choice. The masks are [states, rows, choices].
 
         With `per_actor`, the observations must have the same rows. With `every_row`, all are kept.
         """
@@ -97,28 +101,29 @@ class Inputs:
 
     @cached_property
     def states(self) -> Tensor:
-        """[actors]: the state that each actor belongs to."""
+        """Each actor's state, [actors]. `x[inputs.states]` spreads states' values over actors."""
         return torch.repeat_interleave(self.counts, output_size=len(self.rows))
 
     @property
     def one_actor_each(self) -> bool:
-        """Then actors and states are the same, as they always are in a task or a grid game."""
+        """Whether every state has just one actor, as it always does in a task or a grid game."""
         return len(self.rows) == len(self.counts)
 
     def sum_over_actors(self, values: Tensor) -> Tensor:
-        """From [actors, ...] to [states, ...]."""
+        """Sum values over each state's actors, from [actors, ...] to [states, ...]."""
         totals = values.new_zeros(len(self.counts), *values.shape[1:])
         return totals.index_add_(0, self.states, values)
 
     def mean_over_actors(self, values: Tensor) -> Tensor:
-        """From [actors, ...] to [states, ...]."""
+        """Average values over each state's actors, from [actors, ...] to [states, ...]."""
         counts = self.counts.view(-1, *[1] * (values.ndim - 1))
         return self.sum_over_actors(values.float()) / counts
 
     def unroll(self, cell: Callable[[Tensor, Tensor], Tensor], by_state: Tensor) -> Tensor:
-        """Run `memory = cell(input, memory)` through time. Returns [states, memory_size].
+        """Run `memory = cell(input, memory)` through time, and return [states, memory_size].
 
-        Each state gets the memory of its slot's previous state, or zeros if it starts an episode.
+        `by_state` has the input of each state. A state gets the memory of its slot's previous
+        state, or zeros if it starts an episode.
         """
         if self.history is None:
             raise ValueError("unroll needs a network whose memory_size is above 0.")
@@ -133,14 +138,14 @@ class Inputs:
         return torch.cat(memories).index_select(0, places)
 
     def select(self, states: Tensor) -> tuple["Inputs", Tensor]:
-        """Some of the states, and the indices that their actors had here.
+        """Return the inputs of some states, and the indices that their actors have here.
 
         For a network with memory, give all the played states of each slot that you choose.
         """
         return next(self.select_each([states]))
 
     def select_each(self, groups: Sequence[Tensor]) -> Iterator[tuple["Inputs", Tensor]]:
-        """As `select` for each group of states. It waits for a GPU only once."""
+        """Yield what `select` returns for each group of states, waiting for a GPU only once."""
         for states, actors in zip(groups, self._actors_of(groups), strict=True):
             features = self.features.index_select(0, actors if self.per_actor else states)
             masks = self.masks.index_select(0, actors)

@@ -33,11 +33,12 @@ _stop_of_worker: Any
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C or SIGTERM has stopped some work in good order. `result` is what there is so far."""
+    """Raised by `train`, `league` and `study` after Ctrl-C or SIGTERM, once the work is saved."""
 
     def __init__(self, message: str, result: Any) -> None:
         super().__init__(message)
         self.result = result
+        """What the function would have returned, for the work done so far."""
 
 
 def outcomes(

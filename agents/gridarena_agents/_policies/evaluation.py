@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import gymnasium as gym
 
@@ -17,10 +17,12 @@ from gridarena._base.machine import usable_cores
 from gridarena._core.batch import name_of
 from gridarena._core.recorder import Recording
 from gridarena_agents._config.grid import GridConfig, require_variables
+from gridarena_agents._config.hints import EvaluationOptions, OneOrMany, PlayerLike
 from gridarena_agents._config.microrts import MicroRTSConfig
 from gridarena_agents._config.players import Player, find_player, name_of_player
 from gridarena_agents._config.settings import from_caller, normalized
 from gridarena_agents._config.training import IDLE, PAST, RANDOM, SELF
+from gridarena_agents._learning.masking import MaskTransform
 from gridarena_agents._parallel.threads import torch_threads
 from gridarena_agents._policies.first_episodes import as_game, first_episodes
 from gridarena_agents._policies.forfeits import Forfeits, can_forfeit_in_batch, sitting_out
@@ -47,8 +49,8 @@ _MATCH_OPTIONS = ("map", "max_steps", *USUAL_RULES)
 
 
 def evaluate(
-    player: Any,
-    opponents: Any = (),
+    player: PlayerLike,
+    opponents: OneOrMany[PlayerLike] = (),
     *,
     games: int | None = None,
     competition: bool = False,
@@ -58,24 +60,25 @@ def evaluate(
     device: str = "cpu",
     deterministic: bool = False,
     masked: bool = True,
-    masks: Any = None,
+    masks: str | type[MaskTransform] | None = None,
     record: str | os.PathLike[str] | None = None,
-    **env_options: Any,
+    **env_options: Unpack[EvaluationOptions],
 ) -> list[Score]:
     """Play `games` games against each opponent, and return the rows of `gridarena eval --json`.
 
-    The player and the opponents are anything that `load_player` takes. A run plays the opponents,
-    maps and rules of its training, unless `opponents` or options of the environment say otherwise.
-    A task is played in the first seat. There are 200 games by default.
+    The player and the opponents are anything that `load_player` takes, and the keywords are the
+    flags of `gridarena eval`. A run plays the opponents, maps and rules of its training, unless you
+    give others. There are 200 games by default, shared among the seats; a task is played in the
+    first seat only.
 
     With `competition`, the rules are the µRTS competition's, and there is a row for each map and
     opponent, of 20 games by default. Its `score` counts a draw as half. The maps are the open ones
-    and the opponents those of the papers' table, unless others are given. A player that crashes
+    and the opponents those that papers report on, unless you give others. A player that crashes
     loses; with `overrun_loses`, so does one that takes too long.
 
-    A grid game also takes `eval_level`, `seat` and `variable`, as `train` does; a player that was
-    not trained needs `game`. Up to ten levels each get `games` games and a row. More share the
-    games, with one each at least. Several levels also get a total row, whose `level` is "all".
+    In a grid game, a player that was not trained needs `game`. Up to ten levels each get `games`
+    games and a row. More levels share the games, with at least one each. Several levels also get a
+    total row, whose `level` is `"all"`.
     """
     usual = _GAMES_A_CELL if flag("competition", competition) else _USUAL_GAMES
     games = whole_number("games", usual if games is None else games, 1, 1_000_000)

@@ -1,19 +1,25 @@
 """Makes the bot or the policy that a player's name stands for."""
 
+from collections.abc import Callable
 from typing import Any
 
 import gym_microrts
 from gridarena._base.errors import InputError, needs_extra
+from gridarena._core.batch import Policy
+from gridarena_agents._config.hints import PlayerLike
 from gridarena_agents._config.players import Player, find_player, name_of_player
 
 
-def load_player(player: Any, *, seed: int | None = None) -> Any:
-    """Turn a player's name into what `opponent=` and `play_match` take.
+def load_player(
+    player: PlayerLike, *, seed: int | None = None
+) -> str | gym_microrts.Bot | Policy | Callable[[], Policy]:
+    """Turn a player's name into a bot or a policy, for the option `opponent` or `play_match`.
 
-    A player is a bot's name, "champion", a run, a checkpoint, "FILE.jar:CLASS" or "FILE.py:NAME".
-    The last two run that file's code. An agent samples its actions from `seed` if there is one.
+    A player is a bot's name, `"champion"`, a run, a checkpoint, `"FILE.jar:CLASS"` or
+    `"FILE.py:NAME"`. The last two run that file's code. An agent samples its actions from `seed` if
+    there is one.
     """
-    return make_player(find_player(name_of_player(player)), seed)
+    return make_player(find_player(name_of_player(player)), seed)  # type: ignore[no-any-return]
 
 
 def make_player(

@@ -13,16 +13,16 @@ from gridarena._core.batch import Array
 from gridarena_agents._config.parts import MASKS, name_of_part
 from gridarena_agents._config.players import Player, find_player, is_code, name_of_player
 from gridarena_agents._learning.acting import Agent
-from gridarena_agents._learning.masking import new_transform
+from gridarena_agents._learning.masking import MaskTransform, new_transform
 from gridarena_agents._networks.fitting import checked_device
 from gridarena_agents._policies.checkpoint import Checkpoint, load_checkpoint
 from gridarena_agents._policies.published import load_published
 
 
 class TrainedPolicy:
-    """An agent that `load` has opened. Call it with observations and their info to get actions.
+    """A trained agent, as `load` returns it. Call it with observations and info to get actions.
 
-    If its network has memory, each call moves that on by a step, and `info["episode_start"]` clears
+    If its network has memory, each call advances that by a step, and `info["episode_start"]` clears
     it. So call it once for each step, and load it once for each environment.
     """
 
@@ -36,11 +36,14 @@ class TrainedPolicy:
         seed: int,
     ) -> None:
         self.env_id = checkpoint.env_id
+        """The id of the environment that it was trained in."""
         self.env_kwargs: dict[str, Any] = checkpoint.env_kwargs
-        """With `env_id`, they make the environment that it was trained in."""
+        """That environment's options: `gym.make_vec(policy.env_id, 8, **policy.env_kwargs)` makes
+        it."""
         self.settings: dict[str, Any] = checkpoint.config
-        """Those of its run."""
+        """The settings of its run."""
         self.network = checkpoint.network.to(device)
+        """Its network."""
         self._name = name
         masks = masks or checkpoint.config.get("masks", "full")
         transform = new_transform(str(masks), self.network.spec, self.settings.get("options", {}))
@@ -50,20 +53,21 @@ class TrainedPolicy:
             transform.progress = min(1.0, spent / budget)
         generator = torch.Generator(device).manual_seed(seed)
         self.agent = Agent(self.network, transform, generator, deterministic)
+        """:meta private:"""
 
     @torch.no_grad()
     def __call__(self, observations: Array, info: Mapping[str, Any]) -> Array:
-        """Actions for a vector environment's slots, or the action for a single environment."""
+        """Return actions for a vector environment's slots, or one for a single environment."""
         observations, entries, single = self._as_batch(observations, info)
         actions = self.agent.decide(observations, entries).env_actions
         return np.asarray(actions[0]) if single else actions
 
     @torch.no_grad()
     def explain(self, observations: Array, info: Mapping[str, Any]) -> tuple[Array, Array]:
-        """The probabilities that it would draw its actions from, and the value of each state.
+        """Return the probabilities that it would draw its actions from, and each state's value.
 
-        The first is shaped like `action_mask`; in a grid game, like `joint_action_mask`. Nothing
-        changes, so with memory call this before the policy acts on these observations.
+        The probabilities are shaped like `action_mask`; in a grid game, like `joint_action_mask`.
+        This does not advance its memory, so call it before the policy acts on these observations.
         """
         observations, entries, single = self._as_batch(observations, info)
         inputs, distribution, values = self.agent.preview(observations, entries)
@@ -110,15 +114,16 @@ def load(
     deterministic: bool = False,
     seed: int | None = None,
     masked: bool = True,
-    masks: Any = None,
+    masks: str | type[MaskTransform] | None = None,
 ) -> TrainedPolicy:
-    """Open a run's folder, or a checkpoint file, as a policy: `actions = policy(obs, info)`.
+    """Open a run's folder or a checkpoint as a policy: `actions = policy(observations, info)`.
 
-    `policy.env_id` and `policy.env_kwargs` make the environment that it expects. It samples its
-    actions, from `seed` if there is one; `deterministic` takes the likeliest instead. It uses the
-    mask transform of its training, unless `masks` names another or `masked` is false. A `.pt` file
-    is read as one of the agents that Gym-µRTS has published, and "champion" is the agent that comes
-    with gridarena.
+    `"champion"` is the agent that comes with gridarena, and a `.pt` file is read as one of the
+    agents that Gym-µRTS has published.
+
+    The policy samples its actions, from `seed` if there is one; with `deterministic` it takes the
+    likeliest instead. It uses the mask transform of its training, unless `masks` names another or
+    `masked` is false.
     """
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"A policy is loaded from the path of a run, not from {brief(path)}.")

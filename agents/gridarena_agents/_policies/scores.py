@@ -102,7 +102,7 @@ def _print_competition(scores: Sequence[Score]) -> None:
 
 
 def print_scores(scores: Sequence[Score]) -> None:
-    """Print the rows of `evaluate` as a table."""
+    """Print the rows that `evaluate` returns as the tables of `gridarena eval`."""
     if "map" in scores[0]:
         _print_competition(scores)
         return

@@ -41,11 +41,11 @@ def compare(
     against: Literal["steps", "seconds"] = "steps",
     out: str | os.PathLike[str] | None = None,
 ) -> list[dict[str, Any]]:
-    """Tabulate any runs, and with `out` plot their learning curves into that PNG file.
+    """Return a table of some runs, and with `out` plot their learning curves into that PNG file.
 
-    Runs that differ only in their seed make one row and one curve. A row has its `runs`, the
-    `settings` that set it apart from the other rows, and for `steps`, `seconds`, the final
-    evaluation's win rate and each metric's last value: the interquartile mean and a 95% interval.
+    Runs that differ only in their seed make one row and one curve. A row has its `runs`, and the
+    `settings` that set it apart from the other rows. It also has the interquartile mean and a 95%
+    interval of `steps`, `seconds`, the final evaluation's win rate and each metric's last value.
     """
     one_of("against", against, ("steps", "seconds"))
     listed = [runs] if isinstance(runs, str | os.PathLike) else list(runs)

@@ -38,10 +38,12 @@ def study(
 ) -> dict[str, dict[str, list[Cell]]]:
     """Train each condition of a study with several seeds, and write its tables and plots.
 
-    `name` is a paper's study, "all" of those, or a TOML file. Or it is a new name, and the keys of
-    such a file are given as keywords: `recipe`, `grid`, `conditions`, `metrics`, and any settings.
-    The other keywords are the flags of `gridarena study`. A call trains only what is missing in the
-    folder `out/name`. It prints the tables unless `quiet`, and returns what `--json` prints.
+    `name` is a paper's study, `"all"` of those, or a TOML file. To define a study in Python, give a
+    new name, and the keys of such a file as keywords: `recipe`, `grid`, `conditions`, `metrics`,
+    and any settings. The other keywords are the flags of `gridarena study`.
+
+    A call trains only what is missing from the folder `out/name`. It prints the tables unless
+    `quiet`, and returns what `--json` prints.
     """
     one_of("preset", preset, get_args(Preset))
     for flag, value, most in (

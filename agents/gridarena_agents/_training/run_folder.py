@@ -26,37 +26,41 @@ _PACKAGES = ("gymnasium", "jpype1", "numba", "numpy", "torch")
 
 @dataclass(frozen=True, init=False)
 class Run:
-    """A training run's folder. It stands in for its path wherever a player is taken."""
+    """A training run, read from its folder. `train` returns one, and `Run(folder)` opens any.
+
+    You can give it wherever a player or a run's path is taken.
+    """
 
     folder: Path
+    """The run's folder."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         object.__setattr__(self, "folder", user_path(folder))
 
     @property
     def metrics(self) -> list[dict[str, float]]:
-        """The rows of metrics.jsonl: one for each update."""
+        """The logged metrics, with a row for each update."""
         return read_metrics(self.folder)
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Those that it was last trained with."""
+        """The settings that it was last trained with."""
         return self.history[-1]
 
     @property
     def history(self) -> list[dict[str, Any]]:
-        """Its first settings, and those of each time that it was resumed."""
+        """Its first settings, then those of each time that it was resumed."""
         description = read_description(self.folder)
         return [one["config"] for one in (description, *description["resumes"])]
 
     @property
     def checkpoints(self) -> list[Path]:
-        """The numbered checkpoints that `keep_steps` has kept, earliest first."""
+        """The numbered checkpoints that the setting `keep_steps` has kept, earliest first."""
         return sorted((self.folder / NUMBERED).glob("step-*.safetensors"))
 
     @property
     def evaluation(self) -> list[Score]:
-        """The rows of its final evaluation. Empty if it has none, or has trained on since."""
+        """The rows of its final evaluation; empty if it has none, or has trained further since."""
         path = self.folder / EVALUATION
         stored = parse_json(read_text(path, _MAX_FILE_BYTES), path) if path.exists() else {}
         steps = [row["steps"] for row in self.metrics[-1:]]

@@ -6,12 +6,13 @@ import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from gridarena._base.errors import InputError, brief, flag
 from gridarena._base.files import user_path
+from gridarena_agents._config.keywords import TrainOptions
 from gridarena_agents._config.players import reserved_names
 from gridarena_agents._config.recipes import starting_point
 from gridarena_agents._config.settings import (
@@ -43,19 +44,19 @@ def train(
     on_update: Callable[[dict[str, float]], object] | None = None,
     wandb: str | None = None,
     quiet: bool = False,
-    **settings: Any,
+    **settings: Unpack[TrainOptions],
 ) -> Run:
-    """Train an agent with masked PPO, evaluate it, and return its run.
+    """Train an agent with masked PPO, evaluate it, and return its `Run`.
 
-    `recipe` is a recipe's or a grid game's name or file, by default "quickstart". The `settings`
-    override it: they are the flags of `gridarena train --help`, with underscores. A class can stand
-    in for a part's name, and a policy for a player's. `out` is the run's folder; by default it is a
-    new one under runs/.
+    `recipe` is the name or file of a recipe or of a grid game; by default, `"quickstart"`. The
+    `settings` override it: they are the flags of `gridarena train`, with underscores. You can give
+    a class in place of a part's name, and a policy in place of a player's. `out` is the run's
+    folder; by default it is a new one under `runs/`.
 
-    With `resume`, `recipe` may be a run or a checkpoint to go on from, and another `out` forks it.
+    With `resume`, `recipe` may be a run or a checkpoint to continue, and another `out` forks it.
 
-    `on_update` gets each row of metrics. If it returns True, training ends there. If it raises, the
-    run is saved and the exception goes on. So does a KeyboardInterrupt after Ctrl-C or SIGTERM.
+    `on_update` is called with each update's metrics. If it returns True, training ends there. If it
+    raises, the run is saved first. Ctrl-C or SIGTERM saves the run too, and raises `Interrupted`.
     `wandb` names a Weights & Biases project to log to, and `quiet` hides the progress bar.
     """
     if not (on_update is None or callable(on_update)):

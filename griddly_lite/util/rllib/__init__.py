@@ -1,1 +1,1 @@
-"""Of Griddly's helpers for RLlib, only the one that needs no Ray."""
+"""The one helper of Griddly's for RLlib that needs no Ray."""

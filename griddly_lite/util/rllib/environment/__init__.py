@@ -1,1 +1,1 @@
-"""See `level_generator`."""
+"""Holds `level_generator`, at the path that Griddly gives it."""

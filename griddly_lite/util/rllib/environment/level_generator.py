@@ -6,11 +6,11 @@ __all__ = ["LevelGenerator"]
 
 
 class LevelGenerator:
-    """Pass what `generate` returns to `reset(level_string=...)`."""
+    """The base class of a level generator. Pass its levels to `reset(level_string=...)`."""
 
     def __init__(self, config: Any) -> None:
         self._config = config
 
     def generate(self) -> str:
-        """A level string. Subclasses define this."""
+        """Override this to return a level string."""
         raise NotImplementedError(f"{type(self).__name__} must define generate().")
