@@ -170,8 +170,8 @@ class GridVectorEnv(_GridAttributes, BatchVectorEnv[GameState]):
             return GridBatch(options, games, threads)
         if SELF in options.opponents:
             raise InputError(
-                'Here all games have the same agents, so "self" cannot be mixed with other '
-                "opponents. Use gym.make_vec."
+                'In PettingZoo all games have the same agents, so "self" cannot be mixed with '
+                "other opponents. Use gym.make_vec."
             )
         return SeatedBatch(options, list(islice(cycle(options.opponents), games)), threads)
 

@@ -84,7 +84,9 @@ def crates(random: np.random.Generator, size: int = 7, crates: int = 2, walls: i
             )
             porter = _some(random, _reachable(floor - pulled, porter), 1)[0]
             return _text(cells | {porter: "A/o" if porter in pads else "A"}, size)
-    raise InputError(f"{crates} crates and {walls} walls crowd a room of size {size}. Use fewer.")
+    raise InputError(
+        f"{crates} crates and {walls} walls do not fit in a room of size {size}. Use fewer."
+    )
 
 
 def _pull(

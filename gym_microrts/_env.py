@@ -136,7 +136,8 @@ class MicroRTSVectorEnv(_MicroRTSAttributes, BatchVectorEnv[GameState]):
         self_play = set(map(is_self, listed_opponents(opponent)))
         if len(self_play) > 1:
             raise InputError(
-                'All games need the same agents: do not mix "self" with other opponents.'
+                'In PettingZoo all games need the same agents: do not mix "self" with other '
+                "opponents."
             )
         slots = games * (2 if True in self_play else 1)
         return MicroRTSBatch(resolve_options(slots, threads, {**options, "opponent": opponent}))

@@ -88,14 +88,14 @@ def make_viewer(arguments: list[str]) -> "PlayViewer":
     engine = _engine_of(request)
     if chosen.competition and (engine.name != "microrts" or chosen.fog or chosen.max_steps):
         raise InputError(
-            "--competition is for µRTS, and settles the fog and the time limit. Leave it out, or "
-            "leave out --fog and --max-steps."
+            "--competition is for µRTS, and sets the fog and the time limit itself. Leave it "
+            "out, or leave out --fog and --max-steps."
         )
     watched = str(user_path(chosen.game)) if chosen.watch else None
     if watched and (request.game is None or not os.path.isfile(watched)):  # noqa: PTH113 (never raises)
         raise InputError(
-            f"--watch needs the path of a game's or a map's file, and {chosen.game} is none. To "
-            "edit a bundled game, copy it: gridarena new mine.yaml --like crates"
+            f"--watch needs the path of a game's or a map's file, and {chosen.game} is not one. "
+            "To edit a bundled game, copy it: gridarena new mine.yaml --like crates"
         )
 
     def opener(level: int | None) -> "LiveGame":
@@ -143,6 +143,6 @@ def _engine_of(request: "GameRequest") -> Engine:
         return engine_of_id(request.trained[0].env_id)
     if os.path.isdir(request.game) and request.game not in game_names():  # noqa: PTH112 (never raises)
         raise InputError(
-            f"{request.game} is a folder, but no run: it has no run.json. Check the path."
+            f"{request.game} is a folder, but not a run: it has no run.json. Check the path."
         )
     return engine_of_game(request.game)

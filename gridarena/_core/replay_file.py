@@ -31,7 +31,7 @@ class Fields:
     def get(self, name: str, kind: type[Field]) -> Field:
         value = self._values.get(name)
         if not isinstance(value, kind):
-            raise InputError(f"{name} is {brief(value)}, which is no {kind.__name__}.")
+            raise InputError(f"{name} is {brief(value)}, which is not of the type {kind.__name__}.")
         return value
 
     def optional(self, name: str) -> Any:

@@ -371,8 +371,9 @@ class Games:
         entry.load_games(self._programs, worlds, tape)
         if tape[0, 0] != tape.shape[1]:
             raise InputError(
-                "This state describes no possible game within this environment's size and limits. "
-                "Use another, or the options that it was made with."
+                "This state describes no possible game within this environment's size and "
+                "limits. Use another state, or make the environment with the options that the "
+                "state came from."
             )
 
     def position(self, game: int = 0) -> Position:

@@ -77,7 +77,7 @@ def solve(
     options = resolve_options(given | {"observer": "None"})
     if is_competitive(options.game.rules, options.levels[0]):
         raise InputError(
-            f"The players of {options.game.file_name} win at each other's cost, and solve is for "
+            f"The players of {options.game.file_name} compete with each other, and solve is for "
             "single-player and cooperative games. Train and evaluate players for it instead."
         )
     if isinstance(shorten, bool | np.bool_):

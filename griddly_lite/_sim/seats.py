@@ -43,8 +43,8 @@ def dealt(options: Options, num_envs: object) -> list[Any]:
     met = set(map(id, opponents))
     if unmet := [name_of(one) for one in options.opponents[len(opponents) :] if id(one) not in met]:
         warnings.warn(
-            f"Opponents are dealt round the games, and with num_envs={wanted} there is no game "
-            f"for {unmet}. Use a vector environment with more slots.",
+            f"Opponents are assigned to the games in turn, and with num_envs={wanted} there is no "
+            f"game for {unmet}. Use a vector environment with more slots.",
             stacklevel=2,
         )
     return opponents

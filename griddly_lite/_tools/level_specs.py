@@ -167,8 +167,9 @@ def _generator(game: Game, source: str, run_code: bool | Callable[[str], _Genera
     if make := _bundled_generator(game):
         return make
     raise InputError(
-        f"Generators come only with {', '.join(generators.__all__)}, not with {game.file_name}. "
-        "Write a function from a numpy Generator to a level string, and name it: levels.py:make."
+        f"Built-in generators come only with {', '.join(generators.__all__)}, not with "
+        f"{game.file_name}. Write a function from a numpy Generator to a level string, and name "
+        "it: levels.py:make."
     )
 
 

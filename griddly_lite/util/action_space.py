@@ -27,7 +27,9 @@ class ValidatedActionSpace:
 
     def __getitem__(self, player: int) -> Any:
         if self._env.player_count == 1:
-            raise IndexError("The action space of a game with one player is no list.")
+            raise IndexError(
+                "The action space of a game with one player is not a list, and cannot be indexed."
+            )
         return self._env.action_space[player]
 
     def seed(self, seed: int | None = None) -> None:

@@ -94,7 +94,7 @@ class JobList:
     def enemy(self, target: object) -> UnitState:
         given = _checked_unit(target, "attack")
         if given.owner != 1 - self.state.player:
-            raise InputError(f"attack: {_named(given)} is no enemy. Aim at state.enemy_units.")
+            raise InputError(f"attack: {_named(given)} is not an enemy. Aim at state.enemy_units.")
         if given.id not in self._units:
             raise InputError(
                 f"attack: {_named(given)} is dead{' or unseen' * self.state.fog} on tick "
@@ -106,7 +106,7 @@ class JobList:
         given = _checked_unit(pile, "harvest")
         if given.cell not in self._memory.piles or not self._types[given.type].is_resource:
             raise InputError(
-                f"harvest: {_named(given)} is no pile on tick {self.state.tick}. Choose a "
+                f"harvest: {_named(given)} is not a pile on tick {self.state.tick}. Choose a "
                 "Resource from state.units, or leave it out."
             )
         return given

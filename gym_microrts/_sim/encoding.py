@@ -49,7 +49,10 @@ class Encoding:
             _require_standard_types(rules)
             rows = most or USUAL_ACTING_UNITS
         elif seen == "units":
-            raise InputError('observation="units" has a row for each choice: use actions="units".')
+            raise InputError(
+                'observation="units" has a row for each acting unit, and so needs per-unit '
+                'actions: use actions="units".'
+            )
         elif most is not None:
             raise InputError('max_acting_units has an effect only with actions="units".')
         else:

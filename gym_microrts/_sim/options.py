@@ -76,7 +76,8 @@ def resolve_options(num_envs: object, threads: object, given: Mapping[str, Any])
     seat = RANDOM_SEAT if values["seat"] == "random" else values["seat"]
     if seat != 0 and all(opponent == SELF for opponent in opponents):
         raise InputError(
-            "seat has no effect in self-play, where slots alternate 0, 1. Leave it out."
+            "seat has no effect in self-play, where each game has a slot for both players. Leave "
+            "it out."
         )
     encoding = Encoding.from_options(rules, given)
     return Options(
@@ -127,8 +128,9 @@ def _checked_teacher(given: object, encoding: Encoding) -> BotLike | Policy | No
     own = _encoding_for(policy, encoding)
     if (own.observation, own.actions) != (encoding.observation, encoding.actions):
         raise InputError(
-            f"The teacher {name_of(policy)} advises from the slots' own observations, and needs "
-            f"observation={own.observation!r} and actions={own.actions!r}. Set these options."
+            f"The teacher {name_of(policy)} is given this environment's observations, and was "
+            f"trained with observation={own.observation!r} and actions={own.actions!r}. Set these "
+            "options."
         )
     return policy
 
@@ -156,8 +158,8 @@ def _deal_opponents(opponent: Any, slots: int, rules: Rules) -> tuple[BotLike | 
         )
     if unused := [entry for entry in entries[len(dealt) :] if entry not in dealt]:
         warnings.warn(
-            f"Opponents are dealt round the games, and with num_envs={slots} there is no game for "
-            f"{brief(unused)}. Use a vector environment with more slots.",
+            f"Opponents are assigned to the games in turn, and with num_envs={slots} there is no "
+            f"game for {brief(unused)}. Use a vector environment with more slots.",
             stacklevel=2,
         )
     return tuple(dealt)

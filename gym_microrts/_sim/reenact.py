@@ -34,7 +34,7 @@ def reenact(fields: Fields, player: int, options: Mapping[str, Any]) -> Reenactm
     player = whole_number("player", player, 0, 1)
     for name in _FIXED:
         if name in options:
-            raise InputError(f"The replay settles the option {name}. Leave it out.")
+            raise InputError(f"The replay decides the option {name}. Leave it out.")
     table = table_from_json(fields.get("unit_types", dict), "unit_types")
     layout = parse_map(fields.get("map", str), "map")
     start = fields.number("start", 0, MAX_TICKS)

@@ -28,8 +28,8 @@ def _write_java(path: Path) -> str:
     name = path.stem
     if path.suffix != ".java" or not _is_free(name, text):
         raise InputError(
-            f"{path}: Java names the class after the file, and this name does not suit. Use "
-            f"letters and digits, start with a capital and avoid µRTS's own classes, as in "
+            f"{path}: Java names the class after the file, and cannot use this name. Use letters "
+            "and digits, start with a capital and avoid µRTS's own classes, as in "
             f"{_OTHER_CLASS}.java."
         )
     write_atomically(path, text.replace(_CLASS, name).encode())

@@ -112,8 +112,8 @@ def test_an_opponent_may_be_named_like_a_column():
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--competition", "--unit-types", 1], "settles unit_types"),
-        (["--competition", "--max-steps", 9], "settles max_steps"),
+        (["--competition", "--unit-types", 1], "already sets unit_types"),
+        (["--competition", "--max-steps", 9], "already sets max_steps"),
         (["--overrun-loses"], "Add --competition"),
         (["--competition"], "gridarena install microrts"),
     ],

@@ -172,7 +172,7 @@ def test_a_seed_repeats_a_run_that_uses_all_of_these():
     ("changes", "message"),
     [
         ({"teacher": "marshall"}, "Did you mean 'marshal'"),
-        ({"teacher": "marshal", "guide_reward_weight": (1,) * 6}, "a teacher or a guide"),
+        ({"teacher": "marshal", "guide_reward_weight": (1,) * 6}, "cannot be combined"),
         ({"final_reward_weight": (1.0,)}, "as many numbers"),
         ({"final_material_weight": "none"}, "final_material_weight must be"),
         ({"warmup_opponent": ("past",)}, "takes bots"),

@@ -197,7 +197,7 @@ def test_the_masking_papers_method_makes_its_authors_update():
 
 @pytest.mark.parametrize(
     ("changes", "message"),
-    [({"network": "small"}, "separate networks"), ({"curiosity": 1}, "its own latest play")],
+    [({"network": "small"}, "separate networks"), ({"curiosity": 1}, "played alone")],
 )
 def test_the_masking_papers_method_refuses_what_it_would_get_wrong(changes, message):
     with pytest.raises(Error, match=message):

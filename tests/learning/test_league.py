@@ -181,7 +181,10 @@ def test_a_stored_league_of_version_1_is_shown_and_goes_on(cli, samples):
     assert len(league(cli, "randomAI", "--workers", 1)["table"]) == 3
     description = Path("league/league.json")
     text = description.read_text()
-    for old, new, message in [('"version": 2', '"version": 3', "Upgrade"), ("terms", "t", "whole")]:
+    for old, new, message in [
+        ('"version": 2', '"version": 3', "Upgrade"),
+        ("terms", "t", "damaged"),
+    ]:
         description.write_text(text.replace(old, new))
         assert message in cli("league")[2]
 
@@ -189,7 +192,7 @@ def test_a_stored_league_of_version_1_is_shown_and_goes_on(cli, samples):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["marshal"], "needs two entrants"),
+        (["marshal"], "at least two entrants"),
         (["marshal", "marshall"], "Did you mean 'marshal'"),
         (["marshal", "runs/none"], "cannot be read"),
         (["marshal", "./mine.jar"], "name the bot's class"),

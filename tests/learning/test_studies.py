@@ -212,9 +212,9 @@ def test_stored_results_of_version_1_are_redrawn_around_the_users_text(cli, samp
     ("old", "new", "message"),
     [
         ('"version":1', '"version":2', "results.jsonl:1: this result has format version 2"),
-        ('"seed":1,', "", "results.jsonl:1: this is not a whole result"),
-        ('"steps":[', '"steps":[[],', "not a whole result"),
-        ('"return":', '"return":"x","y":', "not a whole result"),
+        ('"seed":1,', "", "results.jsonl:1: this result is damaged"),
+        ('"steps":[', '"steps":[[],', "result is damaged"),
+        ('"return":', '"return":"x","y":', "result is damaged"),
     ],
 )
 def test_damaged_results_are_named(cli, samples, tmp_path, old, new, message):

@@ -121,7 +121,7 @@ def test_a_replay_of_the_first_release_becomes_transitions(samples):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"map": "pillars8x8"}, "settles the option map"),
+        ({"map": "pillars8x8"}, "decides the option map"),
         ({"player": 2}, "player must be"),
         ({"frame_skip": 6}, "would pass over the orders"),
     ],

@@ -119,8 +119,8 @@ def check_field(name: str, value: object, hint: Any) -> None:
     elif get_origin(hint) is dict:
         if not isinstance(value, dict) or not _is_plain(value):
             raise InputError(
-                f"{name} must give names to numbers, text, or lists of them, since the run stores "
-                f"it. It is {brief(value)}."
+                f"{name} must be a dict of numbers, text, or lists of them, because the run "
+                f"stores it. It is {brief(value)}."
             )
     else:
         raise InputError(f"{name} must be a name or a path, not {brief(value)}.")

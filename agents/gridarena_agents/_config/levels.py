@@ -52,8 +52,8 @@ def embedded_levels(settings: Mapping[str, Any]) -> dict[str, tuple[int | str, .
     every = [*settings.get("seen_level", ()), *(one for levels in whole.values() for one in levels)]
     if sum(len(str(one)) for one in every) > _MOST_CHARACTERS:
         raise InputError(
-            f"A run stores its levels, and these have over {_MOST_CHARACTERS:,} characters. "
-            "Use fewer."
+            f"A run stores the text of its levels, and these have over {_MOST_CHARACTERS:,} "
+            "characters. Use fewer."
         )
     return whole
 

@@ -84,7 +84,7 @@ def name_of_part(kind: str, part: object) -> object:
     if not callable(part):
         return part
     if _kind_of(part) != kind:
-        raise InputError(f"{brief(part)} is no {kind}. Derive it from its class in {_PACKAGE}.")
+        raise InputError(f"{brief(part)} is not a {kind}. Derive it from its class in {_PACKAGE}.")
     _load_ours()
     for known in reversed(parts.values()):
         if known.make is part:
@@ -149,7 +149,7 @@ def _kind_of(make: Any) -> str:
     bases = make.__mro__ if isinstance(make, type) else ()
     if not callable(make) or (bases and gymnasium.vector.VectorEnv not in bases):
         raise InputError(
-            f"{brief(make)} is no part. Derive it from {_PACKAGE}'s Network, Method or "
+            f"{brief(make)} is not a part. Derive it from {_PACKAGE}'s Network, Method or "
             "MaskTransform, or from gymnasium.vector.VectorWrapper: training uses a vector "
             "environment."
         )

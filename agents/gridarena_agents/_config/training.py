@@ -144,14 +144,16 @@ class TrainConfig(ABC):
         for one in fields(self):
             check_field(one.name, getattr(self, one.name), types[one.name])
         if self.steps is None and self.minutes is None:
-            raise InputError("The run has no budget. Give steps or minutes.")
+            raise InputError("The run has no budget, so it would never end. Give steps or minutes.")
         for name in self.env_options:
             if name in types:
                 raise InputError(f"{name} is a setting of its own. Take it out of env_options.")
             if name in RESERVED_ENV_OPTIONS:
                 raise InputError(f"The trainer chooses {name}. Take it out of env_options.")
         if len(self.added_methods) > 1:
-            raise InputError("A run has a teacher or a guide or curiosity. Give only one of them.")
+            raise InputError(
+                "A teacher, a guide and curiosity cannot be combined. Give only one of them."
+            )
         return self
 
     @property

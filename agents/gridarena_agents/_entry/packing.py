@@ -47,7 +47,7 @@ def pack(player: Player, include: Sequence[str | os.PathLike[str]], deterministi
     files = [pair for file in code for pair in _with_needs(file).items()]
     files += included(include, code[0].parent if code else Path.cwd())
     if sum(file.stat().st_size for _, file in files if file.is_file()) > _MAX_BYTES:
-        raise InputError("An entry holds at most 1 GiB. Give --include fewer or smaller files.")
+        raise InputError("An entry holds at most 1 GiB. Give fewer or smaller files to --include.")
     for place, file in files:
         content = read_bytes(file, _MAX_BYTES)
         if contents.setdefault(place, content) != content:
@@ -80,8 +80,9 @@ class Unpacked:
         if (folder / _PICKLE).exists():
             if description["python"] != _PYTHON:
                 raise InputError(
-                    f"This entry's code was pickled by Python {description['python']}, and this is "
-                    f"{_PYTHON}. Name such a Python with java -Dgridarena.python=PATH"
+                    f"This entry's code was pickled by Python {description['python']}, and this "
+                    f"is {_PYTHON}. Choose a Python of the first version with java "
+                    "-Dgridarena.python=PATH"
                 )
             code, own_parts = cloudpickle.loads((folder / _PICKLE).read_bytes())
             parts.update({(part.kind, part.name): part for part in own_parts})

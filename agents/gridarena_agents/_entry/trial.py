@@ -34,8 +34,8 @@ def try_out(name: str, packed: bytes) -> list[str]:
             )
         except subprocess.TimeoutExpired:
             raise InputError(
-                f"{name} has not played a few ticks in {_PATIENCE_SECONDS} s. Look for an endless "
-                "loop in it."
+                f"{name} did not finish a trial of a few ticks in {_PATIENCE_SECONDS} s. Look for "
+                "an endless loop in it."
             ) from None
     said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
     ended = f"Its process ended with status {done.returncode}. {said}"

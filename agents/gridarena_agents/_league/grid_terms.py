@@ -26,7 +26,7 @@ def grid_terms(
     if game.players != 2 or not game.is_competitive:
         raise InputError(
             f"A league rates a game of two players in which one beats the other, and {game.name} "
-            "is none. gridarena eval gives results by seat."
+            "is not one. For results by seat, use gridarena eval."
         )
     if other := next((term for term in _MICRORTS_TERMS if term in given), None):
         raise InputError(f"{other} is for µRTS. Leave it out.")

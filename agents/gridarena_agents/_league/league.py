@@ -192,7 +192,7 @@ def _extended(
         whole.entrants[entrant.name] = entrant  # Its file may have moved.
     if len(whole.entrants) < 2:
         raise InputError(
-            "A league needs two entrants. For example: gridarena league marshal coacAI"
+            "A league needs at least two entrants. For example: gridarena league marshal coacAI"
         )
     return whole
 

@@ -104,7 +104,9 @@ def load_league(folder: Path) -> League | None:
                 {one.name: one for one in entrants},
             )
     except (AttributeError, LookupError, TypeError, ValueError) as error:
-        raise InputError(f"{path}: this is not a whole league ({error!r}). Restore it.") from None
+        raise InputError(
+            f"{path}: this league is damaged or incomplete ({error!r}). Restore it."
+        ) from None
     raise InputError(f"{path}: this league has version {stored['version']}. Upgrade gridarena.")
 
 

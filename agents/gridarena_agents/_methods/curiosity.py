@@ -50,7 +50,10 @@ class Curiosity(Method):
         if network.per_actor:
             spec = replace(spec, shape=(spec.features,))
         elif getattr(config, "warmup_map", ()):
-            raise InputError("Curiosity about whole maps needs one map size. Leave out warmup_map.")
+            raise InputError(
+                "With a network that reads whole maps, curiosity needs every map to have the "
+                "same size. Leave out warmup_map."
+            )
         self.distillation = Distillation(spec).to(network.scale.device)
         self._optimizer = ppo.new_optimizer(self.distillation.predictor, config)
         self.helpers["distillation"] = self.distillation, self._optimizer

@@ -35,7 +35,10 @@ class Guidance(Method):
     def __init__(self, setup: MethodSetup) -> None:
         super().__init__(setup)
         if not setup.reward_parts:
-            raise InputError("Action guidance needs a reward in parts, which only µRTS has.")
+            raise InputError(
+                "Action guidance needs a reward in parts, which only µRTS has. Leave out "
+                "guide_reward_weight."
+            )
         if len(self.config.guide_reward_weight) != len(setup.reward_parts):
             raise InputError(
                 f"guide_reward_weight has {len(self.config.guide_reward_weight)} numbers. Give "

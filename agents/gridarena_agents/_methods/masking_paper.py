@@ -30,8 +30,8 @@ class MaskingPaper(Method):
         # be able to work them out again from the network that it trains.
         if config.added_methods or config.overlap:
             raise InputError(
-                "The method 'masking-paper' learns only from its own latest play. Leave out "
-                "overlap, and any teacher, guide or curiosity."
+                "The method 'masking-paper' needs rollouts that its current network played "
+                "alone. Leave out overlap, and any teacher, guide or curiosity."
             )
         if config.action_format == "rows" or self.network.spec.name not in ("mining", "mlp"):
             raise InputError(

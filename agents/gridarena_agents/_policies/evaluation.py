@@ -99,7 +99,10 @@ def evaluate(
         env_id = GridConfig.env_id if "game" in options else MicroRTSConfig.env_id
     is_grid = env_id == GridConfig.env_id
     if "opponent" in options or ("seat" in options and not is_grid):
-        raise InputError("evaluate takes opponents=[...], and plays both seats by itself.")
+        raise InputError(
+            "evaluate has no option opponent, and in µRTS no option seat, since it plays both "
+            "seats. Name the opponents with opponents=[...]."
+        )
     if PAST in names or (SELF in names and not is_grid):
         raise InputError("To let a run play against itself, give its path as the opponent.")
     folder = None if record is None else user_path(record)

@@ -64,7 +64,7 @@ def competition_rules(asked: Mapping[str, Any]) -> dict[str, Any]:
     """The options with the competition's rules, which they must not contradict."""
     for rule, value in competition.RULES.items():
         if not is_same_rule(rule, asked.get(rule, value), value):
-            raise InputError(f"--competition settles {rule}. Leave one of the two out.")
+            raise InputError(f"--competition already sets {rule}. Leave one of the two out.")
     return {**asked, **competition.RULES}
 
 

@@ -147,6 +147,7 @@ def _write_plot(path: Path, picture: bytes) -> None:
         raise InputError(f"{path}: the plot is a PNG file. Give a name that ends in .png.")
     if os.path.lexists(path) and not is_our_plot(path):
         raise InputError(
-            f"{path} would be overwritten, and is no plot of ours. Choose another --out."
+            f"{path} would be overwritten, and is not a plot that gridarena made. Choose another "
+            "--out."
         )
     write_atomically(path, picture)

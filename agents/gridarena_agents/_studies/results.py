@@ -80,7 +80,8 @@ def _parse(line: str, place: str) -> Result:
         ValueError,
     ) as error:
         raise InputError(
-            f"{place}: this is not a whole result ({error!r}). Delete the line to run it again."
+            f"{place}: this result is damaged or incomplete ({error!r}). Delete the line to run "
+            "it again."
         ) from None
     raise InputError(f"{place}: this result has format version {version}. Upgrade gridarena.")
 

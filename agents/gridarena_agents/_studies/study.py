@@ -57,7 +57,7 @@ def study(
     studies = _studies(plain(name), design, steps, preset)
     labels = [one.label for each in studies for one in each.settings(preset)]
     if words and not any(word in label for word in words for label in labels):
-        raise InputError(f"--only matches no setting. They are: {'; '.join(labels)}.")
+        raise InputError(f"--only matches no condition. They are: {'; '.join(labels)}.")
 
     cells, complete = {}, True
     for each in studies:

@@ -62,7 +62,10 @@ def run_training(
             require_unused(folder)
             stack.enter_context(_removed_if_it_cannot_start(folder, trainer))
         elif origin and load_checkpoint(folder).progress != origin.checkpoint.progress:
-            raise InputError(f"{folder} has trained on meanwhile. Give the command again.")
+            raise InputError(
+                f"{folder} was trained further by another process while this one started. Run the "
+                "command again."
+            )
         loggers: list[FolderLogger | WandbLogger] = [_begin(trainer, folder, origin, recipe)]
         if hooks.wandb is not None:
             wandb = WandbLogger(hooks.wandb, folder, trainer.config)

@@ -101,10 +101,12 @@ def read_description(folder: Path) -> dict[str, Any]:
     """How the run began, and under `resumes` how it went on each time."""
     path = folder / DESCRIPTION
     if not os.path.isfile(path):  # noqa: PTH113 (never raises)
-        raise InputError(f"{folder} is no run: it has no {DESCRIPTION}. Check the path.")
+        raise InputError(f"{folder} is not a run: it has no {DESCRIPTION}. Check the path.")
     stored = parse_json(read_text(path, _MAX_FILE_BYTES), path)
     if not isinstance(stored, dict) or not isinstance(stored.get("version"), int):
-        raise InputError(f"{path}: this does not describe a run. Restore it, or delete it.")
+        raise InputError(
+            f"{path}: this does not describe a run, and may be damaged. Restore it, or delete it."
+        )
     if stored["version"] > _VERSION:
         raise InputError(f"{path}: this run has version {stored['version']}. Upgrade gridarena.")
     stored.setdefault("resumes", [])
@@ -112,7 +114,9 @@ def read_description(folder: Path) -> dict[str, Any]:
         isinstance(one, dict) and isinstance(one.get("config"), dict)
         for one in (stored, *stored["resumes"])
     ):
-        raise InputError(f"{path}: this does not describe a run. Restore it, or delete it.")
+        raise InputError(
+            f"{path}: this does not describe a run, and may be damaged. Restore it, or delete it."
+        )
     return stored
 
 

@@ -64,7 +64,10 @@ def train(
             f"on_update must be a function of a row of metrics, not {brief(on_update)}."
         )
     if isinstance(resume, str | os.PathLike):
-        raise InputError(f"Give the run first, as in train({os.fspath(resume)!r}, resume=True).")
+        raise InputError(
+            f"resume is True or False. Give the run first, as in train({os.fspath(resume)!r}, "
+            "resume=True)."
+        )
     given, folder, origin = from_caller(settings), _checked_out(out, resume), None
     if flag("resume", resume):
         origin, folder = find_origin(recipe, folder, given)

@@ -167,7 +167,8 @@ class Trainer:
             )
         if taken := losses.keys() & asdict(self.progress).keys():
             raise InputError(
-                f"The {self._method_part} logs {min(taken)!r}, which is taken. Rename it."
+                f"The {self._method_part} logs {min(taken)!r}, which is already the name of a "
+                "metric. Rename it."
             )
         measured = self._yardstick.metrics(self.progress.updates)
         seconds = distributed.largest(time.perf_counter() - start)
