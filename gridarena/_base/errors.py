@@ -42,8 +42,9 @@ def needs_extra(user: str) -> Iterator[None]:
         if extra is None:
             raise
         raise Error(
-            f"{user} needs {error.name}, from the `{extra}` extra. "
-            f'To add it, run: pip install "gridarena[{extra}]"'
+            f"{user} needs {error.name}, from the `{extra}` extra. Install gridarena again with "
+            f'it: pip install ".[{extra}]" in a clone, or "gridarena[{extra}] @ URL" with the '
+            "address of the wheel or the repository."
         ) from None
 
 

@@ -28,7 +28,7 @@ def test_a_command_names_the_extra_that_it_needs():
         from gridarena._cli import main
         print(main(["list", "recipes"]), main(["train"]))
     """)
-    assert 'pip install "gridarena[train]"' in output
+    assert 'pip install ".[train]"' in output
     assert output.endswith("0 1\n")
 
 

@@ -52,7 +52,7 @@ def test_a_failed_export_leaves_the_old_file(suffix, cli, samples, tmp_path, mon
     status, _, errors = cli(*arguments)
     assert (status, "ffmpeg failed" in errors) == (1, True)
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
-    assert 'pip install "gridarena[video]"' in cli(*arguments)[2]
+    assert 'pip install ".[video]"' in cli(*arguments)[2]
     assert [(path, path.read_bytes()) for path in tmp_path.iterdir()] == [(out, old)]
 
 
