@@ -1,4 +1,4 @@
-"""A µRTS bot to start from. docs/bots.md lists the jobs, and what the state holds."""
+"""A µRTS bot to start from. docs/writing-bots.md lists the jobs, and what the state holds."""
 
 from gym_microrts import GameState, ScriptedBot, play_match
 
