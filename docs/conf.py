@@ -20,10 +20,12 @@ extensions = [
     "sphinx.ext.autodoc",
     "sphinx_extensions.pages",
     "sphinx_extensions.public_names",
+    "sphinx_extensions.signatures",
 ]
 
 myst_enable_extensions = ["html_image"]
 myst_heading_anchors = 4
+smartquotes = False  # It would turn --flag into a dash.
 
 # In a docstring, `backticks` are code, as in Markdown.
 default_role = "code"
@@ -31,6 +33,7 @@ autodoc_default_options = {
     "members": True,
     "undoc-members": True,
     "special-members": "__call__",
+    "exclude-members": "training",  # torch's
     "member-order": "bysource",
     # Members of these bases are documented by their own projects.
     "inherited-members": "object,tuple,dict,int,str,BaseException,Module,Env,VectorEnv,VecEnv,"

@@ -25,6 +25,7 @@ def parse(kind: type[Arguments], words: Sequence[str], command: str, **options: 
         kind,
         args=added_up(words, get_origin(kind) or kind),
         prog=f"gridarena {command}",
+        config=(tyro.conf.PositionalMetavarFromFieldName,),
         registry=_REGISTRY,
         **options,
     )

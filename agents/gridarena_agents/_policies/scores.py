@@ -161,7 +161,7 @@ def print_scores(scores: Sequence[Score]) -> None:
         print()
         print_table(by_seat)
     counts = {score["games"] for score in scores}
-    start = f"{min(counts)} games a row; time-outs" if len(counts) == 1 else "Time-outs"
+    start = f"Games in each row: {min(counts)}. Time-outs" if len(counts) == 1 else "Time-outs"
     print(
         f"{start} are among the draws. In brackets is the 95% Wilson interval, in which identical "
         "games count once."
