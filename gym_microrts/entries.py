@@ -28,7 +28,7 @@ __all__ = ["CLASS_NAME", "Seat", "entry_jar", "is_entry"]
 
 CLASS_NAME = "gridarena.microrts.entry.Entry"
 """The Java class that the tournament loads from an entry."""
-_PACKAGES = tuple(f"gridarena/microrts/{name}/" for name in ("entry", "rules", "bots"))
+_PACKAGES = tuple(f"gridarena/microrts/{name}/" for name in ("entry", "rules", "survey", "bots"))
 _DESCRIPTION, _PLAYER = f"{_PACKAGES[0]}entry.properties", f"{_PACKAGES[0]}player.zip"
 
 

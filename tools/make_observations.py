@@ -4,6 +4,7 @@ from itertools import groupby
 from pathlib import Path
 
 from gym_microrts._game import features
+from gym_microrts._game.survey_features import SURVEY_GROUPS
 from gym_microrts._game.unit_types import STANDARD
 
 PAGE = Path(__file__).parent.with_name("docs") / "observations.md"
@@ -37,6 +38,7 @@ def page():
     parts += tables("`rich`", [rich])
     parts += tables("`table`", [features.TABLE_GROUP])
     parts += tables("`units`", features.UNIT_GROUPS)
+    parts += tables("`survey`", SURVEY_GROUPS)
     return "".join(parts)
 
 

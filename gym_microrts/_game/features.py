@@ -37,43 +37,43 @@ def flatten(groups: Iterable[Group]) -> list[Feature]:
     ]
 
 
-def _flag(name: str, meaning: str) -> Feature:
+def flag(name: str, meaning: str) -> Feature:
     return Feature(name, 0, 1, meaning)
 
 
-def _flags(stem: str, endings: Iterable[object], meaning: str) -> list[Feature]:
-    return [_flag(f"{stem}_{str(ending).lower()}", meaning) for ending in endings]
+def flags(stem: str, endings: Iterable[object], meaning: str) -> list[Feature]:
+    return [flag(f"{stem}_{str(ending).lower()}", meaning) for ending in endings]
 
 
 def _offset(stem: str, most: int, meaning: str) -> list[Feature]:
     return [Feature(stem + axis, -most, most, meaning) for axis in ("dx", "dy")]
 
 
-def _once(title: str, *features: Feature) -> Group:
+def once(title: str, *features: Feature) -> Group:
     return Group(title, ("",), features)
 
 
 def plane_groups(table: UnitTable, fog: bool) -> list[Group]:
-    planes = _once(
+    planes = once(
         "Planes",
-        *_flags("hp", range(5), "hit points, up to 4; 0 on an empty cell"),
-        *_flags("load", range(5), "resources carried or left in a pile, up to 4"),
-        *_flags("owner", ("none", "own", "enemy"), "the owner, as the observer sees it"),
-        *_flags("type", ("none", *table.names), "the unit's type"),
-        *_flags("action", KINDS, "the action under way; wait if idle or empty"),
-        *_flags("terrain", ("floor", "wall"), "the terrain; padding is wall"),
+        *flags("hp", range(5), "hit points, up to 4; 0 on an empty cell"),
+        *flags("load", range(5), "resources carried or left in a pile, up to 4"),
+        *flags("owner", ("none", "own", "enemy"), "the owner, as the observer sees it"),
+        *flags("type", ("none", *table.names), "the unit's type"),
+        *flags("action", KINDS, "the action under way; wait if idle or empty"),
+        *flags("terrain", ("floor", "wall"), "the terrain; padding is wall"),
     )
-    sight = _once(
+    sight = once(
         "With `partial_obs`",
-        _flag("visible", "the observer sees the cell"),
-        _flag("visible_to_enemy", "an enemy that the observer sees has the cell in sight"),
+        flag("visible", "the observer sees the cell"),
+        flag("visible_to_enemy", "an enemy that the observer sees has the cell in sight"),
     )
     return [planes, sight] if fog else [planes]
 
 
 def rich_group(table: UnitTable) -> Group:
     aim = "of an attack, the target's offset + 4 (+ range + 1 if a range exceeds 3); otherwise 0"
-    return _once(
+    return once(
         "After the planes",
         Feature("own_stock", 0, 255, "the observer's stock, on every cell"),
         Feature("enemy_stock", 0, 255, "the opponent's stock, on every cell"),
@@ -81,18 +81,18 @@ def rich_group(table: UnitTable) -> Group:
         Feature("hp", 0, 255, "hit points"),
         Feature("load", 0, 255, "resources carried or left in a pile"),
         Feature("ticks_left", 0, 255, "ticks until the action under way takes effect"),
-        *_flags("claimed_by", ("own", "enemy"), "a move or a produce under way ends here"),
+        *flags("claimed_by", ("own", "enemy"), "a move or a produce under way ends here"),
         Feature("incoming_damage", 0, 255, "the most damage that attacks under way can deal here"),
         Feature("target_x", 0, table.attack_window, aim),
         Feature("target_y", 0, table.attack_window, aim),
-        *_flags("direction", DIRECTIONS, "of a move, harvest, return or produce under way"),
-        *_flags("product", table.names, "the type being produced"),
+        *flags("direction", DIRECTIONS, "of a move, harvest, return or produce under way"),
+        *flags("product", table.names, "the type being produced"),
     )
 
 
-TABLE_GROUP = _once(
+TABLE_GROUP = once(
     "Columns",
-    _flag("present", "1 in a unit's row; the rows after the last unit are all 0"),
+    flag("present", "1 in a unit's row; the rows after the last unit are all 0"),
     Feature("id", 0, _INT32, "the unit's ID; under fog, the observer's own number for it"),
     Feature("type", 0, 31, "the type's ID"),
     Feature("owner", 0, 2, "0 nobody, 1 the observer, 2 the opponent"),
@@ -111,27 +111,27 @@ TABLE_GROUP = _once(
     Feature("time", 0, _INT32, "the tick"),
 )
 
-_TYPES = [name.lower() for name in STANDARD.names[1:]]
-_MOST_COUNTED = dict(zip(_TYPES, (2, 2, 10, 6, 6, 6), strict=True))
+TYPE_NAMES = [name.lower() for name in STANDARD.names[1:]]
+_MOST_COUNTED = dict(zip(TYPE_NAMES, (2, 2, 10, 6, 6, 6), strict=True))
 _NEIGHBOUR = (
     Feature("nearness", 0, 15, "16 − the Manhattan distance; all is 0 if there is no such unit"),
     *_offset("", 5, "its offset"),
-    *_flags("is", _TYPES, "its type"),
+    *flags("is", TYPE_NAMES, "its type"),
     Feature("hp", 0, 10, "its hit points"),
-    _flag("moving", "it is moving"),
-    _flag("attacking", "it is attacking"),
-    _flag("gathering", "it is harvesting or returning"),
-    _flag("producing", "it is producing"),
+    flag("moving", "it is moving"),
+    flag("attacking", "it is attacking"),
+    flag("gathering", "it is harvesting or returning"),
+    flag("producing", "it is producing"),
     Feature("ticks_left", 0, 12, "ticks until its action takes effect"),
     *_offset("heading_", 1, "the step that it is taking"),
 )
 _WINDOW = range(-2, 3)
 
 UNIT_GROUPS = (
-    _once(
+    once(
         "The game",
         Feature("time", 0, 125, "ticks ÷ 32"),
-        _flag("seat", "the observer is player 1"),
+        flag("seat", "the observer is player 1"),
         Feature("width", 0, 32, "the map's width ÷ 2"),
         Feature("height", 0, 32, "the map's height ÷ 2"),
         Feature("resources_left", 0, 32, "resources in all piles ÷ 4"),
@@ -148,7 +148,7 @@ UNIT_GROUPS = (
             Feature("base_hp", 0, 10, "the hit points of all Bases"),
             Feature("barracks_ticks", 0, 13, "ticks ÷ 16, rounded up, to its last new Barracks"),
             *(Feature(f"count_{t}", 0, most, "units owned") for t, most in _MOST_COUNTED.items()),
-            *(Feature(f"making_{name}", 0, 2, "units in production") for name in _TYPES),
+            *(Feature(f"making_{name}", 0, 2, "units in production") for name in TYPE_NAMES),
             Feature("base_alarm", 0, 16, "16 − the distance from a Base to the nearest attacker"),
             Feature("base_siege", 0, 8, "strength of the attackers within 5 cells of a Base"),
             *(
@@ -157,17 +157,17 @@ UNIT_GROUPS = (
             ),
         ),
     ),
-    _once(
+    once(
         "The unit",
-        *_flags("is", _TYPES, "its type"),
+        *flags("is", TYPE_NAMES, "its type"),
         Feature("hp", 0, 10, "its hit points"),
-        _flag("loaded", "it carries resources"),
+        flag("loaded", "it carries resources"),
         Feature("x", 0, 16, "its place, in sixteenths of the map"),
         Feature("y", 0, 16, "its place, in sixteenths of the map"),
         Feature("age_rank", 0, 8, "own units of its type that are older"),
-        *_flags("age", ("first", "second"), "that number is 0, or 1"),
+        *flags("age", ("first", "second"), "that number is 0, or 1"),
         Feature("pile_rank", 0, 8, "own units of its type with a shorter walk to a pile"),
-        *_flags("pile", ("first", "second"), "that number is 0, or 1"),
+        *flags("pile", ("first", "second"), "that number is 0, or 1"),
         Feature("incoming_damage", 0, 4, "the least damage of the attacks under way on its cell"),
     ),
     Group(
@@ -197,7 +197,7 @@ UNIT_GROUPS = (
             Feature("threats_as", 0, 2, "enemies in range that can act as it gets there"),
             Feature("threats_after", 0, 2, "enemies in range that can act only later"),
             Feature("threats_near", 0, 2, "enemies one cell out of range"),
-            _flag("lethal", "the first two kinds together can kill it"),
+            flag("lethal", "the first two kinds together can kill it"),
             Feature("targets", 0, 2, "armed enemies that it would have in range"),
         ),
     ),
@@ -206,11 +206,11 @@ UNIT_GROUPS = (
         tuple(f"enemy{rank}_" for rank in range(4)),
         (
             *_NEIGHBOUR,
-            _flag("in_range", "the unit can attack it"),
-            _flag("blow_lands", "and it will not have left by then"),
-            _flag("blow_kills", "one blow is sure to kill it"),
-            _flag("doomed", "attacks under way on its cell are enough to kill it"),
-            _flag("aims_here", "it is attacking the unit's cell"),
+            flag("in_range", "the unit can attack it"),
+            flag("blow_lands", "and it will not have left by then"),
+            flag("blow_kills", "one blow is sure to kill it"),
+            flag("doomed", "attacks under way on its cell are enough to kill it"),
+            flag("aims_here", "it is attacking the unit's cell"),
         ),
     ),
     Group("The three nearest allies", tuple(f"ally{rank}_" for rank in range(3)), _NEIGHBOUR),
@@ -218,11 +218,11 @@ UNIT_GROUPS = (
         "The 5×5 cells round the unit, row by row",
         tuple(f"cell{dx:+}{dy:+}_" for dy in _WINDOW for dx in _WINDOW if dx or dy),
         (
-            _flag("wall", "a wall, or off the map"),
-            _flag("pile", "a pile"),
-            _flag("own", "an own unit"),
-            _flag("enemy", "an enemy"),
-            _flag("claimed", "a move or a produce under way ends there"),
+            flag("wall", "a wall, or off the map"),
+            flag("pile", "a pile"),
+            flag("own", "an own unit"),
+            flag("enemy", "an enemy"),
+            flag("claimed", "a move or a produce under way ends there"),
         ),
     ),
 )

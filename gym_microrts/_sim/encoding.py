@@ -14,6 +14,7 @@ from gridarena._core.options import checked_values
 from gridarena._spaces import MaskedMultiDiscrete
 from gym_microrts._game import features
 from gym_microrts._game.rules import Rules
+from gym_microrts._game.survey_features import SURVEY_GROUPS
 from gym_microrts._game.unit_types import STANDARD
 from gym_microrts._sim.option_table import ENCODING_OPTIONS, USUAL_ACTING_UNITS
 from gym_microrts.actions import UNIT_CHOICES, GridLayout
@@ -23,8 +24,10 @@ _DTYPES: dict[str, type[np.integer]] = {
     "planes27": np.uint8,
     "rich": np.uint8,
     "units": np.int8,
+    "survey": np.int8,
     "table": np.int32,
 }
+_PER_UNIT = {"units": features.UNIT_GROUPS, "survey": SURVEY_GROUPS}
 
 
 @dataclass(frozen=True)
@@ -44,13 +47,13 @@ class Encoding:
         seen, most = values["observation"], values["max_acting_units"]
         if seen == "planes27" and rules.fog:
             raise InputError('"planes27" has no planes for fog: use observation="planes".')
-        acted = values["actions"] or ("units" if seen == "units" else "grid")
+        acted = values["actions"] or ("units" if seen in _PER_UNIT else "grid")
         if acted == "units":
             _require_standard_types(rules)
             rows = most or USUAL_ACTING_UNITS
-        elif seen == "units":
+        elif seen in _PER_UNIT:
             raise InputError(
-                'observation="units" has a row for each acting unit, and so needs per-unit '
+                f'observation="{seen}" has a row for each acting unit, and so needs per-unit '
                 'actions: use actions="units".'
             )
         elif most is not None:
@@ -69,8 +72,8 @@ class Encoding:
     @cached_property
     def features(self) -> list[features.Feature]:
         """One for each entry along the observation's last axis."""
-        if self.observation == "units":
-            return features.flatten(features.UNIT_GROUPS)
+        if self.observation in _PER_UNIT:
+            return features.flatten(_PER_UNIT[self.observation])
         if self.observation == "table":
             return features.flatten([features.TABLE_GROUP])
         groups = features.plane_groups(self.rules.table, self.rules.fog)
@@ -81,7 +84,7 @@ class Encoding:
     @property
     def observation_shape(self) -> tuple[int, ...]:
         height, width = self.rules.height, self.rules.width
-        leading = {"units": (self.rows,), "table": (height * width,)}
+        leading = dict.fromkeys(_PER_UNIT, (self.rows,)) | {"table": (height * width,)}
         return *leading.get(self.observation, (height, width)), len(self.features)
 
     @property

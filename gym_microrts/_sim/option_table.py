@@ -58,15 +58,16 @@ class GameOptions(TypedDict, total=False):
 
 class EncodingOptions(TypedDict, total=False):
     observation: Annotated[
-        Literal["planes", "planes27", "rich", "units", "table"], Option("planes")
+        Literal["planes", "planes27", "rich", "units", "survey", "table"], Option("planes")
     ]
     """What the agent sees. `"planes"` is Gym-µRTS's one-hot planes, `"planes27"` those of its
     paper, and `"rich"` adds more planes. `"units"` is a row of features for each unit that can act,
-    and `"table"` a row of raw values for every unit in view."""
+    `"survey"` the champion's richer rows, and `"table"` a row of raw values for every unit in
+    view."""
     actions: Annotated[Literal["grid", "units"] | None, Option(None)]
     """The form of an action. `"grid"` has seven components for every cell, as in Gym-µRTS, and
-    `"units"` one choice for each unit that can act. The default is `"units"` with
-    `observation="units"`, and otherwise `"grid"`."""
+    `"units"` one choice for each unit that can act. The default is `"units"` with the
+    observations `"units"` and `"survey"`, and otherwise `"grid"`."""
     max_acting_units: Annotated[int | None, Option(None, (1, 4096))]
     """With `actions="units"`, how many units get an order in one step; 32 by default. When more can
     act, they take equal turns, and the others stay idle."""

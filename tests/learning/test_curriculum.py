@@ -11,6 +11,7 @@ import torch
 import gridarena_agents
 from gridarena import Error
 from gridarena_agents._config.microrts import MicroRTSConfig
+from gridarena_agents._learning.rollout import Teaching
 from gridarena_agents._methods.cloning import cloning_loss
 from gridarena_agents._policies.checkpoint import load_checkpoint
 from gridarena_agents._training.opponents import PastSelves, redealt
@@ -44,19 +45,32 @@ def test_cloning_a_rush_bot_learns_to_win_before_ppo_begins():
 def test_the_teacher_hands_over_its_games_and_then_ppo_starts_at_its_own_rate():
     config = replace(TINY, teacher="marshal", cloning_share=0.5, steps=4 * 64)
     trainer = Trainer(config)
-    shares = [trainer.method.teacher_share(progress) for progress in (0, 0.125, 0.25, 0.49, 0.5)]
-    assert shares == [1, 0.5, 0, 0, None]
+    shares = [trainer.method.teaching(progress) for progress in (0, 0.125, 0.25, 0.49, 0.5)]
+    assert shares == [*map(Teaching, (1, 0.5, 0, 0)), None]
     rows = [trainer.train_once() for _ in range(4)]
     assert ["agreement" in row for row in rows] == [True, True, False, False]
     assert [row["learning_rate"] for row in rows] == pytest.approx([2e-3, 1.1e-3, 1e-3, 5.5e-4])
 
 
+def test_teacher_weight_keeps_ppo_near_the_teacher():
+    def surprise(weight):
+        config = replace(TINY, teacher="workerRushAI", cloning_share=0.0, teacher_weight=weight)
+        trainer = Trainer(replace(config, num_envs=16, minibatch_steps=32, learning_rate=3e-3))
+        rows = [trainer.train_once() for _ in range(20)]
+        assert all("policy_loss" in row for row in rows)
+        return np.mean([row["cloning_loss"] for row in rows[-5:]])
+
+    assert surprise(5.0) < 0.85 * surprise(1e-6)
+    with pytest.raises(Error, match="teacher_weight needs a teacher"):
+        Trainer(replace(TINY, teacher_weight=0.1))
+
+
 def test_cloning_teaches_nothing_about_the_components_that_an_order_leaves_unused():
     trainer = Trainer(replace(TINY, observation="planes", teacher="workerRushAI"))
     network = trainer.network
-    rollout, _ = trainer.games.play(lambda: network, 1.0)
+    rollout, _ = trainer.games.play(lambda: network, Teaching(1.0))
     inputs, actors = rollout.inputs.select(torch.arange(8))
-    labels = rollout.actions[actors]
+    labels = rollout.advice[actors]
     assert set(labels[:, 0].tolist()) == {1, 4}  # the Worker moves, and the Base produces
     labels[labels[:, 0] == 1] = 0
     assert inputs.masks[:, 6:10].sum(1).max() > 1

@@ -79,6 +79,7 @@ class Witness:
     ("seat", "fog", "options"),
     [
         (0, False, {"observation": "units", "skip_ticks": True, "wait_ticks": 8}),
+        (1, False, {"observation": "survey", "skip_ticks": True}),
         (1, False, {"observation": "rich", "actions": "units"}),
         (1, True, {"observation": "table", "actions": "units", "skip_ticks": True}),
     ],

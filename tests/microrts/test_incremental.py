@@ -81,10 +81,14 @@ def test_so_do_those_of_a_crowd_of_more_than_64_units_that_thins_out():
     assert_equal_to_fresh_builds({**options, "seed": 1})
 
 
-@given(games, st.sampled_from([1, 10]), st.sampled_from([2, 32]))
-@settings(max_examples=25)
-def test_unit_features_equal_those_of_a_new_engine_and_keep_their_bounds(game, wait_ticks, rows):
-    options = {**game, "observation": "units", "wait_ticks": wait_ticks, "max_acting_units": rows}
+@given(
+    games, st.sampled_from([1, 10]), st.sampled_from([2, 32]), st.sampled_from(["units", "survey"])
+)
+@settings(max_examples=40)
+def test_unit_features_equal_those_of_a_new_engine_and_keep_their_bounds(
+    game, wait_ticks, rows, seen
+):
+    options = {**game, "observation": seen, "wait_ticks": wait_ticks, "max_acting_units": rows}
     seat = {} if game["opponent"] == "self" else {"seat": "random"}
     fresh = make_vec(2, **seat, **options)
     for step, (envs, observations, info) in enumerate(play(options)):

@@ -76,7 +76,7 @@ def microrts(chance, **given):
     options = {
         "map": chance.choice(["basesWorkers4x4", "varied6x7", "varied12x12", "pillars8x8"]),
         "opponent": chance.choice([*BUILT_IN, "marshal", "marshal", "self"]),
-        "observation": chance.choice(["planes", "rich", "units", "table"]),
+        "observation": chance.choice(["planes", "rich", "units", "survey", "table"]),
         "unit_types": chance.randint(1, 3),
         "conflict_strategy": chance.randint(1, 3),
         "wait_ticks": chance.choice([1, 10]),

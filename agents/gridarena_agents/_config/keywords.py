@@ -46,10 +46,11 @@ class TrainOptions(TypedDict, total=False):
     method: Part
     minibatch_steps: int
     minutes: float | None
+    mix: dict[str, Any]
     network: Part
     normalize_advantages: bool
     num_envs: int
-    observation: Literal["units", "planes", "planes27", "rich", "table"]
+    observation: Literal["units", "survey", "planes", "planes27", "rich", "table"]
     observer: str
     opponent: OneOrMany[PlayerLike]
     optimizer: Literal["adam", "rmsprop"]
@@ -74,6 +75,7 @@ class TrainOptions(TypedDict, total=False):
     strict_masks: bool
     task: str
     teacher: PlayerLike | None
+    teacher_weight: float
     threads: int | None
     tile_size: int
     unit_types: int | PathLike

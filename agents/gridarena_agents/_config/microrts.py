@@ -1,15 +1,24 @@
 """The settings for µRTS: the whole game, and the tasks that give one order a step."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import gymnasium
 
 from gridarena._base.errors import InputError, one_of, unknown_name
-from gridarena_agents._config.fields import Count, Range, Share
+from gridarena_agents._config.fields import (
+    Count,
+    Options,
+    Positive,
+    Range,
+    Share,
+    Weight,
+    check_field,
+)
 from gridarena_agents._config.training import PAST, SELF, TrainConfig
 from gym_microrts import actions, load_unit_table
 
+GROUP_SETTINGS = ("map", "opponent", "seat", "max_steps", "unit_types")
 _TYPES = load_unit_table(1).names
 _PRODUCTS = tuple(dict.fromkeys(_TYPES[one.product] for one in actions.UNIT_CHOICES if one.product))
 
@@ -49,9 +58,9 @@ class EnvSettings:
     max_steps: Annotated[int | Literal["auto", "competition"], Range(1)] = "auto"
     """The time limit of a game, in ticks. auto is 2,000 on 8×8, and grows with the largest map.
     competition gives each map the limit that it has in the µRTS competition."""
-    observation: Literal["units", "planes", "planes27", "rich", "table"] = "units"
-    """What the agent sees. That also picks the default network: a fast per-unit one for units,
-    attention for table, and convolutions for the others."""
+    observation: Literal["units", "survey", "planes", "planes27", "rich", "table"] = "units"
+    """What the agent sees. That also picks the default network: a fast per-unit one for units and
+    survey, attention for table, and convolutions for the others."""
     partial_obs: bool = False
     """Play under fog of war."""
     strict_masks: bool = True
@@ -79,6 +88,12 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
     env_id: ClassVar[str] = "MicroRTS-v0"
     action_format: ClassVar[str] = "rows"
 
+    mix: Options = field(default_factory=dict, hash=False)
+    """Groups of games to play side by side, as tables such as [mix.small] in a recipe. Each can set
+    its own map, opponent, seat, max_steps and unit_types, and its share of the slots."""
+    teacher_weight: Weight = 0.0
+    """Keep imitating the teacher during PPO, with this weight in the loss. It falls along with the
+    learning rate."""
     warmup_map: tuple[str, ...] = ()
     """Maps to play during the warm-up. On a small map a random policy meets the enemy, and so
     learns to attack."""
@@ -111,10 +126,36 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
         for name in self.warmup_without:
             if name not in _PRODUCTS:
                 raise unknown_name("unit type", name, _PRODUCTS, place="warmup_without")
-        can_withhold = self.observation == "units" and self.masks != "none" and not self.teacher
+        can_withhold = (
+            self.observation_kind == "units" and self.masks != "none" and not self.teacher
+        )
         if self.warmup_without and not can_withhold:
             raise InputError('warmup_without needs the observation "units", masks and no teacher.')
+        if self.teacher_weight and not (self.teacher and self.observation_kind == "units"):
+            raise InputError(
+                'teacher_weight needs a teacher, and the observation "units" or "survey".'
+            )
+        if self.mix and self.observation_kind != "units":
+            raise InputError('A mix needs an observation that fits any map: "units" or "survey".')
+        for name, group in self.mix.items():
+            self._check_group(name, group)
         return self
+
+    @property
+    def groups(self) -> dict[str, Self]:
+        total = sum(group.get("share", 1) for group in self.mix.values())
+        groups = {}
+        for name, group in self.mix.items():
+            own = replace(self, mix={}, **{k: group[k] for k in GROUP_SETTINGS if k in group})
+            # Whole rounds of the opponents, so that each gets its part and no game is split.
+            deal = len(own.opponent) + own.opponent.count(SELF)
+            rounds = max(1, round(self.num_envs * group.get("share", 1) / total / deal))
+            groups[name] = replace(own, num_envs=rounds * deal)
+        return groups
+
+    @property
+    def slots(self) -> int:
+        return sum(group.num_envs for group in self.groups.values()) or self.num_envs
 
     def env_kwargs(self) -> dict[str, Any]:
         options = self._options_in(EnvSettings)
@@ -124,7 +165,8 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
 
     @property
     def observation_kind(self) -> str:
-        return self.observation if self.observation in ("units", "table") else "planes"
+        kinds = {"units": "units", "survey": "units", "table": "table"}
+        return kinds.get(self.observation, "planes")
 
     @property
     def opponents(self) -> tuple[str, ...]:
@@ -141,7 +183,8 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
         if steps >= self.warmup_steps:
             return replace(self, warmup_without=())
         opponent = self.warmup_opponent or self.opponent
-        return replace(self, map=self.warmup_map or self.map, opponent=opponent)
+        mix = {} if self.warmup_map or self.warmup_opponent else self.mix
+        return replace(self, map=self.warmup_map or self.map, opponent=opponent, mix=mix)
 
     def withheld_choices(self) -> list[int]:
         return [
@@ -161,6 +204,23 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
             *envs.reward_weight, envs.material_weight = (
                 start + progress * (end - start) for start, end in zip(first, last, strict=True)
             )
+
+    def _check_group(self, name: str, group: object) -> None:
+        if not isinstance(group, dict):
+            raise InputError(f"mix.{name} must be a table of settings, as under [mix.{name}].")
+        for key in group:
+            if key not in (known := (*GROUP_SETTINGS, "share")):
+                raise unknown_name("setting", key, known, place=f"mix.{name}")
+        settings = {key: value for key, value in group.items() if key != "share"}
+        try:
+            check_field("share", group.get("share", 1), Positive)
+            own = replace(self, mix={}, **settings).checked()
+            if PAST in own.opponent or self.redeal_steps or not own.opponent:
+                raise InputError(
+                    f'A group needs fixed opponents: no "{PAST}", and no redeal_steps.'
+                )
+        except InputError as error:
+            raise InputError(f"mix.{name}: {error}") from None
 
     def _final_weights(self) -> tuple[float, ...]:
         material = self.final_material_weight

@@ -36,6 +36,7 @@ def normalized(settings: Mapping[str, Any]) -> Settings:
         name: (value,) if name in _LISTS and not isinstance(value, tuple) else value
         for name, value in named.items()
     }
+    _change_groups(listed, normalized)
     if listed.get("map") and listed.get("max_steps") == competition.RULES["max_steps"]:
         listed["map"] = tuple(competition.maps(listed["map"]))
     return listed
@@ -50,13 +51,19 @@ def from_caller(keywords: Mapping[str, Any]) -> Settings:
         _change(settings, name, name_of_player)
     for name in SEEDS:
         _change(settings, name, name_of_levels)
+    _change_groups(settings, from_caller)
     return settings
 
 
 def overridden(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
-    """One new budget stands in for both old ones, and new options are added to the old."""
+    """One new budget stands in for both old ones, and new options are added to the old.
+
+    A new map, opponent and so on also stands in for those of the groups in the old mix.
+    """
     no_budget = dict.fromkeys(_BUDGETS) if any(changes.get(name) for name in _BUDGETS) else {}
-    settings = {**base, **no_budget, **changes}
+    settings = dict(base)
+    _change_groups(settings, lambda group: {k: v for k, v in group.items() if k not in changes})
+    settings |= {**no_budget, **changes}
     for name in ("options", "env_options"):
         if isinstance(base.get(name), dict) and isinstance(changes.get(name), dict):
             settings[name] = base[name] | changes[name]
@@ -92,6 +99,7 @@ def relative_to(folder: Path, settings: Mapping[str, Any]) -> Settings:
         _change(moved, name, lambda entry: player_beside(folder, entry))
     for name in SEEDS:
         _change(moved, name, lambda entry: levels_beside(folder, entry))
+    _change_groups(moved, lambda group: relative_to(folder, group))
     return moved
 
 
@@ -102,6 +110,7 @@ def embedded(settings: Mapping[str, Any]) -> Settings:
         _change(whole, name, embedded_map)
     _change(whole, "game", _embedded_game)
     _change(whole, "unit_types", embedded_unit_table)
+    _change_groups(whole, embedded)
     return whole
 
 
@@ -132,3 +141,11 @@ def _change(settings: Settings, name: str, change: Callable[[Any], object]) -> N
     """A setting's value if it has one, or each entry of a list."""
     if (value := settings.get(name)) is not None:
         settings[name] = tuple(map(change, value)) if isinstance(value, tuple) else change(value)
+
+
+def _change_groups(settings: Settings, change: Callable[[Settings], Settings]) -> None:
+    """The tables of a mix. What is not a table is left for the checks."""
+    if isinstance(mix := settings.get("mix"), dict):
+        settings["mix"] = {
+            name: change(group) if isinstance(group, dict) else group for name, group in mix.items()
+        }

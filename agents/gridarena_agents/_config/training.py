@@ -202,6 +202,11 @@ class TrainConfig(ABC):
         return ()
 
     @property
+    def groups(self) -> dict[str, Self]:
+        """The settings of each group of games in a mix, by name. Empty without a mix."""
+        return {}
+
+    @property
     def seats(self) -> int:
         """The slots of a self-play game."""
         return 2
@@ -209,7 +214,8 @@ class TrainConfig(ABC):
     @property
     def players(self) -> list[str]:
         """Everyone who takes part at some point of the run, apart from the agent's own selves."""
-        named = (*self.opponents, *self.stage(0).opponents, self.teacher)
+        mixed = (name for group in self.groups.values() for name in group.opponents)
+        named = (*self.opponents, *self.stage(0).opponents, *mixed, self.teacher)
         return [name for name in dict.fromkeys(named) if name and name not in (SELF, PAST)]
 
     @property

@@ -97,7 +97,7 @@ def episode_metrics(by_opponent: Mapping[str, Collection[Episode]]) -> dict[str,
         opponent: _means([episode.totals for episode in episodes])
         for opponent, episodes in by_opponent.items()
     }
-    counted = [opponent for opponent in means if opponent not in (SELF, PAST)] or list(means)
+    counted = [one for one in means if one.rpartition("/")[2] not in (SELF, PAST)] or list(means)
     wins = {f"win_rate/{opponent}": row["win_rate"] for opponent, row in means.items()}
     seats = _by_seat([episode for opponent in counted for episode in by_opponent[opponent]])
     return _means([means[opponent] for opponent in counted]) | wins | seats

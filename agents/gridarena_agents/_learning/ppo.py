@@ -11,6 +11,7 @@ from torch.optim import Optimizer
 from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._networks.base import Network
+from gridarena_agents._networks.distribution import MaskedCategoricals
 from gridarena_agents._networks.inputs import Inputs
 from gridarena_agents._parallel import distributed
 
@@ -35,6 +36,8 @@ class Minibatch:
     """What the values should learn to be, in the same shape."""
     states: Tensor | None = None
     """The states' indices in the rollout: [states]."""
+    advice: Tensor | None = None
+    """The teacher's actions, as in `Rollout.advice`."""
 
 
 Loss: TypeAlias = Callable[[Network, Minibatch, float], tuple[Tensor, dict[str, Tensor]]]
@@ -60,7 +63,18 @@ def ppo_loss(
     network: Network, batch: Minibatch, config: TrainConfig, entropy_weight: float
 ) -> tuple[Tensor, dict[str, Tensor]]:
     """Over several ranks, the mean of their losses is the loss of all their minibatches as one."""
-    distribution, values = network.distribution_and_values(batch.inputs)
+    return ppo_loss_of(
+        *network.distribution_and_values(batch.inputs), batch, config, entropy_weight
+    )
+
+
+def ppo_loss_of(
+    distribution: MaskedCategoricals,
+    values: Tensor,
+    batch: Minibatch,
+    config: TrainConfig,
+    entropy_weight: float,
+) -> tuple[Tensor, dict[str, Tensor]]:
     log_ratio = distribution.log_prob(batch.actions) - batch.log_probs
     entropies = distribution.entropy()
     advantage = batch.advantages
@@ -147,7 +161,10 @@ class Learner:
             for states, (inputs, actors) in zip(groups, selected, strict=True):
                 actions, log_probs = (one.index_select(0, actors) for one in by_actor)
                 estimate, values, targets = (one.index_select(0, states) for one in by_state)
-                batch = Minibatch(inputs, actions, log_probs, estimate, values, targets, states)
+                advice = None if rollout.advice is None else rollout.advice.index_select(0, actors)
+                batch = Minibatch(
+                    inputs, actions, log_probs, estimate, values, targets, states, advice
+                )
                 loss, statistics = self._loss(self.network, batch, entropy_weight)
                 descend(self.optimizer, loss, config)
                 history.append(statistics)

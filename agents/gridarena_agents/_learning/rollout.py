@@ -19,6 +19,17 @@ from gridarena_agents._networks.base import Network
 from gridarena_agents._networks.inputs import Inputs, on_device
 
 Teacher: TypeAlias = Callable[[Array, Info], Array]
+NO_ADVICE = -1
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """The teacher's part in a rollout."""
+
+    share: float
+    """The fraction of the slots that it plays."""
+    period: int = 1
+    """It is asked on every so many steps, about all slots."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +41,7 @@ class Rollout:
     last_inputs: Inputs
     """The states after the last step."""
     actions: Tensor
-    """The actions, [actors, components]. While a teacher is imitated, they are the teacher's."""
+    """The actions that the network chose: [actors, components]."""
     log_probs: Tensor
     """Their log-probabilities under the network that acted: [actors]."""
     values: Tensor
@@ -48,6 +59,8 @@ class Rollout:
     episode."""
     reward_parts: Tensor | None = None
     """The unweighted parts of each reward, where they are kept: [steps, slots, parts]."""
+    advice: Tensor | None = None
+    """The teacher's actions, shaped like `actions`; −1 on steps when it was not asked."""
 
     def played_states(self) -> Tensor:
         """Return the indices of the states that there is something to learn from."""
@@ -86,12 +99,9 @@ class Collector:
 
     @torch.no_grad()
     def collect(
-        self, actor: Callable[[], Network], steps: int, teacher_share: float | None = None
+        self, actor: Callable[[], Network], steps: int, teaching: Teaching | None = None
     ) -> tuple[Rollout, list[Episode]]:
-        """`actor` names the network that takes the next step, in every slot.
-
-        With a `teacher_share`, the teacher labels all slots and plays that share of them.
-        """
+        """`actor` names the network that takes the next step, in every slot."""
         config, agent, inputs, episodes = self._config, self._agent, [], []
         decided: dict[str, list[Tensor]] = defaultdict(list)
         happened: dict[str, list[Array]] = defaultdict(list)
@@ -100,10 +110,13 @@ class Collector:
             self._switch_to(actor(), step)
             played = ~self._ended
             decision = learned = agent.decide(self._observations, self._info)
-            if teacher_share is not None:
-                learned = self._taught(decision, teacher_share)
+            if teaching and step % teaching.period == 0:
+                learned = self._taught(decision, teaching.share)
+                decided["advice"].append(learned.actions)
+            elif teaching:
+                decided["advice"].append(torch.full_like(decision.actions, NO_ADVICE))
             inputs.append(learned.inputs)
-            decided["actions"].append(learned.actions)
+            decided["actions"].append(decision.actions)
             decided["log_probs"].append(decision.distribution.log_prob(decision.actions))
             decided["values"].append(decision.values)
 
@@ -138,6 +151,7 @@ class Collector:
             torch.cat(decided["actions"]),
             torch.cat(decided["log_probs"]),
             torch.stack([*decided["values"], last_values]),
+            advice=torch.cat(decided["advice"]) if teaching else None,
             **{key: on_device(np.stack(rows), device) for key, rows in happened.items()},
         ), episodes
 

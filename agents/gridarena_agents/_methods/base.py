@@ -13,7 +13,7 @@ from gridarena._base.errors import InputError
 from gridarena_agents._config.parts import METHOD, Part, blamed_on, find_part, register
 from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._learning.ppo import Learner, Minibatch, ppo_loss
-from gridarena_agents._learning.rollout import Rollout
+from gridarena_agents._learning.rollout import Rollout, Teaching
 from gridarena_agents._networks.base import Network
 from gridarena_agents._parallel import distributed
 
@@ -82,8 +82,8 @@ class Method:
         """Return the network that plays the next step. Overriding this turns off `overlap`."""
         return self.network
 
-    def teacher_share(self, progress: float) -> float | None:
-        """Return the fraction of the slots that the teacher plays, or None not to ask it at all."""
+    def teaching(self, progress: float) -> Teaching | None:
+        """Return the teacher's part in the next rollout, or None not to ask it at all."""
         return None
 
     def new_learner(self, network: Network) -> Learner:

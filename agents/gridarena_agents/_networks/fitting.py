@@ -18,7 +18,7 @@ from gridarena_agents._networks.base import Network, NetworkSpec
 from gridarena_agents._networks.per_seat import PerSeat
 
 _MOST_SEATS = 1024
-_PREFERRED = ("units", "grid", "attention", "small", "mlp", "cells", "flat")
+_PREFERRED = ("four-way", "units", "grid", "attention", "small", "mlp", "cells", "flat")
 # Counts are mostly far below their bounds, so a feature is scaled as if it ended here.
 _LARGEST_VALUE = {"planes": 32, "table": 32, "entities": 32, "channels": 4}
 

@@ -15,13 +15,16 @@ from gym_microrts import competition
 
 USUAL_RULES: dict[str, Any] = {"partial_obs": False, "unit_types": 1, "conflict_strategy": None}
 METADATA_KEY = "gridarena"
+_MIXED_TABLES = "mixed_unit_types"
 
 
 def trained_options(player: Player) -> Mapping[str, Any] | None:
     """None for a player that was not trained."""
     if player.kind == "agent" and player.file:
         return trained_with(player.file)
-    return player.code.env_kwargs if hasattr(player.code, "env_id") else None
+    if not hasattr(player.code, "env_id"):
+        return None
+    return _with_mix(player.code.env_kwargs, getattr(player.code, "settings", {}))
 
 
 def trained_with(checkpoint: Path) -> dict[str, Any]:
@@ -31,8 +34,16 @@ def trained_with(checkpoint: Path) -> dict[str, Any]:
     """
     try:
         with safetensors.safe_open(checkpoint, framework="np") as opened:
-            return dict(json.loads(opened.metadata()[METADATA_KEY])["env_kwargs"])
-    except (safetensors.SafetensorError, LookupError, OSError, TypeError, ValueError):
+            stored = json.loads(opened.metadata()[METADATA_KEY])
+            return _with_mix(stored["env_kwargs"], stored["config"])
+    except (
+        safetensors.SafetensorError,
+        AttributeError,
+        LookupError,
+        OSError,
+        TypeError,
+        ValueError,
+    ):
         return {}
 
 
@@ -50,7 +61,7 @@ def agreed_rules(
         trained = {name: options.get(rule, usual) for name, options in agents.items()}
         rules[rule] = standing[rule] if standing else next(iter(trained.values()), usual)
         for name, value in trained.items():
-            if not is_same_rule(rule, value, rules[rule]):
+            if not _has_played(agents[name], rule, rules[rule]):
                 others = "this league has" if standing else f"{next(iter(trained))} with"
                 raise InputError(
                     f"{name} was trained with {_words(rule, value)}, and {others} "
@@ -83,7 +94,7 @@ def notes_on(played: Mapping[str, Any], agents: Mapping[str, Mapping[str, Any]])
         f"{_words(rule, played.get(rule, usual))}."
         for name, options in agents.items()
         for rule, usual in (USUAL_RULES | {"frame_skip": 0}).items()
-        if not is_same_rule(rule, options.get(rule, usual), played.get(rule, usual))
+        if not _has_played(options, rule, played.get(rule, usual))
     ]
 
 
@@ -95,6 +106,18 @@ def is_same_rule(rule: str, first: Any, second: Any) -> bool:
     if rule != "unit_types" or first == second:
         return bool(first == second)
     return str(gym_microrts.load_unit_table(first)) == str(gym_microrts.load_unit_table(second))
+
+
+def _with_mix(options: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
+    groups = settings.get("mix", {}).values()
+    tables = [group.get("unit_types", settings.get("unit_types", 1)) for group in groups]
+    return {**options, _MIXED_TABLES: tables} if tables else dict(options)
+
+
+def _has_played(options: Mapping[str, Any], rule: str, value: Any) -> bool:
+    mixed = options.get(_MIXED_TABLES) if rule == "unit_types" else None
+    trained = mixed or [options.get(rule, USUAL_RULES.get(rule, 0))]
+    return any(is_same_rule(rule, one, value) for one in trained)
 
 
 def _words(rule: str, value: object) -> str:

@@ -12,7 +12,7 @@ from gridarena_agents._learning.acting import Agent
 from gridarena_agents._learning.episodes import Episode, episode_metrics
 from gridarena_agents._learning.masking import new_transform
 from gridarena_agents._learning.ppo import Learner
-from gridarena_agents._learning.rollout import Collector, Rollout
+from gridarena_agents._learning.rollout import Collector, Rollout, Teaching
 from gridarena_agents._networks.base import Network
 from gridarena_agents._parallel import distributed
 from gridarena_agents._policies.roster import Roster
@@ -76,12 +76,10 @@ class Curriculum:
         if self.past:
             self.past.add_if_due(before, steps)
 
-    def play(
-        self, actor: Callable[[], Network], teacher_share: float | None
-    ) -> tuple[Rollout, int]:
+    def play(self, actor: Callable[[], Network], teaching: Teaching | None) -> tuple[Rollout, int]:
         """A rollout, and the ticks that it took."""
         collector, before = self._collector, self._collector.ticks
-        rollout, episodes = collector.collect(actor, self._config.rollout_steps, teacher_share)
+        rollout, episodes = collector.collect(actor, self._config.rollout_steps, teaching)
         # An episode that began half way says nothing of how well the level is played.
         fair_slots = self.exploration.fair_slots if self.exploration else self._config.slots
         for episode in episodes:

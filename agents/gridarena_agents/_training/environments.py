@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import gymnasium as gym
@@ -20,6 +21,7 @@ from gridarena_agents._parallel import distributed
 from gridarena_agents._policies.players import make_player
 from gridarena_agents._policies.policy import TrainedPolicy
 from gridarena_agents._policies.roster import Roster
+from gridarena_agents._training.mixed_games import MixedGames
 
 # A trained teacher gets the pupil's observations and masks, so these must be as in its training.
 _SHARED_WITH_TEACHER = ("observation", "actions", "observer")
@@ -37,46 +39,66 @@ class Games:
         inner: Sequence[Callable[[Any], Any]] = (),
     ) -> None:
         roster = roster or Roster()
-        options = config.env_kwargs() | config.env_options
-        # Without a pool the games are only made to check the settings, and any bot will do.
-        is_grid = config.env_id == GridConfig.env_id
-        players = {SELF: SELF, PAST: past or (IDLE if is_grid else "passiveAI")}
-        env_id = config.env_id if is_grid else MicroRTSConfig.env_id
-        for number, name in enumerate(dict.fromkeys(config.opponents), start=1):
-            if name not in players:
-                player = roster.find(name)
-                players[name] = make_player(
-                    player, seed + number, env_id=env_id, device=config.device
-                )
-        if config.opponents:
-            made = {name: one() if isinstance(one, type) else one for name, one in players.items()}
-            options["opponent"] = [made[name] for name in config.opponents]
-        teacher = None
-        if config.teacher is not None:
-            player = roster.find(config.teacher)
-            teacher = make_player(player, seed, env_id=config.env_id, device=config.device)
-            if not callable(teacher) and config.env_id != MicroRTSConfig.env_id:
-                raise InputError(
-                    f"{config.teacher} can teach only the whole game of µRTS. Here the teacher "
-                    "must be a run or a Python policy."
-                )
-            options |= {} if callable(teacher) else {"teacher": teacher}
-        threads = config.thread_count if distributed.count() > 1 else config.threads
-        # A wrapper may keep an array, or write into it, so it needs arrays of its own.
-        envs = gym.make_vec(
-            config.env_id, config.slots, threads=threads, copy=bool(config.wrappers), **options
-        )
-        self.envs: Any = _wrapped(envs, config, inner)
-        self.teacher = None if teacher is None else _advice(teacher, envs, config)
-        seats = [[name] * (config.seats if name == SELF else 1) for name in config.opponents] or [
-            [SELF]
-        ]
-        dealt = itertools.cycle(itertools.chain(*seats))
-        self.opponents = list(itertools.islice(dealt, envs.num_envs))
-        """The name of each slot's."""
+        teacher = _teacher(config, roster, seed)
+        groups = {f"{name}/": group for name, group in config.groups.items()} or {"": config}
+        self.opponents: list[str] = []
+        """The name of each slot's, after that of its group if there is a mix."""
+        with ExitStack() as unfinished:
+            parts = []
+            for prefix, group in groups.items():
+                own = _environment(group, roster, seed + len(self.opponents), past, teacher)
+                unfinished.callback(own.close)
+                parts.append(own)
+                self.opponents += [prefix + name for name in _dealt(group, own.num_envs)]
+            envs = MixedGames(parts) if config.groups else parts[0]
+            self.envs: Any = _wrapped(envs, config, inner)
+            self.teacher = None if teacher is None else _advice(teacher, envs, config)
+            unfinished.pop_all()
 
     def close(self) -> None:
         self.envs.close()
+
+
+def _environment(
+    config: TrainConfig, roster: Roster, seed: int, past: Policy | None, teacher: Any
+) -> Any:
+    options = config.env_kwargs() | config.env_options
+    # Without a pool the games are only made to check the settings, and any bot will do.
+    is_grid = config.env_id == GridConfig.env_id
+    players = {SELF: SELF, PAST: past or (IDLE if is_grid else "passiveAI")}
+    env_id = config.env_id if is_grid else MicroRTSConfig.env_id
+    for number, name in enumerate(dict.fromkeys(config.opponents), start=1):
+        if name not in players:
+            player = roster.find(name)
+            players[name] = make_player(player, seed + number, env_id=env_id, device=config.device)
+    if config.opponents:
+        made = {name: one() if isinstance(one, type) else one for name, one in players.items()}
+        options["opponent"] = [made[name] for name in config.opponents]
+    if teacher is not None and not callable(teacher):
+        options["teacher"] = teacher
+    threads = config.thread_count if distributed.count() > 1 else config.threads
+    # A wrapper may keep an array, or write into it, so it needs arrays of its own.
+    return gym.make_vec(
+        config.env_id, config.slots, threads=threads, copy=bool(config.wrappers), **options
+    )
+
+
+def _dealt(config: TrainConfig, slots: int) -> list[str]:
+    games = [[name] * (config.seats if name == SELF else 1) for name in config.opponents]
+    return list(itertools.islice(itertools.cycle(itertools.chain(*games or [[SELF]])), slots))
+
+
+def _teacher(config: TrainConfig, roster: Roster, seed: int) -> Any:
+    if config.teacher is None:
+        return None
+    player = roster.find(config.teacher)
+    teacher = make_player(player, seed, env_id=config.env_id, device=config.device)
+    if not callable(teacher) and config.env_id != MicroRTSConfig.env_id:
+        raise InputError(
+            f"{config.teacher} can teach only the whole game of µRTS. Here the teacher "
+            "must be a run or a Python policy."
+        )
+    return teacher
 
 
 def _advice(teacher: Any, envs: Any, config: TrainConfig) -> Teacher:

@@ -222,7 +222,7 @@ class Trainer:
         config, method = self.config, self.method
         schedule = config.progress_after(steps, self.progress.seconds)
         self.games.prepare(steps, schedule)
-        teacher_share = method.teacher_share(schedule)
+        teaching = method.teaching(schedule)
         actor = overlap.actor if overlap else partial(method.actor, schedule)
         if not (overlap and overlap.is_side_by_side):
             # While games are played, torch's idle threads would only spin on the engine's cores.
@@ -230,7 +230,7 @@ class Trainer:
 
         def play() -> _Played:
             start = time.perf_counter()
-            rollout, ticks = self.games.play(actor, teacher_share)
+            rollout, ticks = self.games.play(actor, teaching)
             metrics = self.games.metrics()
             return _Played(rollout, schedule, ticks, metrics, time.perf_counter() - start)
 

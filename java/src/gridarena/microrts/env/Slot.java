@@ -57,6 +57,7 @@ final class Slot {
             case "rich" -> new RichObserver(setup, side, index);
             case "table" -> new TableObserver(setup, side, index, sightings);
             case "units" -> new UnitObserver(setup, side, index, (UnitActions) actionFormat);
+            case "survey" -> new SurveyObserver(setup, side, index, (UnitActions) actionFormat);
             default -> new PlaneObserver(setup, side, index);
         };
     }

@@ -2,91 +2,48 @@ package gridarena.microrts.env;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
-import gridarena.microrts.rules.Changes;
 import gridarena.microrts.rules.Flood;
 import gridarena.microrts.rules.Grid;
 import gridarena.microrts.rules.Legal;
 import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.UnitType;
 import gridarena.microrts.rules.Units;
-import java.nio.ByteBuffer;
 
 /**
  * A row of features for each acting unit, in its player's frame. {@code features.py} names them, in
  * the order and with the bounds used here.
  */
-final class UnitObserver implements Observer {
+final class UnitObserver extends RowObserver {
     private static final int ALLIES = 3;
     private static final int NEIGHBOUR_FEATURES = 17;
     private static final int DUEL_FEATURES = 5;
     private static final int WINDOW_RADIUS = 2;
 
-    private final UnitActions actionFormat;
     private final Routes routes;
     private final Grid grid;
-    private final ByteBuffer buffer;
-    private final int start;
-    private final byte[] blank;
     private final int[] found = new int[Nearest.COUNT];
-    private int shownRows;
-    private Board view;
-    private int player;
-    private FeatureRow row;
     private SharedFeatures shared;
     /** The enemies that could fight the unit being written, on its cell or beside it. */
     private int[] hostiles;
     private int hostileCount;
 
     UnitObserver(Setup setup, SlotGroup side, int slot, UnitActions actionFormat) {
-        this.actionFormat = actionFormat;
+        super(side, slot, actionFormat);
         grid = setup.grid();
         routes = new Routes(grid);
-        buffer = side.buffers().observations();
-        start = slot * side.encoding().observationBytes();
-        blank = new byte[side.encoding().observationBytes() / side.encoding().rows()];
     }
 
     @Override
-    public void write(Board board, int viewer, Changes changes, Scratch scratch) {
-        view = board;
-        player = viewer;
-        row = scratch.row;
-        routes.update(view, player, changes.everything(), scratch.flood);
+    void writeShared(boolean newMap, Scratch scratch) {
+        routes.update(view, player, newMap, scratch.flood);
         shared = scratch.shared;
         hostiles = scratch.units;
         shared.take(view, player);
-        row.length = 0;
         shared.write(view, player, row);
-        int sharedLength = row.length;
-        // With no actor the first row shows the oldest unit, so that a critic can value any state.
-        int rows = Math.max(1, actionFormat.count);
-        for (int i = 0; i < rows; i++) {
-            row.length = sharedLength;
-            int unit = actionFormat.count > 0 ? actionFormat.actors[i] : oldestOwnUnit();
-            if (unit == Units.NONE) {
-                row.zeros(blank.length - sharedLength);
-            } else if (actionFormat.count > 0) {
-                writeUnit(unit, actionFormat.enemies, i * UnitActions.ENEMIES);
-            } else {
-                Nearest.find(view, unit, 1 - player, found, 0);
-                writeUnit(unit, found, 0);
-            }
-            if (row.length != blank.length) {
-                throw new IllegalStateException("wrote " + row.length + " features of " + blank.length);
-            }
-            buffer.put(start + i * blank.length, row.values, 0, row.length);
-        }
-        for (int i = rows; i < shownRows; i++) {
-            buffer.put(start + i * blank.length, blank);
-        }
-        shownRows = rows;
     }
 
-    private int oldestOwnUnit() {
-        return view.ownedCount[player] == 0 ? Units.NONE : view.owned[player][0];
-    }
-
-    private void writeUnit(int unit, int[] enemies, int firstEnemy) {
+    @Override
+    void writeUnit(int unit, int[] enemies, int firstEnemy) {
         int here = view.units.cell[unit];
         writeSelf(unit);
         writeOffset(here, nearestOfType(here, SharedFeatures.NEUTRAL, SharedFeatures.RESOURCE), 12);

@@ -1,7 +1,12 @@
 package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.Action;
-import gridarena.microrts.rules.Grid;
+import gridarena.microrts.survey.Field;
+import gridarena.microrts.survey.Lanes;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Scene;
+import gridarena.microrts.survey.Terrain;
+import gridarena.microrts.survey.Threats;
 
 /**
  * Sends every unit that has no other job at the nearest enemy, intruders first. Against bad
@@ -108,17 +113,11 @@ final class Army {
         if (!knowsEnemies) {
             knowsEnemies = true;
             toEnemies.begin(terrain.ground);
-            aimAt(threats.intruders, 0);
-            aimAt(scene.enemy.mobile, DISTANT_STEPS);
-            aimAt(scene.enemy.buildings, DISTANT_STEPS - style.buildingBias);
+            toEnemies.addGoals(threats.intruders, 0);
+            toEnemies.addGoals(scene.enemy.mobile, DISTANT_STEPS);
+            toEnemies.addGoals(scene.enemy.buildings, DISTANT_STEPS - style.buildingBias);
         }
         return toEnemies;
-    }
-
-    private void aimAt(Group enemies, int handicap) {
-        for (int i = 0; i < enemies.count; i++) {
-            toEnemies.addGoal(enemies.pieces[i].cell, handicap);
-        }
     }
 
     /** For enemies that cannot be walked up to: the free cells from which one can be shot. */
@@ -126,23 +125,8 @@ final class Army {
         if (!knowsFiringCells) {
             knowsFiringCells = true;
             toFiringCells.begin(terrain.ground);
-            for (int i = 0; i < scene.all.count; i++) {
-                if (scene.isEnemy(scene.all.pieces[i])) {
-                    addFiringCells(scene.all.pieces[i], range);
-                }
-            }
+            scene.addFiringCells(toFiringCells, range);
         }
         return toFiringCells;
-    }
-
-    private void addFiringCells(Piece enemy, int range) {
-        for (int dy = -range; dy <= range; dy++) {
-            for (int dx = -range; dx <= range; dx++) {
-                int cell = scene.cellOrNowhere(enemy.x + dx, enemy.y + dy);
-                if (dx * dx + dy * dy <= range * range && cell != Grid.NOWHERE && !scene.taken[cell]) {
-                    toFiringCells.addGoal(cell, 0);
-                }
-            }
-        }
     }
 }

@@ -2,6 +2,10 @@ package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.UnitType;
+import gridarena.microrts.survey.Force;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Roles;
+import gridarena.microrts.survey.Scene;
 import java.util.Arrays;
 
 /** Who takes part in a {@link Skirmish}: one unit, then its nearest allies, then the nearest enemies. */

@@ -3,6 +3,15 @@ package gridarena.microrts.bots.marshal;
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Grid;
 import gridarena.microrts.rules.UnitType;
+import gridarena.microrts.survey.Field;
+import gridarena.microrts.survey.Force;
+import gridarena.microrts.survey.Lanes;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Roles;
+import gridarena.microrts.survey.Scene;
+import gridarena.microrts.survey.Sites;
+import gridarena.microrts.survey.Terrain;
+import gridarena.microrts.survey.Threats;
 
 /** Which building comes next, and the worker who puts it up. */
 final class Construction {
@@ -73,7 +82,7 @@ final class Construction {
             choose(roles.barracks, sites.forBarracks());
         }
         if (project != null && scene.funds >= project.cost()) {
-            chooseBuilder();
+            builder = sites.builderFor(site, toSite);
         }
     }
 
@@ -129,28 +138,5 @@ final class Construction {
         double surplus = left + SURPLUS_TICKS * (economy.income - barracks * economy.barracksSpending());
         return barracks < MAX_BARRACKS && threats.present <= threats.garrison && left >= SPARE_FUNDS
                 && surplus >= SURPLUS && left + economy.reserves >= RESOURCES_PER_BARRACKS * barracks;
-    }
-
-    /** The worker who can start soonest. It stands still for long, so it keeps off the lanes if it can. */
-    private void chooseBuilder() {
-        toSite.begin(terrain.ground);
-        for (int direction = 0; direction < 4; direction++) {
-            int side = scene.grid.neighbour(site, direction);
-            if (terrain.isOpen(side) && !scene.isBuildingSite(side)) {
-                toSite.addGoal(side, lanes.obstruction(side));
-            }
-        }
-        long soonest = Long.MAX_VALUE;
-        for (int i = 0; i < scene.own.mobile.count; i++) {
-            Piece piece = scene.own.mobile.pieces[i];
-            if (piece.type == roles.worker && !piece.is(Action.PRODUCE)) {
-                int steps = toSite.at(scene.nextCell(piece));
-                long ticks = (long) steps * piece.type.moveTime() + piece.ticksLeft;
-                if (steps < Field.FAR && ticks < soonest) {
-                    soonest = ticks;
-                    builder = piece;
-                }
-            }
-        }
     }
 }

@@ -3,63 +3,35 @@ package gridarena.microrts.bots.marshal;
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.UnitType;
 import gridarena.microrts.rules.Units;
-import java.util.Arrays;
+import gridarena.microrts.survey.Field;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Posts;
+import gridarena.microrts.survey.Roles;
+import gridarena.microrts.survey.Scene;
+import gridarena.microrts.survey.Terrain;
+import gridarena.microrts.survey.Threats;
 
-/** Puts workers on the best {@link Lanes}, and walks them up and down. */
-final class Economy {
-    /** A new gatherer must have this much left to gather. */
-    private static final int RESOURCES_PER_GATHERER = 8;
-    private static final int LANES_PER_DEPOT = 4;
-    /** Lanes of so many cells have room for two gatherers each. */
-    private static final int SHARED_CELLS = 16;
+/** Decides how many workers gather, and walks them up and down their lanes. */
+final class Economy extends Posts {
     /** When workers must help to defend, gatherers cover this share of what can be spent; less if it is rich. */
     private static final int PRESSED_PERCENT = 110;
     private static final int RICH_PERCENT = 70;
     private static final int RICH_FUNDS = 8;
 
-    final Lanes lanes;
-    /** How many gatherers there is room for, and how many are worth training. */
-    int room;
-    int wanted;
-    /** What is left in the piles that are the bot's to take. */
-    int reserves;
-    /** What the gatherers bring in during a tick. */
-    double income;
-
-    private final Scene scene;
-    private final Terrain terrain;
     private final Threats threats;
     private final Walker walker;
-    /** By post. The first posts are the lanes in use, and any others go round those again. */
-    private final Piece[] gathererOf = new Piece[Lanes.MAX];
-    private int lanesInUse;
 
     Economy(Scene scene, Terrain terrain, Threats threats, Walker walker) {
-        this.scene = scene;
-        this.terrain = terrain;
+        super(scene, terrain);
         this.threats = threats;
         this.walker = walker;
-        lanes = new Lanes(scene, terrain);
     }
 
     void plan() {
-        lanes.update();
-        long left = 0;
-        for (int i = 0; i < scene.piles.count; i++) {
-            left += terrain.isOurs[i] ? scene.piles.pieces[i].load : 0;
-        }
-        reserves = (int) Math.min(Field.FAR, left);
-        int depots = 0;
-        for (int i = 0; i < scene.own.buildings.count; i++) {
-            depots += scene.own.buildings.pieces[i].type.isStockpile() ? 1 : 0;
-        }
-        lanesInUse = Math.min(lanes.count, LANES_PER_DEPOT * depots);
-        int sharing = isRepaidWithin(terrain.gap) ? lanesInUse * lanes.length[0] / SHARED_CELLS : 0;
-        room = Math.min(Lanes.MAX, lanesInUse + sharing);
-        wanted = Math.min(room, (reserves + RESOURCES_PER_GATHERER - 1) / RESOURCES_PER_GATHERER);
+        count();
         int gatherers = room;
         if (threats.isPressed()) {
-            gatherers = enoughFor(scene.funds >= RICH_FUNDS ? RICH_PERCENT : PRESSED_PERCENT, depots);
+            gatherers = enoughFor(scene.funds >= RICH_FUNDS ? RICH_PERCENT : PRESSED_PERCENT);
         }
         if (threats.present > threats.garrison) {
             int uncalled = threats.militia - (threats.present - threats.garrison);
@@ -74,18 +46,13 @@ final class Economy {
                 && terrain.gap < Field.FAR;
     }
 
-    /** Whether a new gatherer brings its first load before an enemy has walked so many steps. */
-    boolean isRepaidWithin(int steps) {
-        return 2 * terrain.haul <= steps;
-    }
-
     /** What a barracks that never rests spends in a tick. */
     double barracksSpending() {
         return spendingRate(scene.roles.shooter != null ? scene.roles.shooter : scene.roles.brawler);
     }
 
     /** The fewest gatherers whose income covers a share of what the buildings spend when they never rest. */
-    private int enoughFor(int percent, int depots) {
+    private int enoughFor(int percent) {
         Roles roles = scene.roles;
         if (roles.worker == null) {
             return 0;
@@ -98,41 +65,8 @@ final class Economy {
         return count;
     }
 
-    private double incomeOf(UnitType worker, int lane) {
-        double trip = worker.harvestTime() + (2.0 * lanes.length[lane] - 1) * worker.moveTime();
-        return worker.harvestAmount() / Math.max(1, trip);
-    }
-
     private static double spendingRate(UnitType product) {
         return product == null ? 0 : (double) Roles.price(product) / Math.max(1, product.produceTime());
-    }
-
-    /** Staffs up to so many posts: each with a worker that is on its lane, or else with the nearest free one. */
-    private void assign(int count) {
-        Arrays.fill(gathererOf, null);
-        income = 0;
-        Group mobile = scene.own.mobile;
-        int staffed = 0;
-        for (int i = 0; i < mobile.count; i++) {
-            Piece piece = mobile.pieces[i];
-            int lane = lanes.laneAt[scene.nextCell(piece)];
-            if (isAvailable(piece) && lane != Lanes.NONE && lane < Math.min(count, lanesInUse)
-                    && gathererOf[lane] == null) {
-                employ(piece, lane);
-                staffed++;
-            }
-        }
-        for (int post = 0; post < count && staffed < count; post++) {
-            Piece nearest = gathererOf[post] == null ? nearestWorker(post % lanesInUse) : null;
-            if (nearest != null) {
-                employ(nearest, post);
-                staffed++;
-            }
-        }
-    }
-
-    boolean isWorked(int cell) {
-        return lanes.contains(cell) && lanes.laneAt[cell] < lanesInUse && gathererOf[lanes.laneAt[cell]] != null;
     }
 
     /** The next action of a worker, or NONE if the economy has nothing for it to do. */
@@ -182,32 +116,5 @@ final class Economy {
             }
         }
         return Action.NONE;
-    }
-
-    private Piece nearestWorker(int lane) {
-        Piece nearest = null;
-        int least = Integer.MAX_VALUE;
-        for (int i = 0; i < scene.own.mobile.count; i++) {
-            Piece piece = scene.own.mobile.pieces[i];
-            int cell = scene.nextCell(piece);
-            if (isAvailable(piece) && terrain.region[cell] == terrain.region[lanes.dock[lane]]) {
-                int steps = Math.max(scene.grid.manhattan(cell, lanes.face[lane]), terrain.fromPiles.at(cell) - 1);
-                if (steps < least) {
-                    least = steps;
-                    nearest = piece;
-                }
-            }
-        }
-        return nearest;
-    }
-
-    private static boolean isAvailable(Piece piece) {
-        return piece.type.canHarvest() && !piece.gathers() && !piece.is(Action.PRODUCE);
-    }
-
-    private void employ(Piece worker, int post) {
-        gathererOf[post] = worker;
-        worker.lane = post % lanesInUse;
-        income += incomeOf(worker.type, worker.lane);
     }
 }

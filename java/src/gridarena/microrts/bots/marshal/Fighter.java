@@ -1,6 +1,7 @@
 package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.UnitType;
+import gridarena.microrts.survey.Roles;
 
 /** A unit in a {@link Skirmish}. Times count from now. */
 final class Fighter {

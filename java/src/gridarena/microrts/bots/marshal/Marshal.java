@@ -7,6 +7,11 @@ import gridarena.microrts.rules.Board;
 import gridarena.microrts.rules.Orders;
 import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
+import gridarena.microrts.survey.Group;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Scene;
+import gridarena.microrts.survey.Terrain;
+import gridarena.microrts.survey.Threats;
 
 /**
  * The strongest built-in bot. Each idle unit gets a wish from its job, which {@link Tactics} may overrule.
@@ -32,7 +37,7 @@ public final class Marshal extends Bot {
     private boolean knowsMap;
 
     public Marshal(Setup setup) {
-        scene = new Scene(setup);
+        scene = new Scene(setup, setup.fog() ? Memory.capacity(setup) : 0);
         memory = new Memory(setup);
         terrain = new Terrain(scene);
         Walker walker = new Walker(scene, terrain, rng);

@@ -7,6 +7,7 @@ import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 import gridarena.microrts.rules.UnitType;
 import gridarena.microrts.rules.Units;
+import gridarena.microrts.survey.Scene;
 import java.util.Arrays;
 
 /** Under fog: the piles and enemies last seen out of sight, and the cells that have been searched. */

@@ -1,5 +1,11 @@
 package gridarena.microrts.bots.marshal;
 
+import gridarena.microrts.survey.Field;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Roles;
+import gridarena.microrts.survey.Scene;
+import gridarena.microrts.survey.Terrain;
+
 /** Weighs the enemy soldiers ahead of a unit against the friends who would meet it with the unit. */
 final class Odds {
     /** A soldier within so many steps is ahead, and the enemies within the second of it are its group. */
@@ -30,8 +36,8 @@ final class Odds {
                 || terrain.fromHome.at(piece.cell) == Field.FAR) {
             return null;
         }
-        double theirs = strengthNear(scene.enemy.mobile, foe, GROUP_STEPS);
-        double ours = strengthNear(scene.own.mobile, foe, piece.manhattan(foe) + BEHIND_STEPS);
+        double theirs = scene.enemy.mobile.strengthNear(foe, GROUP_STEPS);
+        double ours = scene.own.mobile.strengthNear(foe, piece.manhattan(foe) + BEHIND_STEPS);
         boolean grows = economy.reserves > 0 || scene.funds > Roles.price(foe.type);
         return 100 * ours < (grows ? WANTED_PERCENT : LAST_PERCENT) * theirs ? foe : null;
     }
@@ -48,18 +54,5 @@ final class Odds {
             }
         }
         return nearest;
-    }
-
-    /** By cost, with a worker at half, and half of each going with its hit points. */
-    private static double strengthNear(Group group, Piece centre, int steps) {
-        double sum = 0;
-        for (int i = 0; i < group.count; i++) {
-            Piece piece = group.pieces[i];
-            if (!piece.gathers() && piece.manhattan(centre) <= steps) {
-                double health = Math.min(1, (double) piece.hp / piece.type.hp());
-                sum += Roles.price(piece.type) * (piece.type.isSoldier() ? 2 : 1) * (1 + health);
-            }
-        }
-        return sum;
     }
 }

@@ -2,6 +2,13 @@ package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.UnitType;
+import gridarena.microrts.survey.Field;
+import gridarena.microrts.survey.Force;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Roles;
+import gridarena.microrts.survey.Scene;
+import gridarena.microrts.survey.Terrain;
+import gridarena.microrts.survey.Threats;
 
 /** What buildings train: workers for defence first, then soldiers that suit the enemy, then gatherers. */
 final class Production {

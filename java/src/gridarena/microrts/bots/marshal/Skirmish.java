@@ -3,6 +3,8 @@ package gridarena.microrts.bots.marshal;
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Grid;
 import gridarena.microrts.rules.UnitType;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Scene;
 import java.util.Arrays;
 
 /**

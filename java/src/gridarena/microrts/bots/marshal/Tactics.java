@@ -2,6 +2,8 @@ package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Rng;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Scene;
 
 /** Near enemies, plays out a unit's options in a {@link Skirmish}, and overrules its job if that pays. */
 final class Tactics {

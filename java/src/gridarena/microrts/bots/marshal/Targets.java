@@ -2,6 +2,10 @@ package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Units;
+import gridarena.microrts.survey.Group;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Roles;
+import gridarena.microrts.survey.Scene;
 
 /** Whom to strike: never one that will have left, or that blows under way will kill. */
 final class Targets {

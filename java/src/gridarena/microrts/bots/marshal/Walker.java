@@ -2,6 +2,10 @@ package gridarena.microrts.bots.marshal;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Rng;
+import gridarena.microrts.survey.Field;
+import gridarena.microrts.survey.Piece;
+import gridarena.microrts.survey.Scene;
+import gridarena.microrts.survey.Terrain;
 
 /** Turns a field into a step. */
 final class Walker {

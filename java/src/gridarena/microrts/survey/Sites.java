@@ -1,10 +1,10 @@
-package gridarena.microrts.bots.marshal;
+package gridarena.microrts.survey;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Grid;
 
 /** Where a building should stand. */
-final class Sites {
+public final class Sites {
     /** A barracks stands at most this far from another building, or from the workers if there is none. */
     private static final int HOME_STEPS = 4;
     /** A building may not put more steps than this between two of its sides. */
@@ -35,7 +35,7 @@ final class Sites {
     private final Field fromWorkers;
     private final Field detour;
 
-    Sites(Scene scene, Terrain terrain, Lanes lanes) {
+    public Sites(Scene scene, Terrain terrain, Lanes lanes) {
         this.scene = scene;
         this.terrain = terrain;
         this.lanes = lanes;
@@ -45,7 +45,7 @@ final class Sites {
     }
 
     /** Near a worker, sheltered, and out of the gatherers' way; or NOWHERE. */
-    int forBarracks() {
+    public int forBarracks() {
         measureWorkers();
         Group anchors = scene.own.buildings.count > 0 ? scene.own.buildings : scene.own.mobile;
         int best = Grid.NOWHERE;
@@ -67,7 +67,7 @@ final class Sites {
     }
 
     /** Two steps from rich piles that no depot serves; or NOWHERE. */
-    int forDepot(boolean isFirst) {
+    public int forDepot(boolean isFirst) {
         int needed = (isFirst ? 1 : DEPOT_RETURN) * scene.roles.depot.cost();
         int best = Grid.NOWHERE;
         int most = -Field.FAR;
@@ -95,6 +95,34 @@ final class Sites {
             }
         }
         return best;
+    }
+
+    /**
+     * The worker who can start soonest, or null. {@code toSite} is set to lead beside the site. A builder
+     * stands still for long, so it keeps off the lanes if it can.
+     */
+    public Piece builderFor(int site, Field toSite) {
+        toSite.begin(terrain.ground);
+        for (int direction = 0; direction < 4; direction++) {
+            int side = scene.grid.neighbour(site, direction);
+            if (terrain.isOpen(side) && !scene.isBuildingSite(side)) {
+                toSite.addGoal(side, lanes.obstruction(side));
+            }
+        }
+        Piece builder = null;
+        long soonest = Long.MAX_VALUE;
+        for (int i = 0; i < scene.own.mobile.count; i++) {
+            Piece piece = scene.own.mobile.pieces[i];
+            if (piece.type == scene.roles.worker && !piece.is(Action.PRODUCE)) {
+                int steps = toSite.at(scene.nextCell(piece));
+                long ticks = (long) steps * piece.type.moveTime() + piece.ticksLeft;
+                if (steps < Field.FAR && ticks < soonest) {
+                    soonest = ticks;
+                    builder = piece;
+                }
+            }
+        }
+        return builder;
     }
 
     private boolean isNeglected(Piece pile, boolean isFirst) {

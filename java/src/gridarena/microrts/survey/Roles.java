@@ -1,22 +1,22 @@
-package gridarena.microrts.bots.marshal;
+package gridarena.microrts.survey;
 
 import gridarena.microrts.rules.UnitTable;
 import gridarena.microrts.rules.UnitType;
 
 /** What the types of a table are good for, judged by abilities and not by names. Any role may be null. */
-final class Roles {
+public final class Roles {
     /** Keeps sums of prices far from overflow. */
     private static final int MAX_PRICE = 1000;
 
-    final UnitType worker;
-    final UnitType depot;
-    final UnitType barracks;
+    public final UnitType worker;
+    public final UnitType depot;
+    public final UnitType barracks;
     /** Of the soldiers of the barracks: the longest range, and the strongest and the fastest of the rest. */
-    final UnitType shooter;
-    final UnitType brawler;
-    final UnitType runner;
+    public final UnitType shooter;
+    public final UnitType brawler;
+    public final UnitType runner;
 
-    Roles(UnitTable table) {
+    public Roles(UnitTable table) {
         UnitType gatherer = null;
         for (int id = table.size() - 1; id >= 0; id--) {
             gatherer = isWorker(table.get(id)) ? table.get(id) : gatherer;
@@ -53,25 +53,25 @@ final class Roles {
         runner = fastest;
     }
 
-    static boolean isWorker(UnitType type) {
+    public static boolean isWorker(UnitType type) {
         return type.canHarvest() && type.canMove();
     }
 
-    static boolean isMobileSoldier(UnitType type) {
+    public static boolean isMobileSoldier(UnitType type) {
         return type.isSoldier() && type.canMove();
     }
 
-    static int price(UnitType type) {
+    public static int price(UnitType type) {
         return Math.max(1, Math.min(MAX_PRICE, type.cost()));
     }
 
     /** The mean damage of a blow, rounded down. */
-    static int damage(UnitType type) {
+    public static int damage(UnitType type) {
         return (type.minDamage() + type.maxDamage()) / 2;
     }
 
     /** Whether a shooter that stands its ground kills a charging unit of this type before it arrives. */
-    boolean shooterStops(UnitType type) {
+    public boolean shooterStops(UnitType type) {
         long shotsPerStep = Math.max(0, type.moveTime() - 1) / Math.max(1, shooter.attackTime());
         return (shooter.attackRange() - 1) * shotsPerStep * damage(shooter) >= type.hp();
     }

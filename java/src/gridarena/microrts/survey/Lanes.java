@@ -1,4 +1,4 @@
-package gridarena.microrts.bots.marshal;
+package gridarena.microrts.survey;
 
 import gridarena.microrts.rules.Grid;
 import java.util.Arrays;
@@ -7,9 +7,9 @@ import java.util.Arrays;
  * Paths between depots and piles that share no cell, shortest first. With one gatherer on each, none
  * ever waits for another. A function of the terrain, kept until that changes.
  */
-final class Lanes {
-    static final int NONE = -1;
-    static final int MAX = 16;
+public final class Lanes {
+    public static final int NONE = -1;
+    public static final int MAX = 16;
     /** A lane is at most this much longer than the shortest, or half as long again. */
     private static final int SPREAD = 3;
     /** A pile that is nearer to the enemy counts as this much farther. */
@@ -19,15 +19,15 @@ final class Lanes {
     /** A gatherer spends as long on harvesting and delivering as on walking this many cells there and back. */
     private static final double HANDLING_CELLS = 1.5;
 
-    int count;
+    public int count;
     /** By lane: its cell beside the depot, its cell beside the pile, and how many cells it has. */
-    final int[] dock = new int[MAX];
-    final int[] face = new int[MAX];
-    final int[] length = new int[MAX];
-    /** By cell: its lane or NONE, and the directions along that lane. */
-    final byte[] laneAt;
-    final byte[] outward;
-    final byte[] homeward;
+    public final int[] dock = new int[MAX];
+    public final int[] face = new int[MAX];
+    public final int[] length = new int[MAX];
+    /** By cell: its lane or NONE, and the directions along that lane. A dock has no homeward one. */
+    public final byte[] laneAt;
+    public final byte[] outward;
+    public final byte[] homeward;
 
     private final Scene scene;
     private final Terrain terrain;
@@ -36,7 +36,7 @@ final class Lanes {
     private final int[] unused;
     private int version;
 
-    Lanes(Scene scene, Terrain terrain) {
+    public Lanes(Scene scene, Terrain terrain) {
         this.scene = scene;
         this.terrain = terrain;
         grid = scene.grid;
@@ -48,7 +48,7 @@ final class Lanes {
     }
 
     /** One lane may cut off another, so it lays them with each direction preferred in turn, and keeps the best. */
-    void update() {
+    public void update() {
         if (version == terrain.version) {
             return;
         }
@@ -65,12 +65,12 @@ final class Lanes {
         lay(best);
     }
 
-    boolean contains(int cell) {
+    public boolean contains(int cell) {
         return laneAt[cell] != NONE;
     }
 
     /** How many steps it is worth walking so as not to block this cell for long. */
-    int obstruction(int cell) {
+    public int obstruction(int cell) {
         return contains(cell) ? Math.max(1, BLOCKING_STEPS - (length[laneAt[cell]] - length[0])) : 0;
     }
 

@@ -1,4 +1,4 @@
-package gridarena.microrts.bots.marshal;
+package gridarena.microrts.survey;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.Board;
@@ -10,47 +10,45 @@ import gridarena.microrts.rules.UnitType;
 import gridarena.microrts.rules.Units;
 import java.util.Arrays;
 
-/**
- * The position that the bot believes in: its view, what it remembers, and the orders that it has
- * given so far in this tick. Every decision is made from this, and none from the board.
- */
-final class Scene {
+/** The position that a player believes in: its view, what it remembers, and its orders so far in this tick. */
+public final class Scene {
     /** The steps that a route would rather walk than wait for a cell to clear. */
     private static final int TOLL_PASSING = 1;
     private static final int TOLL_WORKING = 2;
     private static final int TOLL_RESTING = 6;
     private static final int TOLL_PRODUCING = 10;
 
-    final Grid grid;
-    final UnitTable table;
-    final Roles roles;
-    final Force own;
-    final Force enemy;
-    final Group piles;
+    public final Grid grid;
+    public final UnitTable table;
+    public final Roles roles;
+    public final Force own;
+    public final Force enemy;
+    public final Group piles;
     /** By cell. */
-    final Piece[] pieceAt;
-    final boolean[] wall;
+    public final Piece[] pieceAt;
+    public final boolean[] wall;
     /** By cell: a wall, a piece or a claim. */
-    final boolean[] taken;
-    final byte[] toll;
+    public final boolean[] taken;
+    public final byte[] toll;
     /** Every piece, in a pool. */
-    final Group all;
-    int player;
-    int time;
-    int width;
-    int height;
-    boolean foggy;
+    public final Group all;
+    public int player;
+    public int time;
+    public int width;
+    public int height;
+    public boolean foggy;
     /** The stocks that nothing has claimed. */
-    int funds;
-    int enemyFunds;
+    public int funds;
+    public int enemyFunds;
     /** A hash of all that cannot move, in order. */
-    long layout;
+    public long layout;
 
-    Scene(Setup setup) {
+    /** {@code remembered} is the most pieces that may be added to those in view. */
+    public Scene(Setup setup, int remembered) {
         grid = setup.grid();
         table = setup.table();
         roles = new Roles(table);
-        int capacity = setup.maxUnits() + (setup.fog() ? Memory.capacity(setup) : 0);
+        int capacity = setup.maxUnits() + remembered;
         own = new Force(table, capacity);
         enemy = new Force(table, capacity);
         piles = new Group(capacity);
@@ -62,7 +60,7 @@ final class Scene {
         toll = new byte[grid.size];
     }
 
-    void readMap(Board view, int seat) {
+    public void readMap(Board view, int seat) {
         player = seat;
         width = view.width;
         height = view.height;
@@ -74,7 +72,7 @@ final class Scene {
         }
     }
 
-    void read(Board view) {
+    public void read(Board view) {
         for (int i = 0; i < all.count; i++) {
             pieceAt[all.pieces[i].cell] = null;
         }
@@ -101,7 +99,7 @@ final class Scene {
         }
     }
 
-    Piece add(UnitType type, int owner, int cell, int hp, int load) {
+    public Piece add(UnitType type, int owner, int cell, int hp, int load) {
         Piece piece = all.pieces[all.count++];
         piece.unit = Units.NONE;
         piece.type = type;
@@ -129,7 +127,7 @@ final class Scene {
     }
 
     /** Notes an action, with the cell, the stock or the damage that it claims. */
-    void begin(Piece piece, int action, int ticks) {
+    public void begin(Piece piece, int action, int ticks) {
         piece.action = action;
         piece.ticksLeft = ticks;
         switch (Action.kind(action)) {
@@ -158,35 +156,50 @@ final class Scene {
         }
     }
 
+    /** Adds as goals the free cells from which an enemy is within a range. */
+    public void addFiringCells(Field field, int range) {
+        for (int i = 0; i < all.count; i++) {
+            Piece target = all.pieces[i];
+            for (int dy = -range; dy <= range && isEnemy(target); dy++) {
+                for (int dx = -range; dx <= range; dx++) {
+                    int cell = cellOrNowhere(target.x + dx, target.y + dy);
+                    if (dx * dx + dy * dy <= range * range && cell != Grid.NOWHERE && !taken[cell]) {
+                        field.addGoal(cell, 0);
+                    }
+                }
+            }
+        }
+    }
+
     /** Whether routes must go round it. */
-    static boolean isFixture(Piece piece) {
+    public static boolean isFixture(Piece piece) {
         return !piece.type.canMove() || piece.owner == Units.NEUTRAL;
     }
 
-    boolean isEnemy(Piece piece) {
+    public boolean isEnemy(Piece piece) {
         return piece != null && piece.owner == 1 - player;
     }
 
     /** Whether something is being made on this cell, or by the piece on it. */
-    boolean isBuildingSite(int cell) {
+    public boolean isBuildingSite(int cell) {
         return toll[cell] == TOLL_PRODUCING;
     }
 
-    int cellOrNowhere(int x, int y) {
+    public int cellOrNowhere(int x, int y) {
         return x >= 0 && y >= 0 && x < width && y < height ? grid.cell(x, y) : Grid.NOWHERE;
     }
 
-    int destination(Piece piece) {
+    public int destination(Piece piece) {
         return grid.neighbour(piece.cell, Action.direction(piece.action));
     }
 
     /** Where it will stand when its action ends. */
-    int nextCell(Piece piece) {
+    public int nextCell(Piece piece) {
         return piece.is(Action.MOVE) ? destination(piece) : piece.cell;
     }
 
     /** The directions in an order that turns with the seat, so that both seats play alike. */
-    int direction(int rank) {
+    public int direction(int rank) {
         return rank ^ 2 * player;
     }
 }

@@ -1,39 +1,39 @@
-package gridarena.microrts.bots.marshal;
+package gridarena.microrts.survey;
 
 import gridarena.microrts.rules.Action;
 
 /** Weighs the enemies near home against those who could meet them. Strength is counted in workers. */
-final class Threats {
+public final class Threats {
     /** An enemy within so many steps of a building is fought, and one within the second is prepared for. */
     private static final int INTRUDER_STEPS = 6;
     private static final int WARNING_STEPS = 12;
     /** A soldier is worth this many workers for each resource that it costs. */
     private static final int SOLDIER_FACTOR = 2;
 
-    final Group intruders;
+    public final Group intruders;
     /** The strength of the intruders, and of all enemies that could soon be. */
-    int present;
-    int looming;
-    int loomingWorkers;
-    /** By how much the bot's army costs more than the enemy's, with the soldiers in production. */
-    int lead;
+    public int present;
+    public int looming;
+    public int loomingWorkers;
+    /** By how much the player's army costs more than the enemy's, with the soldiers in production. */
+    public int lead;
     /** The steps from home to the enemy's nearest soldier or building. */
-    int warning;
-    /** The strength of the bot's soldiers near home. */
-    int garrison;
+    public int warning;
+    /** The strength of the player's soldiers near home. */
+    public int garrison;
     /** The bot's workers near home that are not tied up in building. */
-    int militia;
+    public int militia;
 
     private final Scene scene;
     private final Terrain terrain;
 
-    Threats(Scene scene, Terrain terrain) {
+    public Threats(Scene scene, Terrain terrain) {
         this.scene = scene;
         this.terrain = terrain;
         intruders = new Group(scene.all.pieces.length);
     }
 
-    void survey() {
+    public void survey() {
         intruders.count = present = looming = loomingWorkers = garrison = militia = 0;
         lead = scene.own.plannedArmyCost() - scene.enemy.plannedArmyCost();
         warning = terrain.gap;
@@ -60,7 +60,7 @@ final class Threats {
     }
 
     /** Whether workers must help, because the soldiers alone are too weak for what looms. */
-    boolean isPressed() {
+    public boolean isPressed() {
         return looming > garrison;
     }
 

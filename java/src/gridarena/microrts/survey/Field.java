@@ -1,12 +1,12 @@
-package gridarena.microrts.bots.marshal;
+package gridarena.microrts.survey;
 
 import gridarena.microrts.rules.Grid;
 
 /** Walking distances to some goals. The search spreads only as far as it is asked about. */
-final class Field {
-    static final int BLOCKED = -1;
+public final class Field {
+    public static final int BLOCKED = -1;
     /** The distance of a cell with no route. Small enough to add a few together. */
-    static final int FAR = 1 << 24;
+    public static final int FAR = 1 << 24;
 
     private final int[] distance;
     private final int stride;
@@ -17,12 +17,12 @@ final class Field {
     private int tail;
     private int level;
 
-    Field(Grid grid) {
+    public Field(Grid grid) {
         this(grid, new byte[grid.size]);
     }
 
     /** {@code toll} gives the extra steps that it costs to cross each cell. */
-    Field(Grid grid, byte[] toll) {
+    public Field(Grid grid, byte[] toll) {
         this.toll = toll;
         distance = new int[grid.size];
         fringe = new int[Integer.highestOneBit(grid.size) * 2];
@@ -30,32 +30,38 @@ final class Field {
     }
 
     /** Starts over on a ground of BLOCKED and FAR cells. Goals are added next. */
-    void begin(int[] ground) {
+    public void begin(int[] ground) {
         System.arraycopy(ground, 0, distance, 0, ground.length);
         head = tail = level = 0;
     }
 
-    void block(int cell) {
+    public void block(int cell) {
         distance[cell] = BLOCKED;
     }
 
     /** A goal may be a blocked cell. It counts as {@code handicap} steps farther than it is. */
-    void addGoal(int cell, int handicap) {
+    public void addGoal(int cell, int handicap) {
         if (distance[cell] == BLOCKED || distance[cell] == FAR) {
             distance[cell] = handicap;
             push(cell);
         }
     }
 
+    public void addGoals(Group pieces, int handicap) {
+        for (int i = 0; i < pieces.count; i++) {
+            addGoal(pieces.pieces[i].cell, handicap);
+        }
+    }
+
     /** FAR if the cell is blocked or has no route. */
-    int at(int cell) {
+    public int at(int cell) {
         while (distance[cell] > level && head != tail) {
             spread();
         }
         return known(cell);
     }
 
-    boolean isWithin(int cell, int steps) {
+    public boolean isWithin(int cell, int steps) {
         while (distance[cell] > level && level < steps && head != tail) {
             spread();
         }
@@ -63,12 +69,12 @@ final class Field {
     }
 
     /** After {@code at(c)}: exact for the cells that are nearer than c, and no less than c's otherwise. */
-    int known(int cell) {
+    public int known(int cell) {
         return distance[cell] == BLOCKED ? FAR : distance[cell];
     }
 
     /** The distance of a blocked cell, by way of its nearest neighbour. */
-    int beside(int cell) {
+    public int beside(int cell) {
         int least = Math.min(Math.min(at(cell - stride), at(cell + 1)), Math.min(at(cell + stride), at(cell - 1)));
         return Math.min(FAR, least + 1);
     }

@@ -1,36 +1,36 @@
-package gridarena.microrts.bots.marshal;
+package gridarena.microrts.survey;
 
 import gridarena.microrts.rules.Grid;
 
 /** Distances between the things that cannot move. A function of the scene's layout, kept until that changes. */
-final class Terrain {
+public final class Terrain {
     /** With a gap of up to so many steps, workers cross it long before a first soldier can be out. */
     private static final int CLOSE_GAP = 12;
 
     /** By cell: BLOCKED or FAR, for a {@link Field} to begin on. */
-    final int[] ground;
-    /** From the bot's buildings, its depots, the piles and the enemy's buildings. */
-    final Field fromHome;
-    final Field fromDepots;
-    final Field fromPiles;
-    final Field fromEnemy;
+    public final int[] ground;
+    /** From the player's buildings, its depots, the piles and the enemy's buildings. */
+    public final Field fromHome;
+    public final Field fromDepots;
+    public final Field fromPiles;
+    public final Field fromEnemy;
     /** By cell: a number that it shares with the cells that can be walked to from it. */
-    final int[] region;
-    /** By pile: whether a depot of the bot's has a route to it, and the enemy is no nearer. */
-    final boolean[] isOurs;
+    public final int[] region;
+    /** By pile: whether a depot of the player's has a route to it, and the enemy is no nearer. */
+    public final boolean[] isOurs;
     /** The walk between the two players' nearest buildings, or FAR. */
-    int gap;
+    public int gap;
     /** The walk from a depot to the nearest pile, or FAR. */
-    int haul;
+    public int haul;
     /** Goes up whenever the distances change. */
-    int version;
+    public int version;
 
     private final Scene scene;
     private final int[] pending;
     private long layout;
     private boolean valid;
 
-    Terrain(Scene scene) {
+    public Terrain(Scene scene) {
         this.scene = scene;
         Grid grid = scene.grid;
         ground = new int[grid.size];
@@ -43,11 +43,11 @@ final class Terrain {
         fromEnemy = new Field(grid);
     }
 
-    void forget() {
+    public void forget() {
         valid = false;
     }
 
-    void update() {
+    public void update() {
         if (valid && layout == scene.layout) {
             return;
         }
@@ -76,21 +76,21 @@ final class Terrain {
         }
     }
 
-    boolean isClose() {
+    public boolean isClose() {
         return gap <= CLOSE_GAP;
     }
 
     /** Whether the enemy has buildings, but none that can be walked to. */
-    boolean isCutOff() {
+    public boolean isCutOff() {
         return gap == Field.FAR && scene.enemy.buildings.count > 0;
     }
 
-    boolean isOpen(int cell) {
+    public boolean isOpen(int cell) {
         return ground[cell] != Field.BLOCKED;
     }
 
     /** Whether the enemy cannot walk to the cell, but could shoot at it from its own side. */
-    boolean isOverlooked(int cell) {
+    public boolean isOverlooked(int cell) {
         if (scene.roles.shooter == null || fromEnemy.at(cell) < Field.FAR) {
             return false;
         }
@@ -107,7 +107,7 @@ final class Terrain {
     }
 
     /** Whether a side of the cell lies in the region. */
-    boolean touches(int cell, int wanted) {
+    public boolean touches(int cell, int wanted) {
         for (int direction = 0; direction < 4; direction++) {
             if (region[scene.grid.neighbour(cell, direction)] == wanted) {
                 return true;
@@ -116,7 +116,7 @@ final class Terrain {
         return false;
     }
 
-    int openSides(int cell) {
+    public int openSides(int cell) {
         int open = 0;
         for (int direction = 0; direction < 4; direction++) {
             open += isOpen(scene.grid.neighbour(cell, direction)) ? 1 : 0;

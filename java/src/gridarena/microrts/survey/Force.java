@@ -1,4 +1,4 @@
-package gridarena.microrts.bots.marshal;
+package gridarena.microrts.survey;
 
 import gridarena.microrts.rules.Action;
 import gridarena.microrts.rules.UnitTable;
@@ -6,15 +6,15 @@ import gridarena.microrts.rules.UnitType;
 import java.util.Arrays;
 
 /** What one player is known to have. */
-final class Force {
-    final Group mobile;
-    final Group buildings;
+public final class Force {
+    public final Group mobile;
+    public final Group buildings;
     /** By type ID: how many exist, and how many are being made. */
     private final int[] made;
     private final int[] coming;
     private final UnitTable table;
 
-    Force(UnitTable table, int capacity) {
+    public Force(UnitTable table, int capacity) {
         this.table = table;
         mobile = new Group(capacity);
         buildings = new Group(capacity);
@@ -22,32 +22,32 @@ final class Force {
         coming = new int[table.size()];
     }
 
-    void clear() {
+    public void clear() {
         mobile.count = buildings.count = 0;
         Arrays.fill(made, 0);
         Arrays.fill(coming, 0);
     }
 
-    void add(Piece piece) {
+    public void add(Piece piece) {
         (piece.type.canMove() ? mobile : buildings).add(piece);
         made[piece.type.id()]++;
     }
 
-    void expect(int produce) {
+    public void expect(int produce) {
         coming[Action.product(produce)]++;
     }
 
-    int made(UnitType type) {
+    public int made(UnitType type) {
         return type == null ? 0 : made[type.id()];
     }
 
     /** Counts those in production too. */
-    int planned(UnitType type) {
+    public int planned(UnitType type) {
         return type == null ? 0 : made[type.id()] + coming[type.id()];
     }
 
     /** The cost of its soldiers. */
-    int armyCost() {
+    public int armyCost() {
         int cost = 0;
         for (int id = 0; id < made.length; id++) {
             cost += table.get(id).isSoldier() ? made[id] * Roles.price(table.get(id)) : 0;
@@ -56,7 +56,7 @@ final class Force {
     }
 
     /** Counts those in production too. */
-    int plannedArmyCost() {
+    public int plannedArmyCost() {
         int cost = armyCost();
         for (int id = 0; id < made.length; id++) {
             cost += table.get(id).isSoldier() ? coming[id] * Roles.price(table.get(id)) : 0;
