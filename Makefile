@@ -7,7 +7,7 @@ JAR := gym_microrts/engine.jar
 KERNEL_TESTS := $(patsubst %,tests/grid/test_grid_%.py,rules forks trace drawing conformance env specialiser)
 RECIPE ?= quickstart
 
-.PHONY: train test test-trainers test-oldest-numba lint docs reference bench schema setup
+.PHONY: train test test-trainers test-oldest-numba lint docs reference bench figures schema setup
 
 train: $(VENV)/has-train
 	$(BIN)/gridarena train $(RECIPE) $(ARGS)
@@ -39,7 +39,12 @@ reference: setup
 
 bench: $(VENV)/has-train
 	$(BIN)/gridarena install microrts
-	$(BIN)/python benchmarks/microrts_speed.py $(ARGS)
+	$(BIN)/python benchmarks/measure.py microrts-speed --mode print $(ARGS)
+
+figures: setup
+	$(BIN)/gridarena install microrts
+	$(BIN)/gridarena install griddly
+	$(BIN)/python benchmarks/measure.py $(ARGS)
 
 schema: setup
 	$(BIN)/python -m griddly_lite._language.schema > griddly_lite/gdy.schema.json

@@ -17,11 +17,11 @@ import tempfile
 from pathlib import Path
 
 import gridarena_agents as agents
+from figures import hardware
 from gridarena._base.report import print_table
 from gym_microrts import competition, load_map, play_match
 from gym_microrts._game.release import RELEASE
 from gym_microrts._recordings.trace import play_trace, read_zipped_trace
-from peers import hardware
 
 SEED = 1
 

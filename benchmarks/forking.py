@@ -1,80 +1,83 @@
-"""Playouts forked from one mid-game state into 256 games, as a share of that batch's plain speed.
+"""Playouts forked from one mid-game state into a batch, as a share of that batch's plain speed."""
 
-Each round loads the state with new seeds and plays 50 random steps. Those same steps, without the
-fork, are the plain speed. Times are the CPU time of the one thread that does the work.
-"""
-
-import statistics
 import time
+from contextlib import closing
+from typing import Any
 
 import gymnasium as gym
-import tyro
 
-import griddly_lite
-from gridarena._base.report import print_json, print_table
-from peers import hardware
+from figures import Benchmark, Results, Rounds, markdown, spread, typical
+from griddly_lite import GridVectorEnv, load_game
 
 GAMES, STEPS = 256, 50
-
-
-def microrts(opponent, **options):
-    """The id, the options, the slots of a game, and the steps to the middle of one."""
-    options |= {"map": "basesWorkers16x16", "opponent": opponent}
-    return "gym_microrts:MicroRTS-v0", options, 2 if opponent == "self" else 1, 600
-
-
-def grid(game):
-    return "GridGame-v0", {"game": game, "level": 4}, griddly_lite.load_game(game).players, 10
-
-
-CASES = {
-    "µRTS self-play": microrts("self"),
-    "µRTS lightRushAI": microrts("lightRushAI"),
-    "µRTS randomBiasedAI": microrts("randomBiasedAI"),
-    "µRTS units": microrts("randomBiasedAI", observation="units"),
-    "µRTS fog": microrts("self", partial_obs=True),
-    **{name: grid(name) for name in ("crates", "maze", "hounds", "coin_rush", "skirmish")},
+ROUNDS, PLAYOUTS = 5, 10
+MICRORTS = {"id": "gym_microrts:MicroRTS-v0", "map": "basesWorkers16x16"}
+CASES: dict[str, dict[str, Any]] = {
+    "µRTS self-play": MICRORTS | {"opponent": "self"},
+    "µRTS lightRushAI": MICRORTS | {"opponent": "lightRushAI"},
+    "µRTS randomBiasedAI": MICRORTS | {"opponent": "randomBiasedAI"},
+    "µRTS units": MICRORTS | {"opponent": "randomBiasedAI", "observation": "units"},
+    "µRTS fog": MICRORTS | {"opponent": "self", "partial_obs": True},
+    **{
+        game: {"id": "GridGame-v0", "game": game, "level": 4}
+        for game in ("crates", "maze", "hounds", "coin_rush", "skirmish")
+    },
 }
 
 
-def measure(name, rounds):
-    env_id, options, slots, mid_game = CASES[name]
+def measure(case: str, quick: bool) -> Rounds:
+    """Times are the CPU time of the one thread that does the work."""
+    options = CASES[case]
+    if "game" in options:
+        slots, mid_game = load_game(options["game"]).players, 10
+    else:
+        slots, mid_game = 2 if options["opponent"] == "self" else 1, 600
     source, envs = (
-        gym.make_vec(env_id, games * slots, copy=False, threads=1, **options)
+        gym.make_vec(num_envs=games * slots, copy=False, threads=1, **options)
         for games in (1, GAMES)
     )
-    source.reset(seed=0)
-    for _ in range(mid_game):
-        source.step(source.sample_actions())
-    state = source.get_state(game=0)
-    times = []
-    for number in range(2 * rounds):
-        start = time.thread_time()
-        envs.set_state(state, seed=number * GAMES)
-        forked = time.thread_time()
-        for _ in range(STEPS):
-            envs.step(envs.sample_actions())
-        times.append((forked - start, time.thread_time() - forked))
-    source.close()
-    envs.close()
-    warm = times[rounds:]
-    fork, steps = map(statistics.median, zip(*warm, strict=True))
+    playouts = 1 if quick else PLAYOUTS
+
+    def play(state: Any, first_seed: int) -> tuple[float, float]:
+        """The mean seconds of a fork, and of the steps after it."""
+        forking = stepping = 0.0
+        for number in range(first_seed, first_seed + playouts):
+            start = time.thread_time()
+            envs.set_state(state, seed=number * GAMES)
+            forked = time.thread_time()
+            for _ in range(STEPS):
+                envs.step(envs.sample_actions())
+            forking, stepping = forking + forked - start, stepping + time.thread_time() - forked
+        return forking / playouts, stepping / playouts
+
+    with closing(source), closing(envs):
+        source.reset(seed=0)
+        envs.reset(seed=0)
+        if isinstance(envs, GridVectorEnv):
+            envs._batch._engine.specialise()  # Or it would pause to compile during a timing.
+        for _ in range(mid_game):
+            source.step(source.sample_actions())
+        state, rounds = source.get_state(game=0), 1 if quick else ROUNDS
+        # The first half warms up.
+        times = [play(state, number * playouts) for number in range(2 * rounds)][rounds:]
     return {
-        "case": name,
-        "fork, µs a game": round(1e6 * fork / GAMES, 1),
-        "plain steps/s": round(GAMES * slots * STEPS / steps),
-        "share of plain speed": round(statistics.median(s / (f + s) for f, s in warm), 3),
+        "microseconds": [1e6 * forking / GAMES for forking, _ in times],
+        "speed": [GAMES * slots * STEPS / stepping for _, stepping in times],
+        "share": [stepping / (forking + stepping) for forking, stepping in times],
     }
 
 
-def main(only: tuple[str, ...] = tuple(CASES), rounds: int = 50, json: bool = False):
-    rows = [measure(name, rounds) for name in only]
-    if json:
-        print_json({"hardware": hardware(), "results": rows})
-    else:
-        print(hardware())
-        print_table(rows)
+def table(results: Results) -> str:
+    rows = [
+        {
+            "Game": case,
+            "Fork, µs a game": typical(one["microseconds"], ".1f"),
+            "Plain steps/s": typical(one["speed"]),
+            "Share of plain speed": spread(one["share"], ".0%"),
+        }
+        for case, one in results.items()
+    ]
+    return markdown(rows)
 
 
-if __name__ == "__main__":
-    tyro.cli(main, description=__doc__)
+FORKING = Benchmark(CASES.keys, measure, table)

@@ -1,58 +1,35 @@
-"""The cost of each call of `GymWrapper`, beside griddly 1.6.7.
-
-The two take turns, and each figure is the median of the rounds. Needs `gridarena install griddly`.
-"""
+"""The cost of each call of `GymWrapper`, beside griddly 1.6.7."""
 
 import json
-import statistics
-from dataclasses import dataclass
 from pathlib import Path
 
-import tyro
-
 import griddly_lite
-from gridarena._base.report import print_json, print_table
+from figures import Benchmark, Results, markdown, ratio, take_turns, typical
 from old_api_calls import microseconds
-from peers import hardware, run_peer
+from peers import run_peer
+
+GAMES = ("Single-Player/GVGAI/sokoban.yaml", "RTS/GriddlyRTS.yaml")
 
 
-@dataclass(frozen=True)
-class Arguments:
-    games: tuple[str, ...] = ("Single-Player/GVGAI/sokoban.yaml", "RTS/GriddlyRTS.yaml")
-    seconds: float = 0.05
-    """For each side, call and round."""
-    rounds: int = 5
-    json: bool = False
+def measure(path: str, quick: bool) -> dict[str, list[dict[str, float]]]:
+    seconds, rounds = (0.001, 1) if quick else (0.05, 5)
+    sides = {
+        "griddly": lambda: json.loads(run_peer("old_api_calls.py", path, seconds)),
+        "ours": lambda: microseconds(griddly_lite, path, seconds),
+    }
+    return take_turns(sides, rounds)
 
 
-def measure(path, chosen):
-    rounds = [
-        (
-            json.loads(run_peer("old_api_calls.py", path, chosen.seconds)),
-            microseconds(griddly_lite, path, chosen.seconds),
-        )
-        for _ in range(chosen.rounds)
-    ]
-    for call in rounds[0][0]:
-        pairs = [(theirs[call], ours[call]) for theirs, ours in rounds]
-        theirs, ours = (round(statistics.median(side), 1) for side in zip(*pairs, strict=True))
-        yield {
-            "game": Path(path).stem,
-            "call": call,
-            "griddly µs": theirs,
-            "gridarena µs": ours,
-            "speed ratio": round(statistics.median(a / b for a, b in pairs), 2),
-        }
+def table(results: Results) -> str:
+    rows: dict[str, dict[str, str]] = {}
+    for path, rounds in results.items():
+        game = Path(path).stem
+        for call in rounds["ours"][0]:
+            theirs, ours = ([one[call] for one in rounds[side]] for side in ("griddly", "ours"))
+            row = rows.setdefault(call, {"Call": f"`{call}`"})
+            row[f"{game}, µs"] = typical(ours, ",.1f")
+            row[f"{game}, ratio"] = ratio(theirs, ours)
+    return markdown([*rows.values()])
 
 
-def main(chosen):
-    rows = [row for path in chosen.games for row in measure(path, chosen)]
-    if chosen.json:
-        print_json({"hardware": hardware(), "calls": rows})
-    else:
-        print_table(rows)
-        print(hardware())
-
-
-if __name__ == "__main__":
-    main(tyro.cli(Arguments, description=__doc__))
+CALLS = Benchmark(lambda: GAMES, measure, table)

@@ -19,7 +19,7 @@ def random_legal_actions(masks, rng):
     return actions.reshape(len(actions), -1)
 
 
-def measure(class_name, opponent, slots, seconds):
+def measure(class_name, opponent, slots, seconds, episode):
     from gym_microrts import microrts_ai
     from gym_microrts.envs import vec_env
 
@@ -44,10 +44,10 @@ def measure(class_name, opponent, slots, seconds):
         envs.step(actions)
         return inside + time.perf_counter() - start
 
-    return steps_per_second(timed_step, slots, seconds)
+    return steps_per_second(timed_step, slots, seconds, episode)
 
 
-def steps_per_second(timed_step, slots, seconds, episode=2000):
+def steps_per_second(timed_step, slots, seconds, episode):
     """Warms up, then times whole episodes, because later ticks cost more than early ones."""
     warm_until = time.perf_counter() + seconds
     while time.perf_counter() < warm_until:
@@ -62,5 +62,6 @@ def steps_per_second(timed_step, slots, seconds, episode=2000):
 
 if __name__ == "__main__":
     with contextlib.redirect_stdout(sys.stderr):
-        speed = measure(sys.argv[1], sys.argv[2], int(sys.argv[3]), float(sys.argv[4]))
+        class_name, opponent, slots, seconds, episode = sys.argv[1:]
+        speed = measure(class_name, opponent, int(slots), float(seconds), int(episode))
     print(speed)

@@ -9,23 +9,23 @@ import numpy as np
 
 from original_microrts import random_legal_actions
 
-TICKS, TICKS_PER_FRAME = 2000, 4
+TICKS_PER_FRAME = 4
 
 
-def frames_per_second(step, render):
-    """Over a whole game, because later ticks have more units. The first frame is left out."""
+def frames_per_second(step, render, frames):
+    """Only the time of drawing counts, and the first frame is left out."""
     assert render().shape == (640, 640, 3)
     inside = 0.0
-    for _ in range(TICKS // TICKS_PER_FRAME):
+    for _ in range(frames):
         for _ in range(TICKS_PER_FRAME):
             step()
         start = time.perf_counter()
         render()
         inside += time.perf_counter() - start
-    return TICKS // TICKS_PER_FRAME / inside
+    return frames / inside
 
 
-def measure():
+def measure(frames):
     from gym_microrts.envs.vec_env import MicroRTSGridModeVecEnv
 
     envs = MicroRTSGridModeVecEnv(2, 0, map_paths=["maps/16x16/basesWorkers16x16.xml"])
@@ -34,11 +34,12 @@ def measure():
     return frames_per_second(
         lambda: envs.step(random_legal_actions(envs.get_action_mask(), rng)),
         lambda: envs.render("rgb_array"),
+        frames,
     )
 
 
 if __name__ == "__main__":
     with contextlib.redirect_stdout(sys.stderr):
-        speed = measure()
+        speed = measure(int(sys.argv[1]))
     print(speed, flush=True)
     os._exit(0)  # Its window would keep Java running.

@@ -1,7 +1,6 @@
 """The originals, in a virtual environment of their own: one of them shares our import name."""
 
 import os
-import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -24,21 +23,14 @@ def peers_python():
     return python
 
 
-def run_peer(script, *arguments):
+def run_peer(script, *arguments, launcher=()):
     """Runs a script of this folder under the originals, and returns the last line it prints."""
     # Without -E, a PYTHONPATH could put our gym_microrts in place of theirs.
     command = [peers_python(), "-E", Path(__file__).with_name(script), *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = subprocess.run([*launcher, *command], capture_output=True, text=True, check=False)
     if done.returncode:
         raise SystemExit(f"{script} failed:\n{done.stderr}")
     return done.stdout.splitlines()[-1]
-
-
-def hardware():
-    cpu_info = Path("/proc/cpuinfo")
-    lines = cpu_info.read_text().splitlines() if cpu_info.exists() else []
-    names = [line.partition(": ")[2] for line in lines if line.startswith("model name")]
-    return f"{names[0] if names else platform.processor()}, {os.cpu_count()} cores"
 
 
 if __name__ == "__main__":

@@ -1,55 +1,52 @@
-"""Game ticks a second of training on basesWorkers16x16, beside a plain dense GridNet PPO on
-gym-microrts 0.6.0. All three meet the paper's diverse opponents and use two threads."""
+"""Game ticks a second of training, beside a plain dense GridNet PPO on gym-microrts 0.6.0."""
 
-import argparse
 import json
 import time
 from contextlib import closing
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from statistics import median
 
 import torch
 
-from gridarena._base.report import print_table
+from figures import Benchmark, Rounds, beside_first, take_turns
 from gridarena_agents._config.recipes import load_recipe
+from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._training.trainer import Trainer
-from peers import hardware, run_peer
+from peers import run_peer
+
+ROUNDS, GRIDNET_UPDATES, PER_UNIT_UPDATES = 3, 4, 40
+# A quarter of the recipe's rollout, which is one whole minibatch, so a tick costs the same.
+ROLLOUT_STEPS = 64
 
 
-def ours(config, seconds=15):
+def ours(config: TrainConfig, updates: int) -> float:
     with closing(Trainer(config)) as trainer:
         trainer.train_once()
         ticks, start = trainer.progress.ticks, time.perf_counter()
-        while time.perf_counter() - start < seconds:
+        for _ in range(updates):
             trainer.train_once()
         return (trainer.progress.ticks - ticks) / (time.perf_counter() - start)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
-    gridnet = replace(load_recipe("gridnet"), threads=2)
-    per_unit = replace(load_recipe("rush16"), opponent=gridnet.opponent, warmup_map=(), threads=2)
-    peer = Path(torch.__file__).parent.parent, json.dumps(asdict(gridnet)), 1
-    trainers = {
-        "dense GridNet on the original": lambda: float(run_peer("original_gridnet.py", *peer)),
-        "our GridNet, same network and settings": lambda: ours(gridnet),
-        "our per-unit recipe": lambda: ours(per_unit),
+def original(config: TrainConfig, updates: int) -> float:
+    packages = Path(torch.__file__).parents[1]
+    return float(run_peer("original_gridnet.py", packages, json.dumps(asdict(config)), updates))
+
+
+def measure(map_name: str, quick: bool) -> Rounds:
+    gridnet = replace(load_recipe("gridnet"), threads=2, rollout_steps=ROLLOUT_STEPS)
+    per_unit = replace(load_recipe("rush16"), threads=2, opponent=gridnet.opponent, warmup_map=())
+    updates, per_unit_updates = GRIDNET_UPDATES, PER_UNIT_UPDATES
+    if quick:
+        gridnet = replace(gridnet, num_envs=12, rollout_steps=2, minibatch_steps=24, epochs=1)
+        updates = per_unit_updates = 1
+    sides = {
+        "Dense GridNet on the original": partial(original, gridnet, updates),
+        "`gridnet`, with the same network and settings": partial(ours, gridnet, updates),
+        "The per-unit policy of `rush16`": partial(ours, per_unit, per_unit_updates),
     }
-    rounds = [[run() for run in trainers.values()] for _ in range(parser.parse_args().rounds)]
-    print(hardware())
-    print_table(
-        [
-            {
-                "trainer": name,
-                "ticks/s": f"{median(speeds[index] for speeds in rounds):,.0f}",
-                "ratio in each round": ", ".join(f"{one[index] / one[0]:.1f}" for one in rounds),
-            }
-            for index, name in enumerate(trainers)
-        ]
-    )
+    return take_turns(sides, 1 if quick else ROUNDS)
 
 
-if __name__ == "__main__":
-    main()
+SPEED = Benchmark(lambda: ["basesWorkers16x16"], measure, partial(beside_first, "Ticks/s"))
