@@ -255,7 +255,7 @@ def test_a_python_policy_can_teach_and_what_the_mask_forbids_becomes_a_wait():
     envs = make_vec(map=drawn("W.W\n...\nw.."), teacher=teacher)
     np.testing.assert_array_equal(envs.teacher_actions(), grid_actions(envs, [move(2, 0, DOWN)]))
     teacher.env_kwargs = {"observation": "units"}
-    with pytest.raises(Error, match="needs observation='units'"):
+    with pytest.raises(Error, match="trained with observation='units'"):
         make_vec(teacher=teacher)
 
 
