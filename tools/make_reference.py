@@ -117,8 +117,8 @@ COMMANDS_START = """\
 # Commands
 
 `gridarena COMMAND --help` prints the same help. The exit status is 0 for success, 1 for a \
-failure, and 2 for bad input. `gridarena train` also takes the [training settings](settings.md) \
-as flags.
+failure, 2 for bad input, and 130 after Ctrl-C or SIGTERM. `gridarena train` also takes the \
+[training settings](settings.md) as flags.
 """
 
 KEYWORDS = '''\

@@ -48,6 +48,22 @@ def test_a_run_stores_its_groups_maps_and_is_rated_under_either_table_without_a_
     assert [bool(one) for one in notes.values()] == [False, False, True]
 
 
+def test_a_run_is_evaluated_on_games_that_it_trained_on(tmp_path):
+    recipe = tmp_path / "recipe.toml"
+    group = '[mix.{0}]\nunit_types = 2\nmap = "basesWorkers4x4"\nopponent = "{0}"\n'
+    recipe.write_text(group.format("randomAI") + group.format("passiveAI"))
+    run = agents.train(recipe, out=tmp_path / "run", steps=1, num_envs=2, max_steps=9, eval_games=2)
+    [row] = run.evaluation
+    assert (row["opponent"], row["rules"], row["notes"]) == ("randomAI", "no fog, unit table 2", [])
+
+
+def test_a_table_that_no_group_played_is_not_the_runs_own(tmp_path):
+    settings = TINY | {"steps": 1, "unit_types": 1, "mix": {"a": {"unit_types": 2}}}
+    run = agents.train(out=tmp_path / "run", eval_games=0, **settings)
+    [row] = agents.evaluate(run, "passiveAI", games=2)
+    assert (row["rules"], row["notes"]) == ("no fog, unit table 2", [])
+
+
 def test_a_flag_overrides_the_groups_too():
     groups = config_from(overridden(TINY, {"map": ("basesWorkers10x10",)})).groups
     assert {group.map for group in groups.values()} == {("basesWorkers10x10",)}
@@ -59,6 +75,7 @@ def test_a_flag_overrides_the_groups_too():
     [
         (3, "mix.a must be a table"),
         ({"maps": "x"}, "mix.a.*map"),
+        ({"clip": 0.1}, "mix.a: clip is the same for all groups"),
         ({"share": 0}, "mix.a: share"),
         ({"seat": 2}, "mix.a: seat"),
         ({"opponent": "past"}, "mix.a: A group needs fixed opponents"),

@@ -210,6 +210,10 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
             raise InputError(f"mix.{name} must be a table of settings, as under [mix.{name}].")
         for key in group:
             if key not in (known := (*GROUP_SETTINGS, "share")):
+                if key in vars(self):
+                    raise InputError(
+                        f"mix.{name}: {key} is the same for all groups. Move it above the first."
+                    )
                 raise unknown_name("setting", key, known, place=f"mix.{name}")
         settings = {key: value for key, value in group.items() if key != "share"}
         try:

@@ -13,7 +13,7 @@ from gridarena._base.files import user_path
 from gridarena_agents._config.fields import plain
 from gridarena_agents._config.grid import GridConfig
 from gridarena_agents._config.levels import SEEDS, embedded_levels, levels_beside, name_of_levels
-from gridarena_agents._config.microrts import MicroRTSConfig, TaskConfig
+from gridarena_agents._config.microrts import GROUP_SETTINGS, MicroRTSConfig, TaskConfig
 from gridarena_agents._config.parts import MASKS, METHOD, NETWORK, WRAPPER, name_of_part
 from gridarena_agents._config.players import name_of_player, player_beside
 from gridarena_agents._config.training import TrainConfig
@@ -78,7 +78,7 @@ def config_from(settings: Mapping[str, Any], source: object = "") -> TrainConfig
     for name in values:
         if name not in names:
             raise unknown_name("setting", name, names, place=str(source))
-    return kind(**values)
+    return kind(**_usual_game(values.get("mix")) | values)
 
 
 def relative_to(folder: Path, settings: Mapping[str, Any]) -> Settings:
@@ -135,6 +135,16 @@ def _embedded_game(name: str) -> str:
         if is_file and name not in griddly_lite.game_names()
         else name
     )
+
+
+def _usual_game(mix: object) -> Settings:
+    """Where every group replaces a default, the run is evaluated with the first one's value."""
+    groups = [*mix.values()] if isinstance(mix, dict) else []
+    return {
+        name: groups[0][name]
+        for name in GROUP_SETTINGS
+        if groups and all(isinstance(group, dict) and name in group for group in groups)
+    }
 
 
 def _change(settings: Settings, name: str, change: Callable[[Any], object]) -> None:

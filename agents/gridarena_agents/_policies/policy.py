@@ -100,8 +100,10 @@ class TrainedPolicy:
                 " For larger levels, train with --max-level-size WIDTH HEIGHT, or with a network "
                 "that reads any size."
             )
+            name = self.env_kwargs.get("observation")
+            trained = f" It was trained with observation={name!r}." if name else ""
             raise InputError(
-                f"{self!r} cannot read observations {given}. Make the environment with "
+                f"{self!r} cannot read observations {given}.{trained} Make the environment with "
                 "**policy.env_kwargs." + larger * ("game" in self.env_kwargs)
             )
         return observations, entries, single

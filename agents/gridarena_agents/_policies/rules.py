@@ -111,7 +111,10 @@ def is_same_rule(rule: str, first: Any, second: Any) -> bool:
 def _with_mix(options: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
     groups = settings.get("mix", {}).values()
     tables = [group.get("unit_types", settings.get("unit_types", 1)) for group in groups]
-    return {**options, _MIXED_TABLES: tables} if tables else dict(options)
+    if not tables:
+        return dict(options)
+    usual = options.get("unit_types", 1)
+    return {**options, "unit_types": usual if usual in tables else tables[0], _MIXED_TABLES: tables}
 
 
 def _has_played(options: Mapping[str, Any], rule: str, value: Any) -> bool:

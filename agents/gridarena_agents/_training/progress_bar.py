@@ -29,6 +29,7 @@ class ProgressBar:
         left = timedelta(seconds=min(round(pace * (1 - fraction_done)), 10**9))
         wins = f"{metrics['win_rate']:.0%}" if "win_rate" in metrics else "–"
         text = f"{metrics['steps_per_second']:,.0f} steps/s, {left} left, win rate {wins}"
+        text += " with the teacher's help" * ("agreement" in metrics)
         self._bar.update(self._task, completed=fraction_done, description=text, refresh=True)
         if not self._console.is_terminal and seconds >= self._next_line:
             self._next_line = seconds + _SECONDS_BETWEEN_LINES
