@@ -36,6 +36,12 @@ LONG = {
     "unseen-levels": "win_rates:UNSEEN_LEVELS",
     "hard-levels": "win_rates:HARD_LEVELS",
     "marshal": "marshal_bot:SCORES",
+    "champion-open": "champion:OPEN",
+    "champion-unseen": "champion:UNSEEN",
+    "champion-paper": "champion:PAPER",
+    "competition-league": "leagues:COMPETITION",
+    "league": "leagues:ALL_BOTS",
+    "entries": "entries:ENTRIES",
     "solving": "solving:SOLVING",
     "soak": "footprint:SOAK",
 }

@@ -1,127 +1,155 @@
-"""A trained agent's win rates against the paper's 13 bots, and on maps that it has never seen.
+"""The champion's win rates in the competition, on unseen maps, and against the paper's 13 bots.
 
-Actions are sampled, and a draw is not a win. Each finished batch of games is added to a file, so
-the command resumes, and prints its tables again without playing.
+A case is one batch of games. Actions are sampled, and a draw is not a win.
 """
 
 import hashlib
-import json
-import statistics
+import math
+import os
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 import gymnasium as gym
 import torch
-import tyro
 
+from figures import Benchmark, Results, markdown
 from gridarena import Error
-from gridarena._base.report import print_table
 from gridarena_agents import load
+from gridarena_agents._config.players import CHAMPION_FILE
 from gridarena_agents._policies.first_episodes import first_episodes
 from gridarena_agents._studies.papers.full_game import PAPER_BOTS
-from gym_microrts import load_map
-from gym_microrts._game.catalogue import _bundled_paths, _installed_paths
-from held_out import HELD_OUT
+from gym_microrts import competition, is_map_name
 
-MAX_TICKS = 4000
+HELD_OUT = (
+    *("basesWorkers8x8H", "basesWorkers8x8K", "basesWorkers8x8Obstacle", "TwoBasesWorkers8x8"),
+    *("ThreeBasesWorkers8x8", "basesWorkers12x12H", "basesWorkers12x12K", "TwoBasesWorkers12x12"),
+    *("complexBasesWorkers12x12", "basesWorkers16x16H", "basesWorkers16x16K", "basesWorkers24x24H"),
+)
 RIVALS = ("coacAI", "mayari")
 SEARCH_BOTS = ("naiveMCTSAI", "mixedBot", "izanagi", "tiamat", "droplet", "guidedRojoA3N")
+SEARCH_GAMES = 20
+LARGEST = "(4)BloodBath.scmB"
+
+Cells = dict[str, dict[str, Counter[str]]]
 
 
-def start_of(name):
-    layout = load_map(name)
-    return layout.width, layout.height, frozenset((u.type, u.owner, u.x, u.y) for u in layout.units)
+def both_seats(map: str, bot: str, table: int, games: int) -> Iterator[str]:
+    """A case is the map, the bot, the unit table, the seat, the first seed and the games."""
+    return (f"{map} {bot} {table} {seat} {seat * games // 2} {games // 2}" for seat in (0, 1))
 
 
-def other_maps():
-    """The rest of the original's from 8×8 to 32×32 with Bases, less those that start like ours."""
-    known = {start_of(name) for name in (*_bundled_paths(), *HELD_OUT)}
-    for name in _installed_paths():
-        width, height, units = start = start_of(name)
-        owners = {owner for kind, owner, *_ in units if kind == "Base"}
-        if start not in known and owners == {0, 1} and min(width, height) >= 8 and width <= 32:
-            known.add(start)
-            yield name
+def open_cases() -> Iterator[str]:
+    for map in competition.OPEN_MAPS:
+        for bot in (*competition.OPPONENTS, "marshal"):
+            yield from both_seats(map, bot, 2, 6 if map == LARGEST else 20)
 
 
-def batches(test):
-    """The map, opponent, seat and number of games of each."""
-    if test == "paper":
-        bots = sorted(PAPER_BOTS, key=SEARCH_BOTS.__contains__)
-        return [("basesWorkers16x16", bot, 0, 10 if bot in SEARCH_BOTS else 100) for bot in bots]
-    maps, games = {"held-out": (HELD_OUT, 10), "others": (other_maps(), 2)}[test]
-    return [(map, bot, seat, games) for map in maps for bot in RIVALS for seat in (0, 1)]
+def unseen_cases() -> Iterator[str]:
+    for map in (*competition.HIDDEN_MAPS, *HELD_OUT):
+        yield from (one for t in (2, 1) for bot in RIVALS for one in both_seats(map, bot, t, 20))
 
 
-def play(agent, map, opponent, seat, games):
-    """Wins, draws and losses; or nothing, if the bot throws or hangs."""
-    policy = load(agent, seed=seat)
-    game = {"map": map, "opponent": opponent, "seat": seat, "max_steps": MAX_TICKS}
+def paper_cases() -> Iterator[str]:
+    for bot in (one for one in PAPER_BOTS if one not in SEARCH_BOTS):
+        yield from both_seats("basesWorkers16x16", bot, 1, 100)
     # In a batch, a search bot would go on thinking in the slots whose games are over.
-    at_once = 1 if opponent in SEARCH_BOTS else games
-    results = Counter()
-    try:
-        for seed in range(seat * games, (seat + 1) * games, at_once):
-            with closing(gym.make_vec(policy.env_id, at_once, **policy.env_kwargs | game)) as envs:
-                episodes = first_episodes(envs, policy.agent, seed)
-            results.update(episode.totals["outcome"] for episode, _ in episodes)
-    except Error as error:
-        if "install" in str(error) or opponent not in str(error):
-            raise
-        return None
-    return [results[1], results[0], results[-1]]
+    for seed in range(SEARCH_GAMES):
+        yield from (f"basesWorkers16x16 {bot} 1 {seed % 2} {seed} 1" for bot in SEARCH_BOTS)
 
 
-def outcomes(agent, test, file, play_missing):
-    weights = load(agent).network.state_dict().values()
-    digest = hashlib.sha256(b"".join(one.numpy().tobytes() for one in weights)).hexdigest()[:12]
-    rows = [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
-    stored = {tuple(row["batch"]): row["outcome"] for row in rows if row["agent"] == digest}
-    for batch in batches(test):
-        if batch not in stored and play_missing:
-            stored[batch] = play(agent, *batch)
-            with file.open("a") as lines:
-                row = {"agent": digest, "batch": batch, "outcome": stored[batch]}
-                lines.write(json.dumps(row) + "\n")
-        if batch in stored:
-            yield batch, stored[batch]
+def digest() -> str:
+    return hashlib.sha256(CHAMPION_FILE.read_bytes()).hexdigest()[:12]
 
 
-def cell(results):
-    if not (played := [one for one in results if one]):
-        return "the bot failed"
-    wins, draws, losses = map(sum, zip(*played, strict=True))
-    failed = f", {failures} batches failed" if (failures := len(results) - len(played)) else ""
-    return f"{wins / (wins + draws + losses):.1%} ({wins}–{draws}–{losses}){failed}"
-
-
-def print_test(test, results):
-    if test == "paper":
-        print_table([{"bot": bot, "won": cell([one])} for (_, bot, *_), one in results.items()])
-        rates = [one[0] / sum(one) for one in results.values() if one]
-        print(f"Mean over {len(rates)} bots: {statistics.fmean(rates):.1%}")
-        return
-    groups = defaultdict(lambda: defaultdict(list))
-    for (map, bot, *_), one in results.items():
-        groups[map][bot].append(one)
-    groups[f"all {len(groups)}"] = {
-        bot: [one for batch, one in results.items() if batch[1] == bot] for bot in RIVALS
-    }
-    print_table([{"map": map} | {b: cell(row[b]) for b in RIVALS} for map, row in groups.items()])
-
-
-def main(
-    agent: tyro.conf.Positional[str] = "champion",
-    tests: tuple[str, ...] = ("held-out", "others", "paper"),
-    file: Path = Path(__file__).parents[1] / "docs" / "champion" / "results.jsonl",
-    play_missing: bool = True,
-):
+def play(case: str, quick: bool) -> dict[str, Any]:
+    map, bot, *numbers = case.split()
+    table, seat, seed, games = (int(one) for one in numbers)
+    if not is_map_name(map) and not (map := os.environ.get("HIDDEN_MAP", "")):
+        raise SystemExit("gym-microrts 0.6.0 lacks basesWorkers32x32A.xml. Set HIDDEN_MAP to it.")
     torch.set_num_threads(1)
-    for test in tests:
-        if results := dict(outcomes(agent, test, file, play_missing)):
-            print_test(test, results)
+    policy = load("champion", seed=seed)
+    options = policy.env_kwargs | competition.RULES | {"unit_types": table, "threads": 1}
+    options |= {"map": map, "opponent": bot, "seat": seat} | ({"max_steps": 20} if quick else {})
+    try:
+        with closing(gym.make_vec(policy.env_id, games, **options)) as envs:
+            episodes = first_episodes(envs, policy.agent, seed)
+    except Error as error:
+        if "install" in str(error) or bot not in str(error):
+            raise
+        return {"champion": digest(), "games": {"failed": games}}
+    names = {1: "won", 0: "drawn", -1: "lost"}
+    outcomes = Counter(names[episode.totals["outcome"]] for episode, _ in episodes)
+    return {"champion": digest(), "games": dict(outcomes)}
 
 
-if __name__ == "__main__":
-    tyro.cli(main)
+def cells(results: Results, column: str = "`{bot}`") -> Cells:
+    by_map: Cells = defaultdict(lambda: defaultdict(Counter))
+    for case, result in results.items():
+        map, bot, table, *_ = case.split()
+        by_map[map][column.format(bot=bot, table=table)].update(result["games"])
+    return by_map
+
+
+def win_rate(games: Counter[str]) -> float:
+    """Games in which the bot threw or hung count as not won. A quick trial has empty cells."""
+    return 100 * games["won"] / (games.total() or math.nan)
+
+
+def means(by_map: Cells, maps: tuple[str, ...]) -> dict[str, float]:
+    names = by_map[maps[0]]
+    return {name: fmean(win_rate(by_map[map][name]) for map in maps) for name in names}
+
+
+def map_table(by_map: Cells, groups: dict[str, tuple[str, ...]]) -> str:
+    rows = [
+        {"Map": map} | {name: f"{win_rate(games):.0f}" for name, games in row.items()}
+        for map, row in by_map.items()
+    ]
+    for title, maps in groups.items():
+        rows.append({"Map": title} | {k: f"**{v:.1f}**" for k, v in means(by_map, maps).items()})
+    total = sum((games for row in by_map.values() for games in row.values()), Counter[str]())
+    return f"{markdown(rows)}\n\n{tally(total)}"
+
+
+def tally(games: Counter[str]) -> str:
+    failed = f" In {games['failed']} the bot failed." if games["failed"] else ""
+    return f"Of {games.total():,} games it lost {games['lost']} and drew {games['drawn']}.{failed}"
+
+
+def over_the_four(results: Results) -> float:
+    rows = cells(results, "{bot}").values()
+    return fmean(win_rate(row[bot]) for row in rows for bot in competition.OPPONENTS)
+
+
+def open_table(results: Results) -> str:
+    smaller = tuple(map for map in competition.OPEN_MAPS if map != LARGEST)
+    table = map_table(cells(results), {"Mean": competition.OPEN_MAPS, "Without BloodBath": smaller})
+    return f"{table} Its mean against the first four is **{over_the_four(results):.1f}%**."
+
+
+def open_headline(results: Results, hardware: str) -> str:
+    return f"{over_the_four(results):.0f}%"
+
+
+def unseen_table(results: Results) -> str:
+    groups = {"Mean of the hidden maps": competition.HIDDEN_MAPS, "Mean of the others": HELD_OUT}
+    groups["Mean of all"] = (*competition.HIDDEN_MAPS, *HELD_OUT)
+    return map_table(cells(results, "`{bot}`, table {table}"), groups)
+
+
+def paper_table(results: Results) -> str:
+    [by_bot] = cells(results).values()
+    rows = [
+        {"Bot": bot, "Won": f"{win_rate(games):.0f}", "Games": games.total()}
+        for bot, games in by_bot.items()
+    ]
+    rows.append({"Bot": "Mean", "Won": f"**{fmean(map(win_rate, by_bot.values())):.1f}**"})
+    return f"{markdown(rows)}\n\n{tally(sum(by_bot.values(), Counter[str]()))}"
+
+
+OPEN = Benchmark(open_cases, play, open_table, open_headline, timed=False)
+UNSEEN = Benchmark(unseen_cases, play, unseen_table, timed=False)
+PAPER = Benchmark(paper_cases, play, paper_table, timed=False)

@@ -1,29 +1,24 @@
 """Plays exported entries in the original's tournament class, and compares their orders with ours.
 
-python benchmarks/entries.py [PLAYER PLAYER] [--map NAME ...]
-
-Needs `gridarena install microrts` and a JDK. The time check is on, so use an idle machine. The
-status is 1 if any game has a crash, an overrun, or an order that is not given here.
+It needs `gridarena install microrts` and a JDK.
 """
 
-import argparse
 import gzip
 import itertools
 import json
 import re
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import gridarena_agents as agents
-from figures import hardware
-from gridarena._base.report import print_table
+from figures import Benchmark, markdown
 from gym_microrts import competition, load_map, play_match
 from gym_microrts._game.release import RELEASE
 from gym_microrts._recordings.trace import play_trace, read_zipped_trace
 
 SEED = 1
+PLAYERS = ("marshal", "champion")
 
 
 def tournament(folder, entrants, map_name, ticks, **properties):
@@ -75,7 +70,7 @@ def play_map(folder, players, jars, map_name):
             "seats": " v ".join(seated),
             "ticks": game["time"],
             "winner": "" if game["winner"] < 0 else seated[game["winner"]],
-            "mean ms": " v ".join(f"{float(one):.2f}" for one in itertools.islice(means, 2)),
+            "mean ms": {player: float(next(means)) for player in seated},
             "crashed": int(game["crashed"] >= 0),
             "overran": int(game["timedout"] >= 0),
             "orders": len(there),
@@ -83,23 +78,23 @@ def play_map(folder, players, jars, map_name):
         }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("players", nargs="*", default=["marshal", "champion"])
-    parser.add_argument("--map", nargs="+", action="extend", default=[])
-    chosen = parser.parse_args()
-    rows = []
+def measure(map_name, quick):
     with tempfile.TemporaryDirectory() as name:
-        jars = [Path(name, f"{number}.jar") for number in range(len(chosen.players))]
-        for player, jar in zip(chosen.players, jars, strict=True):
+        jars = [Path(name, f"{player}.jar") for player in PLAYERS]
+        for player, jar in zip(PLAYERS, jars, strict=True):
             agents.export(player, jar)
-        for number, map_name in enumerate(competition.maps(chosen.map)):
-            rows += play_map(Path(name, str(number)), chosen.players, jars, map_name)
-    print_table(rows)
-    totals = {key: sum(row[key] for row in rows) for key in ("crashed", "overran", "differ")}
-    print(f"{len(rows)} games, {sum(row['orders'] for row in rows):,} orders:", totals, hardware())
-    return int(any(totals.values()))
+        return list(play_map(Path(name, "games"), PLAYERS, jars, map_name))
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def table(results):
+    games = [game for pair in results.values() for game in pair]
+    totals = {"Games": len(games)}
+    columns = {"Crashes": "crashed", "Overruns": "overran", "Orders": "orders", "Differ": "differ"}
+    totals |= {title: f"{sum(game[key] for game in games):,}" for title, key in columns.items()}
+    for player in PLAYERS:
+        times = [game["mean ms"][player] for game in games]
+        totals[f"`{player}`, mean ms a tick"] = f"{min(times):.2f}–{max(times):.2f}"
+    return markdown([totals], labels=0)
+
+
+ENTRIES = Benchmark(lambda: competition.OPEN_MAPS, measure, table)

@@ -22,6 +22,8 @@ class Benchmark:
     """Markdown, from the results by case."""
     headline: Callable[[Results, str], str] | None = None
     """A sentence for the README, from the results and the hardware."""
+    timed: bool = True
+    """If not, the cases run on all cores at once, and do not wait for a quiet machine."""
 
 
 def hardware() -> str:

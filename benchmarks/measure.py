@@ -9,7 +9,10 @@ import platform
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,7 +20,7 @@ import psutil
 import tyro
 
 from catalogue import ALL, PUBLISHED, ROOT, USUAL, load
-from figures import hardware
+from figures import Benchmark, hardware
 from fill import fill, section
 from gridarena._base.files import write_atomically
 from gridarena._base.machine import usable_cores
@@ -62,6 +65,17 @@ def save(file: Path, record: dict[str, Any]) -> None:
     write_atomically(file, (head + ', "results": {\n' + ",\n".join(cases) + "\n}}\n").encode())
 
 
+def results_of(benchmark: Benchmark, cases: list[str], mode: Mode) -> Iterator[Any]:
+    if not benchmark.timed:
+        with ProcessPoolExecutor(usable_cores(), multiprocessing.get_context("spawn")) as pool:
+            yield from pool.map(benchmark.measure, cases, repeat(mode == "quick"))
+        return
+    for case in cases:
+        if mode == "publish":
+            wait_until_quiet()
+        yield benchmark.measure(case, mode == "quick")
+
+
 def measure(name: str, mode: Mode) -> None:
     benchmark, record = load(name), conditions(name) | {"results": {}}
     file, quick = UNFINISHED / mode / f"{name}.json", mode == "quick"
@@ -69,13 +83,12 @@ def measure(name: str, mode: Mode) -> None:
     if file.exists() and (saved := json.loads(file.read_bytes())) | {"results": {}} == record:
         record = saved
     cases = list(benchmark.cases())
-    for case in (cases[0], cases[-1]) if quick else cases:
-        if case not in record["results"]:
-            print(f"{time.strftime('%X')} {name}: {case}", file=sys.stderr)
-            if mode == "publish":
-                wait_until_quiet()
-            record["results"][case] = benchmark.measure(case, quick)
-            save(file, record)
+    cases = [cases[0], cases[-1]] if quick else cases
+    missing = [case for case in cases if case not in record["results"]]
+    for case, result in zip(missing, results_of(benchmark, missing, mode), strict=True):
+        print(f"{time.strftime('%X')} {name}: {case}", file=sys.stderr)
+        record["results"][case] = result
+        save(file, record)
     print(f"\n{section(name, record)}\n")
     if benchmark.headline:
         print(f"{benchmark.headline(record['results'], record['hardware'])}\n")

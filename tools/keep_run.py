@@ -17,23 +17,23 @@ from gridarena_agents._policies.checkpoint import load_checkpoint
 
 PAGE_FOLDER = Path(__file__).parent.with_name("docs") / "champion"
 CURVES = PAGE_FOLDER / "curves.json"
-BOTS = ("workerRushAI", "lightRushAI", "heavyRushAI", "coacAI", "marshal")
+BOTS = ("workerRushAI", "lightRushAI", "coacAI", "mayari", "marshal")
 POINTS = 40
-# So that the agent's own environment opens without the competition bots.
-USUAL_GAME = {"map": ["basesWorkers16x16"], "opponent": ["lightRushAI"], "max_steps": 4000}
 
 
 def curve(run):
     rows = [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
     # While the teacher plays, the wins are partly its own.
     rows = [row for row in rows if "agreement" not in row]
-    rows = [row for row in rows if all(f"win_rate/{bot}" in row for bot in BOTS)]
     parts = np.array_split(np.array(rows), POINTS)
-    columns = {"minutes": ("seconds", 60), **{bot: (f"win_rate/{bot}", 1) for bot in BOTS}}
     return {
-        name: [round(statistics.fmean(row[key] for row in part) / unit, 3) for part in parts]
-        for name, (key, unit) in columns.items()
+        "minutes": [round(part[-1]["seconds"] / 60, 1) for part in parts],
+        **{bot: [round(mean_over_groups(part[-1], bot), 3) for part in parts] for bot in BOTS},
     }
+
+
+def mean_over_groups(row, bot):
+    return statistics.fmean(rate for name, rate in row.items() if name.endswith(f"/{bot}"))
 
 
 def draw(curves):
@@ -57,7 +57,7 @@ def main(run: tyro.conf.Positional[Path], ship: bool = False):
     """
     whole = load_checkpoint(run)
     seed = whole.config["seed"]
-    policy = replace(whole, env_kwargs=whole.env_kwargs | USUAL_GAME, optimizer={}, helpers={})
+    policy = replace(whole, optimizer={}, helpers={})
     policy.save(CHAMPION_FILE if ship else PAGE_FOLDER / f"seed-{seed}.safetensors")
     curves = json.loads(CURVES.read_text()) if CURVES.exists() else {}
     curves[str(seed)] = curve(run)

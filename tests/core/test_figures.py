@@ -78,6 +78,12 @@ def test_every_benchmark_has_a_part_and_data(tool):
     assert {file.stem for file in tool.catalogue.PUBLISHED.iterdir()} | WITHOUT_DATA == set(names)
 
 
+def test_the_champions_figures_are_those_of_the_shipped_file(tool):
+    files = tool.catalogue.PUBLISHED.glob("champion-*.json")
+    results = [one for file in files for one in json.loads(file.read_bytes())["results"].values()]
+    assert {one["champion"] for one in results} == {import_module("champion").digest()}
+
+
 def test_a_measurement_fills_its_parts(toy):
     toy.run(a=[3000, 1000, 8000], b=[5])
     assert toy.stored() == toy.conditions | {"results": {"a": [3000, 1000, 8000], "b": [5]}}

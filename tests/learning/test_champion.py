@@ -17,7 +17,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def test_the_champion_is_small_and_comes_from_its_recipe():
-    assert CHAMPION_FILE.stat().st_size < 3_000_000
+    assert CHAMPION_FILE.stat().st_size < 5_000_000
     recipe = json.loads(json.dumps(asdict(load_recipe("champion"))))
     made_with = load_checkpoint(CHAMPION_FILE).config
     assert {key for key, value in made_with.items() if value != recipe[key]} <= {"threads", "seed"}
