@@ -67,7 +67,8 @@ def test_every_kind_of_player_is_taken_everywhere(cli, samples, player):
     Path("bots.py").write_text(BOTS)
     shutil.copytree(samples / "run-v1", "run")
     short = "--map", "basesWorkers4x4", "--max-steps", 40
-    roles = "--opponent", player, "--teacher", player
+    observation = "survey" if player == "champion" else "units"
+    roles = "--opponent", player, "--teacher", player, "--observation", observation
     status, output, errors = cli("train", *FLAGS, *roles, *short, "--eval-games=2", "--json")
     assert status == 0, errors
     assert json.loads(output)[0]["opponent"] == player
