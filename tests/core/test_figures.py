@@ -9,12 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 # These may lack data: the manual has older tables for them. Remove each once it is measured.
-WITHOUT_DATA = {
-    *("microrts-speed", "grid-speed", "quickstart", "training-speed", "rush16", "recall"),
-    *("starting", "memory", "forking", "grid-threads", "grid-size", "old-api", "bridge"),
-    *("marshal-speed", "microrts-drawing", "grid-drawing", "sb3", "cores", "ranks"),
-    *("duel", "unseen-levels", "soak"),
-}
+WITHOUT_DATA = {"duel", "unseen-levels", "soak"}
 PAGE = """\
 Before <!-- figures: toy headline -->old<!-- end --> after.
 

@@ -171,9 +171,9 @@ def test_flags_override_a_recipe_and_the_run_keeps_its_map_file(cli, tmp_path):
 @pytest.mark.parametrize("name", [row["recipe"] for row in catalogue()])
 def test_every_bundled_recipe_trains(name, installed):
     config = replace(load_recipe(name), num_envs=14, rollout_steps=4)
-    if "coacAI" in config.opponent:
+    if "coacAI" in config.players:
         installed(RELEASE)
-    assert Trainer(config).train_once()["steps"] == 56
+    assert Trainer(config).train_once()["steps"] == 4 * config.slots
 
 
 @pytest.mark.parametrize(
