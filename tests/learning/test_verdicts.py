@@ -67,7 +67,6 @@ def test_intervals_separate_or_lie_within_the_margin_or_decide_nothing(first, se
             Claim("", "score", A, 7),
             ["Open", "8 [7, 9] against 7", "gridarena study s --preset long"],
         ),
-        (Claim("", "score", A, B, preset="long"), ["Open", "", "gridarena study s --preset long"]),
         (
             Claim("", "score", A, C),
             [
@@ -93,8 +92,12 @@ def test_too_few_runs_decide_nothing_and_a_close_result_asks_for_more_seeds():
     assert (found, how) == ("Open", f'{command} quick --seeds 9 --only "t: a"')
 
 
-def test_a_long_page_leaves_out_what_it_does_not_test():
-    assert Report(replace(STUDY, claims=[Claim("", "score", A, C)]), "long", []).tables() == {}
+@pytest.mark.parametrize(
+    ("claim", "preset"),
+    [(Claim("", "score", A, C), "long"), (Claim("", "score", A, B, preset="long"), "quick")],
+)
+def test_a_page_leaves_out_the_claims_of_another(claim, preset):
+    assert Report(replace(STUDY, claims=[claim]), preset, []).tables() == {}
 
 
 def test_times_come_from_one_machine_and_the_page_starts_with_its_plot_and_verdicts(tmp_path):
@@ -108,8 +111,11 @@ def test_times_come_from_one_machine_and_the_page_starts_with_its_plot_and_verdi
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_every_claim_of_a_study_is_on_its_quick_page_once(name):
+def test_every_claim_of_a_study_is_on_a_page_that_a_cpu_can_make(name):
     study = find_study(name)
-    listed = [row["claim"] for rows in Report(study, "quick", []).tables().values() for row in rows]
-    assert listed == [claim.text for claim in study.claims]
-    assert len(set(listed)) == len(listed) > 0
+    reports = [Report(study, preset, []) for preset in study.seeds if preset != "paper"]
+    rows = [row for report in reports for table in report.tables().values() for row in table]
+    claims = [claim.text for claim in study.claims]
+    assert sorted({row["claim"] for row in rows}) == sorted(claims) != []
+    beyond = [row["claim"] for row in rows if row["verdict"] != "Open"]
+    assert len(set(beyond)) == len(beyond)

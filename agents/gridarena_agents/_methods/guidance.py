@@ -56,19 +56,21 @@ class Guidance(Method):
         parts = rollout.reward_parts
         assert parts is not None
         shaped = parts @ parts.new_tensor(self.config.guide_reward_weight)
-        for_main = replace(rollout, values=_values(self.main.network, rollout))
+        for_main = replace(rollout, values=self._values(self.main.network, rollout))
         metrics = self.teach(self.main, for_main, progress)
         # A guide that will never act again has nothing to learn for.
         if share := guide_share(self.config, progress):
-            values = _values(self.guide.network, rollout)
+            values = self._values(self.guide.network, rollout)
             of_guide = self.teach(
                 self.guide, replace(rollout, rewards=shaped, values=values), progress
             )
             metrics |= {f"guide/{name}": value for name, value in of_guide.items()}
         return metrics | {"guide/share": share}
 
-
-@torch.no_grad()
-def _values(network: Network, rollout: Rollout) -> Tensor:
-    parts = [network.outputs(one)[1] for one in (rollout.inputs, rollout.last_inputs)]
-    return torch.cat(parts).view_as(rollout.values)
+    @torch.no_grad()
+    def _values(self, network: Network, rollout: Rollout) -> Tensor:
+        # A minibatch at a time: a whole rollout's planes as floats would not fit in the cache.
+        states = torch.arange(rollout.played.numel(), device=rollout.played.device)
+        groups = rollout.inputs.select_each(states.split(self.config.minibatch_steps))
+        parts = [network.outputs(inputs)[1] for inputs, _ in groups]
+        return torch.cat([*parts, network.outputs(rollout.last_inputs)[1]]).view_as(rollout.values)

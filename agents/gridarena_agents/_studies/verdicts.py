@@ -32,7 +32,7 @@ def verdicts(
 ) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
     """Rows for the claims that the runs decide, and for the others. The tables are by score.
 
-    The quick preset's page lists every claim, and the others only those that they test.
+    A page lists the claims that its preset tests. The quick one adds those that need the paper's.
     """
     labels = {
         one: {(c.task, method): c.label for c in study.settings(one) for method in c.methods}
@@ -42,14 +42,14 @@ def verdicts(
     decided, undecided = [], []
     for claim in study.claims:
         testing = [one for one in _from(claim.preset) if set(claim.cells) <= {*labels.get(one, ())}]
-        if preset not in testing and preset != "quick":
+        if preset not in testing and (preset != "quick" or "long" in testing):
             continue
         table, cells = tables[claim.score]
         verdict, evidence, runs = _judged(claim, table, cells if preset in testing else ())
         if verdict:
             decided.append({"claim": claim.text, "verdict": verdict, "evidence": evidence})
             continue
-        chosen = "long" if "long" in testing and (runs or preset not in testing) else testing[0]
+        chosen = "long" if "long" in testing and runs else testing[0]
         words = ["gridarena study", study.name, "--preset", chosen]
         seeds = max(_FEWEST_RUNS, study.seeds[chosen], 3 * runs * (chosen == preset))
         if seeds > study.seeds[chosen]:

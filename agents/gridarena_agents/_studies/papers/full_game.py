@@ -167,7 +167,7 @@ STUDY = Study(
     "The full game",
     tasks=[_GRIDNET, _UAS, _PER_UNIT, _EQUAL_TERMS],
     settings=_settings,
-    seeds={"quick": 3, "long": 4, "paper": 4},
+    seeds={"quick": 3, "long": 3, "paper": 4},
     scores=_scores,
     tables=[
         Table(

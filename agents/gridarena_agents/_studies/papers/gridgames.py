@@ -151,7 +151,7 @@ STUDY = Study(
     "Grid games",
     tasks=[*_GAMES, *(_task(game, count) for game in _GENERATED for count in _LEVEL_COUNTS)],
     settings=_settings,
-    seeds={"quick": 3, "long": 4, "paper": 2},
+    seeds={"quick": 3, "long": 3, "paper": 2},
     scores=_scores,
     tables=[
         Table("Win rate at the end", "win_rate", ".0%", best=[1] * len(_GAMES)),

@@ -21,8 +21,9 @@ from gridarena_agents._studies.design import (
     last,
 )
 
-# PLO skips a rollout without reward, so a short one would never teach the opening of a game.
-_PAPERS_ROLLOUTS = {"num_envs": 32, "rollout_steps": 128}
+# PLO skips a rollout without reward. A shorter one would never teach the opening of a game, and a
+# larger one would never be skipped.
+_PPO = {**QUICK_PPO, "num_envs": 32, "rollout_steps": 128}
 _GUIDED = "guidance, long, PLO"
 _THREE = ("sparse", "shaped", _GUIDED)
 # By task, the steps and the methods. The cheapest task compares the schedules.
@@ -36,7 +37,6 @@ _QUICK = {
 }
 # The paper's steps. PLO is compared where it made the largest difference there.
 _LONG = {"ProduceCombatUnits": _THREE, "DefeatRandomEnemy": (*_THREE, "guidance, long")}
-_LONG_PPO = {**QUICK_PPO, "num_envs": 128, "rollout_steps": 128, "minibatch_steps": 512}
 # The shift, the adaptation and the end value; the first two as shares of the paper's 10M steps.
 _SCHEDULES = {"long": (0.2, 0.7, 0.0), "short": (0.08, 0.1, 0.0), "mixed": (0.2, 0.2, 0.5)}
 _PAPER = {
@@ -56,9 +56,9 @@ def _settings(preset: Preset) -> list[Condition]:
     for task, (quick_steps, quick_methods) in _QUICK.items():
         base = TaskConfig(task=task, steps=10_000_000)
         if preset == "quick":
-            base = replace(base, steps=quick_steps, **{**QUICK_PPO, **_PAPERS_ROLLOUTS})
+            base = replace(base, steps=quick_steps, **_PPO)
         elif preset == "long":
-            base = replace(base, **_LONG_PPO)
+            base = replace(base, **{**_PPO, "minibatch_steps": 512})
         sparse, shaped = (
             gym.spec(f"MicroRTS-{task}{ending}-v0").kwargs["reward_weight"]
             for ending in ("", "Shaped")
@@ -91,11 +91,13 @@ def _scores(rows: Sequence[Row]) -> Scores:
 
 
 def _claims() -> Iterator[Claim]:
-    for task in ("LearnToAttack", "ProduceCombatUnits"):
+    # Neither guidance nor shaping has levelled off in the quick runs of ProduceCombatUnits.
+    ends: dict[str, Preset] = {"LearnToAttack": "quick", "ProduceCombatUnits": "long"}
+    for task, preset in ends.items():
         sparse, shaped, guided = ((task, method) for method in _THREE)
         yield Claim(f"Guidance beats sparse PPO on {task}.", "return", guided, sparse, 1)
         text = f"Guidance is level with shaping on {task}."
-        yield Claim(text, "return", guided, shaped, 1, level=True)
+        yield Claim(text, "return", guided, shaped, 1, level=True, preset=preset)
     game = "DefeatRandomEnemy"
     for text, other in (
         ("Guidance beats sparse PPO", "sparse"),
@@ -112,7 +114,7 @@ STUDY = Study(
     "Action guidance",
     tasks=list(_QUICK),
     settings=_settings,
-    seeds={"quick": 3, "long": 4, "paper": 10},
+    seeds={"quick": 3, "long": 3, "paper": 10},
     scores=_scores,
     tables=[
         Table(
