@@ -48,6 +48,15 @@ def needs_extra(user: str) -> Iterator[None]:
         ) from None
 
 
+@contextlib.contextmanager
+def errors_in(place: object) -> Iterator[None]:
+    """Puts the place before the message of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
 def unknown_name(kind: str, name: object, known: Iterable[str], *, place: str = "") -> InputError:
     """An error that suggests the nearest known names, or lists them if none is near."""
     cause = f"unknown {kind} {brief(name)}. {_suggestion(name, known)}"

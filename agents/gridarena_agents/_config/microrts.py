@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 import gymnasium
 
-from gridarena._base.errors import InputError, one_of, unknown_name
+from gridarena._base.errors import InputError, errors_in, one_of, unknown_name
 from gridarena_agents._config.fields import (
     Count,
     Options,
@@ -216,15 +216,13 @@ class MicroRTSConfig(GuidanceConfig, EnvSettings):
                     )
                 raise unknown_name("setting", key, known, place=f"mix.{name}")
         settings = {key: value for key, value in group.items() if key != "share"}
-        try:
+        with errors_in(f"mix.{name}"):
             check_field("share", group.get("share", 1), Positive)
             own = replace(self, mix={}, **settings).checked()
             if PAST in own.opponent or self.redeal_steps or not own.opponent:
                 raise InputError(
                     f'A group needs fixed opponents: no "{PAST}", and no redeal_steps.'
                 )
-        except InputError as error:
-            raise InputError(f"mix.{name}: {error}") from None
 
     def _final_weights(self) -> tuple[float, ...]:
         material = self.final_material_weight

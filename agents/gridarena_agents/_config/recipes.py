@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import griddly_lite
-from gridarena._base.errors import InputError, brief, unknown_name
+from gridarena._base.errors import InputError, brief, errors_in, unknown_name
 from gridarena._base.files import read_text, user_path
 from gridarena_agents._config.fields import plain
 from gridarena_agents._config.settings import Settings, config_from, normalized, relative_to
@@ -48,10 +48,8 @@ def read_recipe(recipe: str | os.PathLike[str], given: Settings | None = None) -
     settings = relative_to(path.parent, read_toml(path, "recipes"))
     settings = (GRID_DEFAULTS if "game" in settings else RECIPE_DEFAULTS) | settings
     config = config_from({"steps": 1} | settings, path)  # It may leave the budget to the flags.
-    try:
+    with errors_in(path):
         config.checked()
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     return settings
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
-from gridarena._base.errors import InputError
+from gridarena._base.errors import InputError, errors_in
 from gridarena_agents._config.grid import GridConfig
 from gridarena_agents._config.microrts import MicroRTSConfig
 from gridarena_agents._config.players import Player
@@ -39,12 +39,10 @@ def try_out(league: League, missing: list[Fixture], folder: Path) -> dict[str, P
     pairs = dict.fromkeys((name, one.map) for one in missing for name in (one.first, one.second))
     players = {name: league.entrants[name].player(folder) for name in dict(pairs.keys())}
     for name, layout in pairs:
-        try:
+        with errors_in(f"{name} cannot play on {layout}"):
             outcome = _play(Fixture(name, name, layout, 0), lambda: False, brief, players)
             if outcome.error and players[name].kind == "agent":
                 raise InputError(outcome.error)
-        except InputError as error:
-            raise InputError(f"{name} cannot play on {layout}: {error}") from None
     return players
 
 
