@@ -79,12 +79,30 @@ def test_a_flag_overrides_the_groups_too():
         ({"share": 0}, "mix.a: share"),
         ({"seat": 2}, "mix.a: seat"),
         ({"opponent": "past"}, "mix.a: A group needs fixed opponents"),
-        ({"map": "nowhere"}, "nowhere"),
+        ({"map": "basesWorkers8"}, "^mix.a: unknown map 'basesWorkers8'. Did you mean"),
+        ({"opponent": ["self", "lightRush"]}, "^mix.a: unknown bot .* mean 'lightRushAI'"),
     ],
 )
 def test_a_bad_group_is_named(tmp_path, group, message):
     with pytest.raises(Error, match=message):
         agents.train(out=tmp_path / "run", **TINY | {"mix": {"fine": {}, "a": group}})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[mix.a]\nmap = "nowhere"', "^mix.a: unknown map"),
+        ('[mix.a]\nmap = "nowhere.map"', "^mix.a: nowhere.map: cannot be read"),
+        ('[mix.a]\nopponent = "nobody"', "^mix.a: unknown bot"),
+        ('opponent = "nobody"\n[mix.a]', "^unknown bot"),
+        ('map = "nowhere"\n[mix.a]\nmap = "basesWorkers4x4"', "^unknown map"),
+    ],
+)
+def test_a_misspelt_name_in_a_recipe_is_placed_before_training(sandbox, text, message):
+    (sandbox / "recipe.toml").write_text(text)
+    with pytest.raises(Error, match=message):
+        agents.train("recipe.toml", steps=1, num_envs=3, eval_games=0)
+    assert not (sandbox / "runs").exists()
 
 
 def test_turning_the_steps_features_turns_the_four_way_networks_choices():

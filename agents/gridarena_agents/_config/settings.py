@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar, get_origin
 
 import griddly_lite
 import gym_microrts
-from gridarena._base.errors import unknown_name
+from gridarena._base.errors import errors_in, unknown_name
 from gridarena._base.files import user_path
 from gridarena_agents._config.fields import plain
 from gridarena_agents._config.grid import GridConfig
@@ -106,11 +106,11 @@ def relative_to(folder: Path, settings: Mapping[str, Any]) -> Settings:
 def embedded(settings: Mapping[str, Any]) -> Settings:
     """With the text of files in place of their paths, so that no edit or move changes a run."""
     whole = {**settings, **embedded_levels(settings)}
+    _change_groups(whole, embedded)  # First, for the other settings may be copies of a group's.
     for name in ("map", "warmup_map"):
         _change(whole, name, embedded_map)
     _change(whole, "game", _embedded_game)
     _change(whole, "unit_types", embedded_unit_table)
-    _change_groups(whole, embedded)
     return whole
 
 
@@ -156,6 +156,7 @@ def _change(settings: Settings, name: str, change: Callable[[Any], object]) -> N
 def _change_groups(settings: Settings, change: Callable[[Settings], Settings]) -> None:
     """The tables of a mix. What is not a table is left for the checks."""
     if isinstance(mix := settings.get("mix"), dict):
-        settings["mix"] = {
-            name: change(group) if isinstance(group, dict) else group for name, group in mix.items()
-        }
+        changed = settings["mix"] = dict(mix)
+        for name, group in mix.items():
+            with errors_in(f"mix.{name}"):
+                changed[name] = change(group) if isinstance(group, dict) else group

@@ -9,7 +9,8 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.vector import VectorEnv, VectorWrapper
 
-from gridarena._base.errors import InputError
+import gym_microrts
+from gridarena._base.errors import InputError, errors_in
 from gridarena._core.batch import Array, Policy
 from gridarena_agents._config.grid import GridConfig
 from gridarena_agents._config.microrts import MicroRTSConfig
@@ -39,6 +40,8 @@ class Games:
         inner: Sequence[Callable[[Any], Any]] = (),
     ) -> None:
         roster = roster or Roster()
+        if isinstance(config, MicroRTSConfig) and config.mix:
+            _check_names_in_mix(config, roster)
         teacher = _teacher(config, roster, seed)
         groups = {f"{name}/": group for name, group in config.groups.items()} or {"": config}
         self.opponents: list[str] = []
@@ -57,6 +60,24 @@ class Games:
 
     def close(self) -> None:
         self.envs.close()
+
+
+def _check_names_in_mix(config: MicroRTSConfig, roster: Roster) -> None:
+    """A group is blamed for its own names alone."""
+
+    def check(maps: Sequence[str], opponents: Sequence[str]) -> None:
+        for name in maps:
+            if not gym_microrts.is_map_name(name):
+                gym_microrts.load_map(name)
+        for name in opponents:
+            if name not in (SELF, PAST):
+                roster.find(name)
+
+    for name, group in config.mix.items():
+        with errors_in(f"mix.{name}"):
+            check(group.get("map", ()), group.get("opponent", ()))
+    # If every group has its own, nothing else would read these before the final evaluation.
+    check(config.map, config.opponent)
 
 
 def _environment(
