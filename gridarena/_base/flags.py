@@ -4,12 +4,13 @@ import contextlib
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from types import NoneType
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import tyro
 from tyro.constructors import ConstructorRegistry, PrimitiveConstructorSpec, PrimitiveTypeInfo
 
+from gridarena._base.annotations import kinds_in, words_in
 from gridarena._base.errors import brief
 
 Arguments = TypeVar("Arguments")
@@ -37,8 +38,7 @@ def _plain_values(info: PrimitiveTypeInfo) -> PrimitiveConstructorSpec[Any] | No
     """For numbers and optional values, where tyro's own errors and help show Python's types."""
     is_list = get_args(info.type)[1:] == (...,)
     hint = get_args(info.type)[0] if is_list else info.type
-    kinds = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
-    words = [word for one in kinds if get_origin(one) is Literal for word in get_args(one)]
+    kinds, words = kinds_in(hint), words_in(hint)
     makers = [one for one in kinds if one in _PLACEHOLDERS]
     if not makers or kinds in ((str,), (Path,)):
         return None

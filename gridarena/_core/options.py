@@ -6,11 +6,12 @@ and its bounds, and its docstring is its help. `make reference` writes them into
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypedDict, Union, get_args, get_origin
+from types import NoneType
+from typing import Annotated, Any, Literal, TypedDict, get_args, get_origin
 
 from gymnasium.vector import AutoresetMode
 
+from gridarena._base.annotations import kinds_in, words_in
 from gridarena._base.errors import flag, one_of, real_number, whole_number
 from gridarena._core.recorder import Record
 
@@ -26,27 +27,22 @@ class Option:
     @property
     def words(self) -> tuple[str, ...]:
         """The strings that its type lists."""
-        literals = (one for one in self._kinds if get_origin(one) is Literal)
-        return tuple(word for one in literals for word in get_args(one))
+        return words_in(self.kind)
 
     def checked(self, name: str, value: object) -> Any:
         """Checks a flag, a number or a choice of words. The environment checks anything else."""
         if isinstance(value, str) and value in self.words:
             return value
-        if value is None and NoneType in self._kinds:
+        if value is None and NoneType in kinds_in(self.kind):
             return None
         if self.bounds:
             unless = "".join(f', unless it is "{word}",' for word in self.words)
             return whole_number(name + unless, value, *self.bounds)
-        if all(one is NoneType or get_origin(one) is Literal for one in self._kinds):
+        if all(one is NoneType or get_origin(one) is Literal for one in kinds_in(self.kind)):
             return one_of(name, value, self.words)
         if self.kind is bool:
             return flag(name, value)
         return real_number(name, value) if self.kind is float else value
-
-    @property
-    def _kinds(self) -> tuple[Any, ...]:
-        return get_args(self.kind) if get_origin(self.kind) in (Union, UnionType) else (self.kind,)
 
 
 def options_of(declaration: type) -> dict[str, Option]:

@@ -8,14 +8,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
+from types import NoneType
+from typing import Annotated, Any, TypeAlias, get_args, get_origin
 
 import numpy as np
 from tyro.constructors import PrimitiveConstructorSpec
 
 import griddly_lite
 import gym_microrts
+from gridarena._base.annotations import kinds_in, words_in
 from gridarena._base.errors import (
     InputError,
     brief,
@@ -96,8 +97,7 @@ def check_field(name: str, value: object, hint: Any) -> None:
     if get_origin(hint) is Annotated:
         hint, *notes = get_args(hint)
         bounds = next((note for note in notes if isinstance(note, Range)), None)
-    kinds = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
-    words = [word for kind in kinds if get_origin(kind) is Literal for word in get_args(kind)]
+    kinds, words = kinds_in(hint), words_in(hint)
     if value is None and NoneType in kinds:
         return
     if isinstance(value, str) and (str in kinds or value in words):
