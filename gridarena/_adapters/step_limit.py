@@ -15,7 +15,6 @@ class StepLimit:
         self._batch, self._driver = batch, driver
         self._limit = whole_number("max_episode_steps", steps, 1, 2**62)
         self._steps = np.zeros(batch.num_games, np.int64)
-        self._first_slots = np.searchsorted(batch.game_of_slot, np.arange(batch.num_games))
 
     @property
     def truncated(self) -> NDArray[np.bool_]:
@@ -26,7 +25,7 @@ class StepLimit:
         self._steps[... if games is None else games] = 0
 
     def step(self, actions: ArrayLike) -> None:
-        ended = (self._batch.terminated | self._batch.truncated)[self._first_slots]
+        ended = (self._batch.terminated | self._batch.truncated)[self._batch.first_slots]
         # The batch does not know that these have ended, so it steps them and they are then reset.
         cut_off = (self._steps >= self._limit) & ~ended
         self._driver.step(actions)

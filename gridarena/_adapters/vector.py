@@ -297,8 +297,7 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC, Gene
         seeds = [one if one is None else whole_number("seed", one, 0) for one in seed]  # type: ignore[attr-defined]
         if len(seeds) != self.num_envs:
             raise InputError(f"Give one seed, or {self.num_envs} seeds; not {len(seeds)}.")
-        _, first_slots = np.unique(self._batch.game_of_slot, return_index=True)
-        return [seeds[slot] for slot in first_slots]
+        return [seeds[slot] for slot in self._batch.first_slots]
 
 
 def _parse_mode(mode: object) -> AutoresetMode:

@@ -95,6 +95,11 @@ class Batch(ABC):
     def num_games(self) -> int:
         return int(self.game_of_slot[-1]) + 1
 
+    @cached_property
+    def first_slots(self) -> NDArray[np.intp]:
+        """By game."""
+        return np.searchsorted(self.game_of_slot, np.arange(self.num_games))
+
     @property
     @abstractmethod
     def running(self) -> bool:

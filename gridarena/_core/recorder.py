@@ -65,7 +65,6 @@ class Recorder:
             ) from None
         self._batch, self._recording, self._journal = batch, recording, batch.journal()
         self._folder = recording.folder.resolve()
-        self._first_slots = np.searchsorted(batch.game_of_slot, np.arange(batch.num_games))
         self._episodes = np.zeros(batch.num_games, int)
         self._played = np.zeros(batch.num_games, bool)
         self._open = np.zeros(batch.num_games, bool)
@@ -120,7 +119,7 @@ class Recorder:
         return Recorder, (self._batch, self._recording)
 
     def _ended(self) -> NDArray[np.bool_]:
-        return (self._batch.terminated | self._batch.truncated)[self._first_slots]
+        return (self._batch.terminated | self._batch.truncated)[self._batch.first_slots]
 
     def _begin(self, games: NDArray[np.bool_]) -> None:
         if self._recording.first_episodes_only:
@@ -134,7 +133,7 @@ class Recorder:
             self._open[:] = False
         replays = []
         for game in np.flatnonzero(games & self._open & self._played).tolist():
-            result = int(self._batch.infos["result"][self._first_slots[game]])
+            result = int(self._batch.infos["result"][self._batch.first_slots[game]])
             ending = _ENDINGS[result] if self._ended()[game] else "unfinished"
             fields = self._journal.read(game, self._recording.callers)
             content = pack_replay(self._journal.engine, fields)
