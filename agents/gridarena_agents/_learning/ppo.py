@@ -96,11 +96,7 @@ def ppo_loss_of(
     ratio = log_ratio.clamp(max=_LARGEST_LOG_RATIO).exp()
     clipped = ratio.clamp(1 - config.clip, 1 + config.clip)
     policy_loss = -torch.minimum(ratio * advantage, clipped * advantage) @ weights
-    errors = (values - batch.value_targets).square()
-    if config.clip_value:
-        held_back = batch.values + (values - batch.values).clamp(-config.clip, config.clip)
-        errors = torch.maximum(errors, (held_back - batch.value_targets).square())
-    value_loss = 0.5 * share * errors.mean(0).sum()
+    value_loss = 0.5 * share * value_errors(values, batch, config).mean(0).sum()
     entropy = entropies @ weights
     loss = policy_loss + config.value_weight * value_loss - entropy_weight * entropy
     # Statistics stay tensors: reading one would stall a GPU on every minibatch.
@@ -113,6 +109,15 @@ def ppo_loss_of(
             "last_kl": -log_ratio @ weights,
             "clip_fraction": (ratio != clipped).float() @ weights,
         }
+
+
+def value_errors(values: Tensor, batch: Minibatch, config: TrainConfig) -> Tensor:
+    """Squared. With `clip_value`, moving far from the old value does not lower them."""
+    errors = (values - batch.value_targets).square()
+    if config.clip_value:
+        held_back = batch.values + (values - batch.values).clamp(-config.clip, config.clip)
+        errors = torch.maximum(errors, (held_back - batch.value_targets).square())
+    return errors
 
 
 def shares_of_actors(inputs: Inputs) -> Tensor:
@@ -149,7 +154,7 @@ class Learner:
         """
         config = self._config
         rate = set_learning_rate(self.optimizer, config, progress)
-        entropy_weight = config.entropy_weight * _falling(progress, config.final_entropy_fraction)
+        entropy_weight = config.entropy_weight * falling(progress, config.final_entropy_fraction)
         by_state = [one.flatten(0, 1) for one in (estimates, rollout.values[:-1], value_targets)]
         by_actor = rollout.actions, rollout.log_probs
         sequences = rollout.played.shape[1] if self.network.memory_size else 0
@@ -212,7 +217,7 @@ def new_optimizer(module: nn.Module, config: TrainConfig) -> Optimizer:
 
 
 def set_learning_rate(optimizer: Optimizer, config: TrainConfig, progress: float) -> float:
-    rate = config.learning_rate * _falling(progress, config.final_fraction)
+    rate = config.learning_rate * falling(progress, config.final_fraction)
     for group in optimizer.param_groups:
         group["lr"] = rate
     return rate
@@ -227,5 +232,5 @@ def descend(optimizer: Optimizer, loss: Tensor, config: TrainConfig) -> None:
     optimizer.step()
 
 
-def _falling(progress: float, final_fraction: float) -> float:
+def falling(progress: float, final_fraction: float) -> float:
     return 1 - progress * (1 - final_fraction)

@@ -63,7 +63,7 @@ class Cloning(Method):
         if progress < end:
             return self._pupil.learn(rollout, progress / end)
         progress = (progress - end) / (1 - end)
-        self._weight = self._first_weight * (1 - progress * (1 - self.config.final_fraction))
+        self._weight = self._first_weight * ppo.falling(progress, self.config.final_fraction)
         return super().learn(rollout, progress)
 
     def loss(

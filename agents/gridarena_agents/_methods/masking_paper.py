@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from gridarena._base.errors import InputError
 from gridarena_agents._config.parts import register
-from gridarena_agents._learning.ppo import Minibatch, advantages
+from gridarena_agents._learning.ppo import Minibatch, advantages, value_errors
 from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._methods.base import Method, MethodSetup
 from gridarena_agents._networks.base import Network
@@ -70,11 +70,7 @@ class MaskingPaper(Method):
         clipped = ratio.clamp(1 - clip, 1 + clip)
         policy_loss = -torch.minimum(ratio * advantage, clipped * advantage).mean()
         entropy = -(log_probs.exp() * log_probs).mean()
-        errors = (values - batch.value_targets).square()
-        if self.config.clip_value:
-            held_back = batch.values + (values - batch.values).clamp(-clip, clip)
-            errors = torch.maximum(errors, (held_back - batch.value_targets).square())
-        value_loss = 0.5 * errors.mean()
+        value_loss = 0.5 * value_errors(values, batch, self.config).mean()
         return policy_loss + entropy_weight * entropy + self.config.value_weight * value_loss, {
             "policy_loss": policy_loss,
             "value_loss": value_loss,
