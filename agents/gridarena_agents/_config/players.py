@@ -15,11 +15,11 @@ from typing import Any, Literal
 import gym_microrts
 from gridarena._base.errors import InputError, brief, unknown_name
 from gridarena._base.files import user_path
+from gridarena._core.registry import CHAMPION
 from gridarena_agents._config.fields import plain
 from gridarena_agents._config.imports import import_file
 from gridarena_agents._config.training import IDLE, PAST, RANDOM, SELF
 
-CHAMPION = "champion"
 CHAMPION_FILE = Path(__file__).parent.with_name("champion.safetensors")
 CHECKPOINT = "checkpoint.safetensors"
 # `play` gives these a meaning too.

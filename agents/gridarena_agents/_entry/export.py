@@ -9,6 +9,7 @@ from typing import Any
 import gym_microrts
 from gridarena._base.errors import InputError, brief, flag
 from gridarena._base.files import user_path, write_atomically
+from gridarena._core.registry import CHAMPION
 from gridarena_agents._config.hints import PlayerLike
 from gridarena_agents._config.players import (
     CHECKPOINT,
@@ -79,7 +80,7 @@ def _checked_out(out: object) -> Path:
 
 
 def _usual_name(player: Player) -> str:
-    if player.kind != "agent" or not player.file or player.name == "champion":
+    if player.kind != "agent" or not player.file or player.name == CHAMPION:
         return player.name.rpartition(":")[2].rpartition(".")[2]
     file = player.file.resolve()
     return file.parent.name if file.name == CHECKPOINT else file.stem

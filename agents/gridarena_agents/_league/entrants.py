@@ -8,9 +8,9 @@ from pathlib import Path
 
 from gridarena._base.errors import InputError
 from gridarena._base.files import read_bytes, user_path, write_atomically
+from gridarena._core.registry import CHAMPION
 from gridarena_agents._config.imports import digest_of_code
 from gridarena_agents._config.players import (
-    CHAMPION,
     CHAMPION_FILE,
     Player,
     allowed_code,

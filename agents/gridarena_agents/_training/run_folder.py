@@ -103,10 +103,11 @@ def read_description(folder: Path) -> dict[str, Any]:
     if not os.path.isfile(path):  # noqa: PTH113 (never raises)
         raise InputError(f"{folder} is not a run: it has no {DESCRIPTION}. Check the path.")
     stored = parse_json(read_text(path, _MAX_FILE_BYTES), path)
+    damaged = InputError(
+        f"{path}: this does not describe a run, and may be damaged. Restore it, or delete it."
+    )
     if not isinstance(stored, dict) or not isinstance(stored.get("version"), int):
-        raise InputError(
-            f"{path}: this does not describe a run, and may be damaged. Restore it, or delete it."
-        )
+        raise damaged
     if stored["version"] > _VERSION:
         raise InputError(f"{path}: this run has version {stored['version']}. Upgrade gridarena.")
     stored.setdefault("resumes", [])
@@ -114,9 +115,7 @@ def read_description(folder: Path) -> dict[str, Any]:
         isinstance(one, dict) and isinstance(one.get("config"), dict)
         for one in (stored, *stored["resumes"])
     ):
-        raise InputError(
-            f"{path}: this does not describe a run, and may be damaged. Restore it, or delete it."
-        )
+        raise damaged
     return stored
 
 
