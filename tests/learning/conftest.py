@@ -1,8 +1,12 @@
+import subprocess
 import sys
+import zipfile
+from pathlib import Path
 
 import pytest
 
 from gridarena_agents._config import imports, parts, players
+from gym_microrts._game.release import RELEASE
 
 
 @pytest.fixture
@@ -27,3 +31,15 @@ def forget_code():
 def new_process(sandbox):
     """Call it to forget all parts and imports, as a new process would have."""
     return forget_code
+
+
+@pytest.fixture
+def jar(installed, sandbox):
+    """The name of a jar of the test bots."""
+    source = Path(__file__).parents[1] / "microrts" / "jar_bots" / "TestBots.java"
+    engine = installed(RELEASE) / "microrts.jar"
+    subprocess.run(["javac", "-cp", engine, "-d", "classes", source], check=True)
+    with zipfile.ZipFile("mine.jar", "w") as archive:
+        for path in Path("classes").rglob("*.class"):
+            archive.write(path, path.relative_to("classes"))
+    return "mine.jar"

@@ -1,4 +1,6 @@
-"""Shortcuts for tests that look inside the trainer."""
+"""Shortcuts for the tests of the agents."""
+
+import json
 
 import torch
 
@@ -22,3 +24,9 @@ def agent_of(network, masks="full"):
 
 def collector_of(network, config, envs=None):
     return Collector(envs or Games(config).envs, agent_of(network, config.masks), config, 0)
+
+
+def as_json(cli, *arguments):
+    status, output, errors = cli(*arguments, "--json")
+    assert status == 0, errors
+    return json.loads(output)

@@ -10,10 +10,7 @@ from gridarena_agents._config.recipes import load_recipe
 from gridarena_agents._policies.checkpoint import load_checkpoint
 from gym_microrts import play_match
 
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("sandbox")
 
 
 def test_the_champion_is_small_and_comes_from_its_recipe():

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -32,9 +33,7 @@ TINY = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("sandbox")
 
 
 def logged(run, key):
@@ -217,9 +216,7 @@ def test_eval_plays_both_seats_and_gives_wilson_intervals(cli, samples, tmp_path
 def test_a_stored_run_of_version_1_still_wins_and_resumes(cli, samples, tmp_path):
     [score] = json.loads(cli("eval", samples / "run-v1", "--games", 40, "--json")[1])
     assert (score["opponent"], score["win_rate"] > 0.8) == ("workerRushAI", True)
-    (tmp_path / "a").mkdir()
-    for path in (samples / "run-v1").iterdir():
-        (tmp_path / "a" / path.name).write_bytes(path.read_bytes())
+    shutil.copytree(samples / "run-v1", tmp_path / "a")
     steps = load_checkpoint(tmp_path / "a").progress.steps
     assert cli("train", "--resume", "a", "--steps", steps + 1)[0] == 0
     assert logged(tmp_path / "a", "steps")[-1] > steps

@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import subprocess
-import zipfile
 from pathlib import Path
 
 import gymnasium as gym
@@ -20,6 +18,7 @@ from gridarena_agents._league.store import load_games
 from gridarena_agents._policies.scores import by_map
 from gym_microrts import Bot, competition, load_map, load_unit_table, play_match
 from gym_microrts._game.release import RELEASE
+from learners import as_json
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -32,23 +31,6 @@ def slow(observations, info):
     time.sleep(0.13)
     return np.zeros((1, 16 * 7), int)
 """
-
-
-@pytest.fixture
-def jar(installed):
-    source = Path(__file__).parents[1] / "microrts" / "jar_bots" / "TestBots.java"
-    engine = installed(RELEASE) / "microrts.jar"
-    subprocess.run(["javac", "-cp", engine, "-d", "classes", source], check=True)
-    with zipfile.ZipFile("mine.jar", "w") as archive:
-        for path in Path("classes").rglob("*.class"):
-            archive.write(path, path.relative_to("classes"))
-    return "mine.jar"
-
-
-def as_json(cli, *arguments):
-    status, output, errors = cli(*arguments, "--json")
-    assert status == 0, errors
-    return json.loads(output)
 
 
 def test_the_maps_have_the_organisers_lengths(installed):

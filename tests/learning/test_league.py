@@ -1,8 +1,5 @@
 import csv
-import json
 import shutil
-import subprocess
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -12,8 +9,7 @@ from gridarena_agents._config.players import allowed_code
 from gridarena_agents._league.standings import Standings
 from gridarena_agents._league.store import Fixture, Outcome, load_games
 from gym_microrts import load_unit_table
-from gym_microrts._game.release import RELEASE
-from learners import TINY
+from learners import TINY, as_json
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -21,9 +17,7 @@ QUICK = ["--map", "basesWorkers4x4", "--games", 2, "--max-steps", 500, "--worker
 
 
 def league(cli, *arguments):
-    status, output, errors = cli("league", *arguments, "--json")
-    assert status == 0, errors
-    return json.loads(output)
+    return as_json(cli, "league", *arguments)
 
 
 def series(first, second, wins, draws, losses):
@@ -161,18 +155,12 @@ def test_the_games_do_not_depend_on_the_number_of_workers(cli):
     assert len({outcome.ticks for outcome in games.values()}) > 5
 
 
-def test_a_bot_from_a_jar_enters_and_loses_if_it_throws(cli, installed):
-    engine = installed(RELEASE) / "microrts.jar"
-    source = Path(__file__).parents[1] / "microrts" / "jar_bots" / "TestBots.java"
-    subprocess.run(["javac", "-cp", engine, "-d", "classes", source], check=True)
-    with zipfile.ZipFile("mine.jar", "w") as jar:
-        for path in Path("classes").rglob("*.class"):
-            jar.write(path, path.relative_to("classes"))
-    result = league(cli, "mine.jar:testbots.TestBots$Thrower", "passiveAI", *QUICK)
+def test_a_bot_from_a_jar_enters_and_loses_if_it_throws(cli, jar):
+    result = league(cli, f"{jar}:testbots.TestBots$Thrower", "passiveAI", *QUICK)
     assert result["scores"]["passiveAI"] == {"mine:TestBots$Thrower": 1}
     assert "mine:TestBots$Thrower crashed in 4 games" in result["notes"][0]
     assert all("Exception" in one.error for one in load_games(Path("league")).values())
-    assert cli("train", "--opponent", "mine.jar:testbots.TestBots$Thrower", "--steps", 1)[0] == 1
+    assert cli("train", "--opponent", f"{jar}:testbots.TestBots$Thrower", "--steps", 1)[0] == 1
 
 
 def test_a_stored_league_of_version_1_is_shown_and_goes_on(cli, samples):

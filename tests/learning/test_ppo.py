@@ -11,7 +11,7 @@ from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._networks.distribution import MaskedCategoricals
 from gridarena_agents._networks.inputs import Inputs
 from gridarena_agents._training.trainer import Trainer
-from learners import collector_of
+from learners import collector_of, weights
 from scenarios import make_vec
 
 SMALL = MicroRTSConfig(steps=10**6, num_envs=8, rollout_steps=8, width=16, threads=1, seed=1)
@@ -122,14 +122,14 @@ def test_training_stays_finite_when_most_masks_are_empty(observation, half_preci
 
 
 def test_a_seed_repeats_its_run():
-    def weights(seed):
+    def trained(seed):
         trainer = Trainer(replace(SMALL, seed=seed, threads=2))
         for _ in range(3):
             trainer.train_once()
-        return torch.cat([parameter.flatten() for parameter in trainer.network.parameters()])
+        return weights(trainer.network)
 
-    assert torch.equal(weights(1), weights(1))
-    assert not torch.equal(weights(1), weights(2))
+    assert torch.equal(trained(1), trained(1))
+    assert not torch.equal(trained(1), trained(2))
 
 
 def test_ppo_learns_to_beat_a_bot_that_random_play_does_not():
