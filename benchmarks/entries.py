@@ -9,7 +9,9 @@ import json
 import re
 import subprocess
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import gridarena_agents as agents
 from figures import Benchmark, markdown
@@ -21,7 +23,9 @@ SEED = 1
 PLAYERS = ("marshal", "champion")
 
 
-def tournament(folder, entrants, map_name, ticks, **properties):
+def tournament(
+    folder: Path, entrants: Sequence[str | Path], map_name: str, ticks: int, **properties: object
+) -> tuple[list[dict[str, int]], str]:
     """The original's row for each game, and what it printed."""
     release = RELEASE.require("The original's tournament")
     [map_file] = [one for one in (release / "maps").rglob("*.xml") if one.stem == map_name]
@@ -38,12 +42,14 @@ def tournament(folder, entrants, map_name, ticks, **properties):
     return games, done.stdout + done.stderr
 
 
-def orders_there(folder, game):
+def orders_there(folder: Path, game: dict[str, int]) -> list[tuple[int, ...]]:
     trace = read_zipped_trace(folder / f"{game['ai1']}-vs-{game['ai2']}-0-0.zip")
     return _single(play_trace(trace).orders)
 
 
-def orders_here(players, map_name, ticks, **rules):
+def orders_here(
+    players: Sequence[str], map_name: str, ticks: int, **rules: object
+) -> list[tuple[int, ...]]:
     with tempfile.TemporaryDirectory() as folder:
         made = [agents.load_player(one, seed=SEED) for one in players]
         rules = {**competition.RULES, "max_steps": ticks, **rules}
@@ -52,12 +58,14 @@ def orders_here(players, map_name, ticks, **rules):
         return _single(json.loads(gzip.decompress(replay.read_bytes()))["orders"])
 
 
-def _single(lists):
+def _single(lists: Sequence[Sequence[int]]) -> list[tuple[int, ...]]:
     """Each order as its tick, x, y, kind and two arguments."""
     return [(one[0], *one[at : at + 5]) for one in lists for at in range(1, len(one), 5)]
 
 
-def play_map(folder, players, jars, map_name):
+def play_map(
+    folder: Path, players: Sequence[str], jars: Sequence[Path], map_name: str
+) -> Iterator[dict[str, Any]]:
     layout = load_map(map_name)
     ticks = competition.time_limit(layout.width, layout.height)
     games, log = tournament(folder, jars, map_name, ticks)
@@ -78,7 +86,7 @@ def play_map(folder, players, jars, map_name):
         }
 
 
-def measure(map_name, quick):
+def measure(map_name: str, quick: bool) -> list[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as name:
         jars = [Path(name, f"{player}.jar") for player in PLAYERS]
         for player, jar in zip(PLAYERS, jars, strict=True):
@@ -86,7 +94,7 @@ def measure(map_name, quick):
         return list(play_map(Path(name, "games"), PLAYERS, jars, map_name))
 
 
-def table(results):
+def table(results: dict[str, list[dict[str, Any]]]) -> str:
     games = [game for pair in results.values() for game in pair]
     totals = {"Games": len(games)}
     columns = {"Crashes": "crashed", "Overruns": "overran", "Orders": "orders", "Differ": "differ"}

@@ -83,7 +83,7 @@ def measure(name: str, mode: Mode) -> None:
     if file.exists() and (saved := json.loads(file.read_bytes())) | {"results": {}} == record:
         record = saved
     cases = list(benchmark.cases())
-    cases = [cases[0], cases[-1]] if quick else cases
+    cases = cases[:1] + cases[1:][-1:] if quick else cases
     missing = [case for case in cases if case not in record["results"]]
     for case, result in zip(missing, results_of(benchmark, missing, mode), strict=True):
         print(f"{time.strftime('%X')} {name}: {case}", file=sys.stderr)

@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 
-def measure(path, seconds):
+def measure(path: str, seconds: float) -> float:
     from griddly import GymWrapper, gd
 
     vector = gd.ObserverType.VECTOR

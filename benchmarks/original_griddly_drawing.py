@@ -7,7 +7,7 @@ import time
 import numpy as np
 
 
-def measure(path, level, seconds):
+def measure(path: str, level: int, seconds: float) -> float:
     os.environ["LP_NUM_THREADS"] = "1"  # one core, if the Vulkan device is Mesa's software one
     from griddly import GymWrapper, gd
 

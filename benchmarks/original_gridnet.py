@@ -10,12 +10,13 @@ import sys
 import time
 from itertools import pairwise
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
 sys.path.append(sys.argv[1])
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 COMPONENTS = [6, 4, 4, 4, 4, 7, 49]
 
@@ -23,7 +24,7 @@ COMPONENTS = [6, 4, 4, 4, 4, 7, 49]
 class Agent(nn.Module):
     """The paper's encoder-decoder."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__()
         encoder, decoder = [], []
         for before, after in pairwise([27, 32, 64, 128, 256]):
@@ -33,7 +34,9 @@ class Agent(nn.Module):
         self.encoder, self.decoder = nn.Sequential(*encoder[:-1]), nn.Sequential(*decoder[:-1])
         self.critic = nn.Sequential(nn.Flatten(), nn.Linear(256, 128), nn.ReLU(), nn.Linear(128, 1))
 
-    def forward(self, observations, masks, actions=None):
+    def forward(
+        self, observations: Tensor, masks: Tensor, actions: Tensor | None = None
+    ) -> tuple[Tensor, ...]:
         code = self.encoder(observations.permute(0, 3, 1, 2))
         logits = self.decoder(code).permute(0, 2, 3, 1).flatten(1, 2)
         parts = torch.where(masks, logits, -1e8).split(COMPONENTS, dim=2)
@@ -46,7 +49,9 @@ class Agent(nn.Module):
 
 
 @torch.no_grad()
-def play(agent, envs, observations, steps, config):
+def play(
+    agent: Agent, envs: Any, observations: np.ndarray, steps: int, config: SimpleNamespace
+) -> tuple[np.ndarray, list[Tensor]]:
     rows = []
     for _ in range(steps):
         seen = torch.as_tensor(observations, dtype=torch.float32)
@@ -66,7 +71,9 @@ def play(agent, envs, observations, steps, config):
     return observations, [one.flatten(0, 1) for one in (*kept, values, advantages)]
 
 
-def learn(agent, optimizer, batch, config):
+def learn(
+    agent: Agent, optimizer: torch.optim.Adam, batch: list[Tensor], config: SimpleNamespace
+) -> None:
     for _ in range(config.epochs):
         for chosen in torch.randperm(len(batch[0])).split(config.minibatch_steps):
             *given, old_log_probs, old_values, advantages = (one[chosen] for one in batch)
@@ -88,7 +95,7 @@ def learn(agent, optimizer, batch, config):
             optimizer.step()
 
 
-def measure(config, updates):
+def measure(config: SimpleNamespace, updates: int) -> float:
     from gym_microrts import microrts_ai
     from gym_microrts.envs.vec_env import MicroRTSGridModeVecEnv
 

@@ -3,13 +3,14 @@
 import contextlib
 import sys
 import time
+from collections.abc import Callable
 
 import numpy as np
 
 COMPONENTS = [6, 4, 4, 4, 4, 7, 49]
 
 
-def random_legal_actions(masks, rng):
+def random_legal_actions(masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Uniform over the legal values of each component, as gridarena's sampler is."""
     actions = np.zeros((*masks.shape[:2], len(COMPONENTS)), np.int32)
     acting = masks[:, :, 0].nonzero()
@@ -19,7 +20,7 @@ def random_legal_actions(masks, rng):
     return actions.reshape(len(actions), -1)
 
 
-def measure(class_name, opponent, slots, seconds, episode):
+def measure(class_name: str, opponent: str, slots: int, seconds: float, episode: int) -> float:
     from gym_microrts import microrts_ai
     from gym_microrts.envs import vec_env
 
@@ -35,7 +36,7 @@ def measure(class_name, opponent, slots, seconds, episode):
     rng = np.random.default_rng(0)
     envs.reset()
 
-    def timed_step():
+    def timed_step() -> float:
         start = time.perf_counter()
         masks = envs.get_action_mask()
         inside = time.perf_counter() - start
@@ -47,7 +48,9 @@ def measure(class_name, opponent, slots, seconds, episode):
     return steps_per_second(timed_step, slots, seconds, episode)
 
 
-def steps_per_second(timed_step, slots, seconds, episode):
+def steps_per_second(
+    timed_step: Callable[[], float], slots: int, seconds: float, episode: int
+) -> float:
     """Warms up, then times whole episodes, because later ticks cost more than early ones."""
     warm_until = time.perf_counter() + seconds
     while time.perf_counter() < warm_until:

@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 import time
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,7 +13,9 @@ from original_microrts import random_legal_actions
 TICKS_PER_FRAME = 4
 
 
-def frames_per_second(step, render, frames):
+def frames_per_second(
+    step: Callable[[], object], render: Callable[[], np.ndarray], frames: int
+) -> float:
     """Only the time of drawing counts, and the first frame is left out."""
     assert render().shape == (640, 640, 3)
     inside = 0.0
@@ -25,7 +28,7 @@ def frames_per_second(step, render, frames):
     return frames / inside
 
 
-def measure(frames):
+def measure(frames: int) -> float:
     from gym_microrts.envs.vec_env import MicroRTSGridModeVecEnv
 
     envs = MicroRTSGridModeVecEnv(2, 0, map_paths=["maps/16x16/basesWorkers16x16.xml"])

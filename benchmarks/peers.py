@@ -3,13 +3,14 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 _HELPERS = ["numpy<2", "gym==0.23.1", "jpype1", "pillow", "pyyaml", "imageio", "pygame"]
 _ORIGINALS = ["--no-deps", "--ignore-requires-python", "gym-microrts==0.6.0", "griddly==1.6.7"]
 
 
-def peers_python():
+def peers_python() -> Path:
     """The Python of $GRIDARENA_PEERS, or of .tools/peers, which is made on first use."""
     given = os.environ.get("GRIDARENA_PEERS")
     folder = Path(given or Path(__file__).parent.parent / ".tools" / "peers")
@@ -23,7 +24,7 @@ def peers_python():
     return python
 
 
-def run_peer(script, *arguments, launcher=()):
+def run_peer(script: str, *arguments: object, launcher: Sequence[str] = ()) -> str:
     """Runs a script of this folder under the originals, and returns the last line it prints."""
     # Without -E, a PYTHONPATH could put our gym_microrts in place of theirs.
     command = [peers_python(), "-E", Path(__file__).with_name(script), *map(str, arguments)]

@@ -1,6 +1,7 @@
 """The manual's figures are those of their data, and measuring loses and mixes nothing."""
 
 import json
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -120,6 +121,13 @@ def test_other_modes_only_print(toy, mode, capsys):
     assert "| b | 2 (2–2) |" in capsys.readouterr().out
     assert [file for file in toy.page.parent.rglob("*") if file.is_file()] == [toy.page]
     assert toy.page.read_text(encoding="utf-8") == PAGE
+
+
+def test_a_quick_trial_measures_a_lone_case_once(tool, toy, monkeypatch, capsys):
+    lone = replace(tool.measure.load("toy"), cases=lambda: ["a"])
+    monkeypatch.setattr(tool.measure, "load", lambda name: lone)
+    toy.run("quick", a=[1])
+    assert capsys.readouterr().err.count("toy: a") == 1
 
 
 def test_the_sides_alternate_and_the_warm_up_is_left_out(tool):
