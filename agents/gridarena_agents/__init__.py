@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from gridarena_agents._networks.base import Network, NetworkSpec, head, initialised
     from gridarena_agents._networks.distribution import MaskedCategoricals
     from gridarena_agents._networks.inputs import Inputs
-    from gridarena_agents._parallel.pool import Interrupted
+    from gridarena_agents._parallel.stopping import Interrupted
     from gridarena_agents._policies.evaluation import evaluate
     from gridarena_agents._policies.players import load_player
     from gridarena_agents._policies.policy import TrainedPolicy, load
@@ -77,7 +77,7 @@ _NAMES_IN = {
     "_networks.base": ["Network", "NetworkSpec", "head", "initialised"],
     "_networks.distribution": ["MaskedCategoricals"],
     "_networks.inputs": ["Inputs"],
-    "_parallel.pool": ["Interrupted"],
+    "_parallel.stopping": ["Interrupted"],
     "_policies.evaluation": ["evaluate"],
     "_policies.players": ["load_player"],
     "_policies.policy": ["TrainedPolicy", "load"],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gridarena._base.errors import InputError
+from gridarena._base.errors import InputError, errors_in
 from gridarena._base.files import ARCHIVE_ERRORS, read_bytes
 from gridarena._core.batch import Array
 from gym_microrts._game.catalogue import parse_any_map
@@ -38,10 +38,8 @@ def replay_episodes(path: Path) -> str:
         for step in range(steps):
             place = f"{path}: step {step}"
             _expect_array(place, "the mask", batch.infos["action_mask"], data["masks"][step])
-            try:
+            with errors_in(place):
                 batch.step(data["actions"][step])
-            except InputError as error:
-                raise InputError(f"{place}: {error}") from None
             _expect_array(
                 place, "the reward", batch.infos["raw_rewards"], data["raw_rewards"][step]
             )

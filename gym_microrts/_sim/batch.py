@@ -166,7 +166,7 @@ class MicroRTSBatch(Batch):
         engine = self._running_engine()
         with java_calls:
             numbers = np.asarray(engine.java.saveGame(game))
-        index = int(self.infos["map"][np.searchsorted(self.game_of_slot, game)])
+        index = int(self.infos["map"][self.first_slots[game]])
         return self._snapshots.pack_game(engine.capacity, index, numbers)
 
     def load_game(self, state: bytes, games: Array) -> None:
@@ -223,7 +223,7 @@ class MicroRTSBatch(Batch):
         callers, opponent = callers or [AGENT], options.opponents[game]
         home = name_of(options.pilots[game]) if options.pilots else callers[0]
         away = callers[-1] if opponent == SELF else name_of(opponent)
-        seat = self.infos["seat"][np.searchsorted(self.game_of_slot, game)]
+        seat = self.infos["seat"][self.first_slots[game]]
         board = self.position(game) if rules.limits_by_size else rules
         ticks = rules.time_limit(board.width * board.height)
         # Under unit action simulation the limit can count steps too.

@@ -19,8 +19,10 @@ class _Games(Protocol):
     """What a journal reads of its batch."""
 
     options: Options
-    game_of_slot: NDArray[np.intp]
     infos: dict[str, Array]
+
+    @property
+    def first_slots(self) -> NDArray[np.intp]: ...
 
     def _running_engine(self) -> JavaBatch: ...
 
@@ -73,7 +75,7 @@ class MicroRTSJournal(Journal):
     def _agents(self, game: int) -> list[int]:
         """The players whose orders came as actions, rather than from a bot."""
         batch = self._batch
-        seat = int(batch.infos["seat"][np.searchsorted(batch.game_of_slot, game)])
+        seat = int(batch.infos["seat"][batch.first_slots[game]])
         opponent = batch.options.opponents[game]
         has_slot = {
             seat: not batch.options.pilots,

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from gridarena_agents._parallel.pool import locked
+from gridarena_agents._parallel.folder_lock import locked
 from gridarena_agents._policies.checkpoint import load_checkpoint
 from gridarena_agents._studies.results import read_results
 from gridarena_agents._training.resuming import new_run

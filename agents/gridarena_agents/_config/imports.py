@@ -1,18 +1,14 @@
 """Runs a user's Python file. Only a caller can ask for that: no stored file leads here."""
 
-import hashlib
 import importlib.util
-import inspect
 import itertools
 import os
 import sys
-from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
 import cloudpickle
 
-import gym_microrts
 from gridarena._base.errors import Error, InputError, brief
 from gridarena._base.files import user_path
 from gridarena_agents._config.parts import failure
@@ -30,25 +26,6 @@ def import_file(file: str | os.PathLike[str]) -> ModuleType:
     if path not in imported:
         imported[path] = _already_running(path) or _run(path)
     return imported[path]
-
-
-def digest_of_code(code: object) -> str:
-    """Of a function, or of the methods of a class and of its bases in the same module.
-
-    It goes function by function, for in a notebook a class has no source.
-    """
-    kind = code if isinstance(code, type) else type(code)
-    members = [
-        one
-        for base in kind.__mro__
-        if base.__module__ == kind.__module__
-        for one in vars(base).values()
-    ]
-    sources = [repr(code) if isinstance(code, gym_microrts.Bot) else ""]
-    for function in filter(inspect.isfunction, [code, *members]):
-        with suppress(OSError):
-            sources.append(inspect.getsource(function))
-    return hashlib.sha256(ascii(sources).encode()).hexdigest()
 
 
 def _already_running(path: Path) -> ModuleType | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from gridarena._base.errors import InputError
 from gridarena._base.files import read_bytes, user_path, write_atomically
 from gridarena._core.registry import CHAMPION
-from gridarena_agents._config.imports import digest_of_code
+from gridarena_agents._config.code_digest import digest_of_code
 from gridarena_agents._config.players import (
     CHAMPION_FILE,
     Player,

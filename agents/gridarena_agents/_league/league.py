@@ -30,7 +30,8 @@ from gridarena_agents._league.store import (
     load_games,
     load_league,
 )
-from gridarena_agents._parallel.pool import Interrupted, locked, require_no_others_files
+from gridarena_agents._parallel.folder_lock import locked, require_no_others_files
+from gridarena_agents._parallel.stopping import Interrupted
 from gridarena_agents._policies.roster import NUMBERED
 from gridarena_agents._policies.rules import (
     agreed_rules,

@@ -17,7 +17,8 @@ from gridarena_agents._config.microrts import MicroRTSConfig
 from gridarena_agents._config.players import Player
 from gridarena_agents._league.grid_match import play_grid_match
 from gridarena_agents._league.store import Fixture, League, Outcome, add_game
-from gridarena_agents._parallel.pool import outcomes, stop_requests
+from gridarena_agents._parallel.pool import outcomes
+from gridarena_agents._parallel.stopping import stop_requests
 from gridarena_agents._parallel.threads import torch_threads
 from gridarena_agents._policies.players import make_player
 from gym_microrts import competition, play_match

@@ -1,23 +1,20 @@
-"""Long work on several processes, which stops in good order and has its folder to itself."""
+"""Runs jobs on several processes."""
 
 import itertools
 import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
 import cloudpickle
-import filelock
 import loky
 import psutil
 
-from gridarena._base.errors import Error, InputError
-from gridarena._base.files import remove_partial_files
+from gridarena._base.errors import Error
 from gridarena_agents._config.parts import parts
 from gridarena_agents._config.players import allowed_code
 
@@ -28,17 +25,7 @@ Work: TypeAlias = Callable[[Job, Callable[[], bool]], Outcome]
 
 _SECONDS_BETWEEN_CHECKS = 0.2
 _MOST_WORKERS = 61 if os.name == "nt" else 1000  # Windows can wait for no more.
-LOCK = ".lock"
 _stop_of_worker: Any
-
-
-class Interrupted(KeyboardInterrupt):
-    """Raised by `train`, `league` and `study` after Ctrl-C or SIGTERM, once the work is saved."""
-
-    def __init__(self, message: str, result: Any) -> None:
-        super().__init__(message)
-        self.result = result
-        """What the function would have returned, for the work done so far."""
 
 
 def outcomes(
@@ -100,54 +87,3 @@ def _exit_with(parent: int) -> None:
 
 def _work(work: Work[Job, Outcome], job: Job) -> Outcome:
     return work(job, _stop_of_worker.is_set)
-
-
-def require_no_others_files(folder: Path, marker: str, written: Iterable[str]) -> None:
-    """In a folder that lacks the marker of our own work, those names belong to someone else."""
-    if not os.path.lexists(folder / marker):
-        for path in (folder / name for name in written):
-            if os.path.lexists(path):
-                raise InputError(f"{path} would be overwritten. Move it, or choose another --out.")
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    lock = filelock.FileLock(folder / LOCK)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise InputError(
-            f"{folder}: another process is working here. Wait, or choose another --out."
-        ) from None
-    except OSError as error:
-        raise Error(
-            f"{folder}: cannot be written: {error.strerror}. Choose another --out."
-        ) from None
-    try:
-        remove_partial_files(folder)
-        yield
-    finally:
-        lock.release()
-
-
-@contextmanager
-def stop_requests() -> Iterator[threading.Event]:
-    """The first signal lets the update under way finish. A second one interrupts it."""
-    stop = threading.Event()
-
-    def request(number: int, frame: object) -> None:
-        if stop.is_set():
-            raise KeyboardInterrupt
-        stop.set()
-
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    signals = (signal.SIGINT, signal.SIGTERM) if in_main_thread else ()
-    # A handler that was set outside Python reads as None, and could not be put back.
-    known = [number for number in signals if signal.getsignal(number) is not None]
-    previous = {number: signal.signal(number, request) for number in known}
-    try:
-        yield stop
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)

@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gridarena._base.errors import InputError, brief, whole_number
-from gridarena_agents._config.imports import digest_of_code
+from gridarena._base.errors import InputError, brief, errors_in, whole_number
+from gridarena_agents._config.code_digest import digest_of_code
 from gridarena_agents._config.parts import AUTO, MASKS, METHOD, NETWORK, WRAPPER, find_part
 from gridarena_agents._config.players import find_player
 from gridarena_agents._config.recipes import read_toml, starting_point
@@ -35,10 +35,8 @@ def read_study(path: Path, changes: Mapping[str, Any]) -> Study:
     design = read_toml(path, "studies")
     if isinstance(recipe := design.get("recipe"), str) and Path(recipe).suffix:
         design["recipe"] = str(path.parent / recipe)
-    try:
+    with errors_in(path):
         return _study(path.stem, design, partial(relative_to, path.parent), from_caller(changes))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def own_study(name: str, design: Mapping[str, Any]) -> Study:

@@ -6,7 +6,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from gridarena_agents._parallel.pool import locked, outcomes, stop_requests
+from gridarena_agents._parallel.folder_lock import locked
+from gridarena_agents._parallel.pool import outcomes
+from gridarena_agents._parallel.stopping import stop_requests
 from gridarena_agents._studies.design import Condition
 from gridarena_agents._studies.job import Job
 from gridarena_agents._studies.results import FILE_NAME, read_results, write_results

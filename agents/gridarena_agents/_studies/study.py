@@ -11,7 +11,8 @@ from gridarena._base.files import user_path
 from gridarena._base.machine import usable_cores
 from gridarena._base.report import print_table
 from gridarena_agents._config.fields import plain
-from gridarena_agents._parallel.pool import Interrupted, require_no_others_files
+from gridarena_agents._parallel.folder_lock import require_no_others_files
+from gridarena_agents._parallel.stopping import Interrupted
 from gridarena_agents._studies.design import Cell, Condition, Preset, Study
 from gridarena_agents._studies.job import Job
 from gridarena_agents._studies.own import own_study, read_study

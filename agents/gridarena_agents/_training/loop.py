@@ -13,7 +13,7 @@ from gridarena._base.errors import InputError
 from gridarena_agents._config.players import CHECKPOINT
 from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._parallel import distributed
-from gridarena_agents._parallel.pool import LOCK, locked
+from gridarena_agents._parallel.folder_lock import LOCK, locked
 from gridarena_agents._parallel.threads import torch_threads
 from gridarena_agents._policies.checkpoint import load_checkpoint
 from gridarena_agents._policies.roster import DESCRIPTION, NUMBERED, PLAYERS, Roster

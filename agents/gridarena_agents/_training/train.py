@@ -25,7 +25,7 @@ from gridarena_agents._config.settings import (
 )
 from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._parallel import distributed
-from gridarena_agents._parallel.pool import Interrupted, stop_requests
+from gridarena_agents._parallel.stopping import Interrupted, stop_requests
 from gridarena_agents._policies.evaluation import evaluate
 from gridarena_agents._policies.roster import Roster
 from gridarena_agents._training.loop import Hooks, follow, run_training
