@@ -3,11 +3,9 @@ package gridarena.microrts.env;
 import gridarena.microrts.bots.Bot;
 import gridarena.microrts.bridge.Watchdog;
 import gridarena.microrts.rules.Changes;
-import gridarena.microrts.rules.Game;
 import gridarena.microrts.rules.GameCodec;
 import gridarena.microrts.rules.Legal;
 import gridarena.microrts.rules.MapSource;
-import gridarena.microrts.rules.Rng;
 import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 import java.nio.ByteBuffer;
@@ -231,18 +229,12 @@ public final class Batch {
      */
     public synchronized boolean reenact(int[] start, int[] orders, int stop) {
         requireIdle();
-        Game game = new Game(setup);
-        SavedGame.Seat[] seats = new SavedGame.Seat[2];
+        SavedGame first;
         try {
-            Tape in = new Tape(start);
-            GameCodec.load(game, in);
-            for (int player = 0; player < 2; player++) {
-                seats[player] = new SavedGame.Seat(0, SavedGame.NOTHING, in.nextBlock(), in.nextBlock(), SavedGame.NOTHING);
-            }
+            first = Journal.readStart(setup, new Tape(start));
         } catch (Tape.Impossible impossible) {
             return false;
         }
-        SavedGame first = new SavedGame(0, 0, new Rng(), game, SavedGame.BOTH, seats, SavedGame.NOTHING);
         ArenaCodec.become(arenas[0], first, 0, scratches[0]);
         arenas[0].script = new Script(orders, stop);
         run(Task.LIST);
@@ -290,9 +282,7 @@ public final class Batch {
     /** See {@link GameCodec#describe}. */
     public synchronized int[] describe(int game) {
         requireIdle();
-        Tape out = new Tape();
-        GameCodec.describe(arenas[game].game.board, out);
-        return out.toArray();
+        return Tape.of(out -> GameCodec.describe(arenas[game].game.board, out));
     }
 
     /** See {@link Legal#list}. */

@@ -1,8 +1,11 @@
 package gridarena.microrts.env;
 
 import gridarena.microrts.rules.Board;
+import gridarena.microrts.rules.Game;
 import gridarena.microrts.rules.GameCodec;
 import gridarena.microrts.rules.Orders;
+import gridarena.microrts.rules.Rng;
+import gridarena.microrts.rules.Setup;
 import gridarena.microrts.rules.Tape;
 
 /**
@@ -20,6 +23,17 @@ final class Journal {
             tape.putBlock(seat.waitTimers());
             tape.putBlock(seat.sightings());
         }
+    }
+
+    /** Reads what the constructor writes. */
+    static SavedGame readStart(Setup setup, Tape in) {
+        Game game = new Game(setup);
+        GameCodec.load(game, in);
+        SavedGame.Seat[] seats = new SavedGame.Seat[2];
+        for (int player = 0; player < 2; player++) {
+            seats[player] = new SavedGame.Seat(0, SavedGame.NOTHING, in.nextBlock(), in.nextBlock(), SavedGame.NOTHING);
+        }
+        return new SavedGame(0, 0, new Rng(), game, SavedGame.BOTH, seats, SavedGame.NOTHING);
     }
 
     /** Before they are issued, which may turn some into waits. */
