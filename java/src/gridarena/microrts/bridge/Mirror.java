@@ -14,8 +14,6 @@ import java.util.Map;
  * identity, so each of our units keeps one object for life. Arrays are indexed by our unit.
  */
 final class Mirror {
-    private static final int LONGEST_WAIT = 1 << 25;
-
     final Object table;
     final Object state;
 
@@ -165,7 +163,7 @@ final class Mirror {
             return Action.attack(board.cellOrNowhere(x, (int) library.getTargetY.invokeExact(action)));
         }
         if (kind < Action.MOVE || kind > Action.PRODUCE) {
-            return Action.waitFor(kind == Action.WAIT ? Math.max(-1, Math.min(parameter, LONGEST_WAIT)) : 0);
+            return Action.waitFor(kind == Action.WAIT ? Action.clampWait(parameter) : 0);
         }
         int ours = Action.toward(kind, parameter & 3);
         if (kind == Action.PRODUCE) {

@@ -21,7 +21,6 @@ import rts.units.UnitTypeTable;
 
 /** Turns the states of one game of the original into our positions, and our orders into its own. It only reads them. */
 final class Translator {
-    private static final int LONGEST_WAIT = 1 << 25;
     private static final int LARGEST_MAP_ID = 1_000_000_000;
 
     /** The original numbers new units across all games and look-ahead. We go on from the map's. */
@@ -116,7 +115,7 @@ final class Translator {
         UnitAction action = assignment.action;
         out.put(action.getType());
         switch (action.getType()) {
-            case Action.WAIT -> out.put(Math.max(-1, Math.min(action.getDirection(), LONGEST_WAIT))).put(0);
+            case Action.WAIT -> out.put(Action.clampWait(action.getDirection())).put(0);
             case Action.ATTACK -> out.put(action.getLocationX()).put(action.getLocationY());
             case Action.PRODUCE -> out.put(action.getDirection()).put(action.getUnitType().ID);
             default -> out.put(action.getDirection()).put(0);

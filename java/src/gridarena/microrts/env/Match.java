@@ -29,9 +29,7 @@ public final class Match {
 
     /** A bot's orders for this tick, which are not issued. */
     public int[] ask(int player) {
-        Tape out = new Tape();
-        scratch.ask(bots[player], game, player).save(game.board, out);
-        return out.toArray();
+        return Tape.of(out -> scratch.ask(bots[player], game, player).save(game.board, out));
     }
 
     /** The caller has checked that each order names a unit of one and the same player. */
@@ -59,9 +57,7 @@ public final class Match {
 
     /** The game, without the bots' memories. */
     public int[] save() {
-        Tape out = new Tape();
-        GameCodec.save(game, out);
-        return out.toArray();
+        return Tape.of(out -> GameCodec.save(game, out));
     }
 
     /** Tells whether the numbers describe a possible game. If not, the match must not be used. */
@@ -81,8 +77,6 @@ public final class Match {
 
     /** See {@link GameCodec#describe}. */
     public int[] describe() {
-        Tape out = new Tape();
-        GameCodec.describe(game.board, out);
-        return out.toArray();
+        return Tape.of(out -> GameCodec.describe(game.board, out));
     }
 }

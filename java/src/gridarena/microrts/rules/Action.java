@@ -11,10 +11,17 @@ public final class Action {
     /** The action of an idle unit. It is its own kind. */
     public static final int NONE = 7;
 
+    private static final int LONGEST_WAIT = 1 << 25;
+
     private Action() {}
 
     public static int waitFor(int ticks) {
         return ticks << 5;
+    }
+
+    /** The original's waits can have any length, and ours must fit into the argument. */
+    public static int clampWait(int ticks) {
+        return Math.max(-1, Math.min(ticks, LONGEST_WAIT));
     }
 
     /** A move, harvest or return. */

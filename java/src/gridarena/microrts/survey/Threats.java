@@ -21,7 +21,7 @@ public final class Threats {
     public int warning;
     /** The strength of the player's soldiers near home. */
     public int garrison;
-    /** The bot's workers near home that are not tied up in building. */
+    /** The player's workers near home that are not tied up in building. */
     public int militia;
 
     private final Scene scene;
