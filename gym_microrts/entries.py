@@ -22,7 +22,7 @@ from gym_microrts._play.bots import checked_bot, plain_player
 from gym_microrts._sim.batch import MicroRTSBatch
 from gym_microrts._sim.option_table import Player
 from gym_microrts._sim.options import resolve_options
-from gym_microrts._sim.play_match import may_skip
+from gym_microrts._sim.play_match import actions_of, may_skip
 
 __all__ = ["CLASS_NAME", "Seat", "entry_jar", "is_entry"]
 
@@ -95,15 +95,11 @@ class Seat:
 
         Call it on every tick, with the position as the Java engine's `GameCodec.save` writes it.
         """
-        batch, player = self._batch, self._player
         with java_calls:
             is_asked = self._engine.java.follow(int_array(position))
         if not is_asked:
             return np.zeros((0, 5), np.int32)
-        if callable(player):
-            batch.step(player(batch.observations, batch.policy_infos()))
-        else:
-            batch.step(np.zeros((1, *batch.action_space.shape), np.int8))  # type: ignore[misc]
+        self._batch.step(actions_of(self._player, self._batch))
         with java_calls:
             return np.reshape(self._engine.java.guestsAnswer(), (-1, 5))
 

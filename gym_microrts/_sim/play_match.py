@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gridarena._base.errors import InputError, one_of, real_number, whole_number
-from gridarena._core.batch import Array, Policy, name_of
+from gridarena._core.batch import Array, Batch, Policy, name_of
 from gridarena._core.recorder import Record, driver_of
 from gym_microrts._game.catalogue import MapLike
 from gym_microrts._game.position import Position
@@ -141,12 +141,9 @@ class _Game:
             engine = batch._running_engine()
             engine.on_failure = self._note
             history: list[object] = [_contents(batch.position(0))]
-            idle = np.zeros((1, *batch.action_space.shape), np.int8)  # type: ignore[misc]
             try:
                 while not (batch.terminated[0] or batch.truncated[0] or self._is_forfeit()):
-                    driver.step(
-                        home(batch.observations, batch.policy_infos()) if callable(home) else idle
-                    )
+                    driver.step(actions_of(home, batch))
             except BotError as error:
                 if not self._forfeits or error.failure is None:
                     raise
@@ -215,6 +212,13 @@ def batch_for(
         skip_ticks=skip_ticks,
     )
     return MicroRTSBatch(options), home
+
+
+def actions_of(player: BotLike | Policy, batch: Batch) -> ArrayLike:
+    """For the slot of a batch of one game. A bot plays in the engine, which reads no actions."""
+    if callable(player):
+        return player(batch.observations, batch.policy_infos())
+    return np.zeros((1, *batch.action_space.shape), np.int8)  # type: ignore[misc]
 
 
 def may_skip(player: object) -> bool:

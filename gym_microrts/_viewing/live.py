@@ -5,8 +5,6 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-import numpy as np
-
 from gridarena._base.errors import InputError, one_of
 from gridarena._core.batch import name_of
 from gridarena._core.registry import vector_class
@@ -18,7 +16,7 @@ from gym_microrts._game.position import Order, Position
 from gym_microrts._game.unit_tables import load_unit_table
 from gym_microrts._play.bots import BOT_NAMES, plain_player
 from gym_microrts._sim.batch import MicroRTSBatch
-from gym_microrts._sim.play_match import batch_for
+from gym_microrts._sim.play_match import actions_of, batch_for
 from gym_microrts._tasks.batch import TaskBatch
 from gym_microrts._viewing.commander import Commander
 from gym_microrts._viewing.controls import MouseControls
@@ -97,13 +95,9 @@ class LiveMatch(LiveGame):
         return MouseControls(scene, self._commanders) if self._commanders else None
 
     def _step(self) -> None:
-        batch = self._batch
-        if callable(self._home):
-            self._driver.step(self._home(batch.observations, batch.policy_infos()))
-        else:
-            self._driver.step(np.zeros((1, *batch.action_space.shape), np.int8))  # type: ignore[misc]
+        self._driver.step(actions_of(self._home, self._batch))
         self._position = self._games.position(0)
-        if batch.truncated[0]:  # A task's limit may count steps, which a caption cannot.
+        if self._batch.truncated[0]:  # A task's limit may count steps, which a caption cannot.
             self.caption = replace(self.caption, time_limit=self.time)
 
     def _player(self, entry: Any, seat: int, is_task: bool) -> Any:

@@ -13,8 +13,10 @@ from gym_microrts._drawing.layout import Layout
 from gym_microrts._game.caption import Caption
 from gym_microrts._game.position import (
     ATTACK,
+    DIRECTIONS,
     HARVEST,
     IDLE,
+    KINDS,
     MOVE,
     PRODUCE,
     RETURN,
@@ -26,8 +28,6 @@ from gym_microrts._game.position import (
 )
 from gym_microrts._viewing.explained import ExplainedPolicy
 
-_VERBS = ("Wait", "Move", "Harvest", "Return", "Produce", "Attack")
-_DIRECTIONS = ("up", "right", "down", "left")
 _COLOURS = {WAIT: MUTED, MOVE: INK, HARVEST: GREEN, RETURN: GREEN, PRODUCE: PINK, ATTACK: RED}
 
 
@@ -118,11 +118,11 @@ class BoardScene(Scene):
         return self._source.caption.outcome(position) or "stock {} and {}".format(*position.stock)
 
     def _choice(self, order: Order, probability: float | None = None) -> LegalAction:
-        label = _VERBS[order.kind]
+        label = KINDS[order.kind].capitalize()
         if order.kind == PRODUCE:
             label += " " + self._source.caption.table.types[order.second].name
         if order.kind == ATTACK:
             label += f" {order.first}, {order.second}"
         elif order.kind != WAIT:
-            label += " " + _DIRECTIONS[order.first]
+            label += " " + DIRECTIONS[order.first]
         return LegalAction(label, _COLOURS[order.kind], target_of(*order), probability)
