@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from gridarena._base.errors import InputError, whole_number
 from gridarena._core.batch import Array
+from gym_microrts._game.map import Map
 from gym_microrts._play.bots import checked_bot
 from gym_microrts._sim.options import SELF, resolve_options
 from gym_microrts.envs import _base
@@ -87,7 +88,9 @@ class MicroRTSGridModeVecEnv(OldVecEnv):
         indices = [[list(maps).index(path) for path in paths] for paths in (first_maps, cycle)]
         options = resolve_options(slots, None, given)
         super().__init__(options, indices[0], indices[1], reward_weight, jvm_args, seed)
-        self.cycle_maps = [str(Path(self.microrts_path, path)) for path in cycle]
+        self.cycle_maps = [
+            one if isinstance(one, Map) else str(Path(self.microrts_path, one)) for one in cycle
+        ]
         """The maps that restarted games play in turn."""
 
         self._older_planes = planes == 27

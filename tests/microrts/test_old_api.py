@@ -18,7 +18,7 @@ from gym_microrts.envs.vec_env import (
 )
 from gym_microrts.petting_zoo_api import PettingZooMicroRTSGridModeSharedMemVecEnv
 from processes import run_python
-from scenarios import make_vec
+from scenarios import drawn, make_vec
 
 TINY = ["maps/4x4/baseTwoWorkers4x4.xml"]
 GRID_CLASSES = [MicroRTSGridModeVecEnv, MicroRTSGridModeSharedMemVecEnv]
@@ -105,6 +105,12 @@ def test_games_that_end_take_the_next_map_of_one_shared_cycle(tmp_path):
     assert maps(envs.reset()) == [0, 0, 0]
     assert [maps(envs.step(no_orders(envs))[0]) for _ in range(2)] == [[1, 1, 2], [3, 3, 1]]
     assert maps(envs.reset()) == [3, 3, 1]
+
+
+def test_a_map_object_can_be_in_the_cycle_as_in_the_first_maps():
+    first, second = drawn("$.Bb"), drawn(".$Bb")
+    envs = MicroRTSGridModeVecEnv(2, 0, max_steps=1, map_paths=[first], cycle_maps=[second])
+    assert envs.step(no_orders(envs))[0][0, 0, :, 14].tolist() == [0, 1, 0, 0]
 
 
 @pytest.mark.parametrize("fog", [False, True])
