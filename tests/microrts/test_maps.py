@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.ndimage import label
 
 from gridarena import Error
-from gym_microrts import generate_map, load_map, play_match
+from gym_microrts import generate_map, is_map_name, load_map, map_names, play_match
 from gym_microrts._game.catalogue import catalogue
 from gym_microrts._game.rules import Rules
 from gym_microrts._game.unit_tables import load_unit_table
@@ -221,3 +222,25 @@ def test_a_rush_bot_and_unit_actions_say_which_types_they_need(samples, tmp_path
         play_match("lightRushAI", "passiveAI", unit_types=path)
     with pytest.raises(Error, match='use actions="grid"'):
         make_vec(unit_types=path, actions="units")
+
+
+def test_a_unit_table_survives_as_text_and_may_list_its_types_in_any_order(samples):
+    table = load_unit_table(samples / "unit-table.json", conflict_strategy=3)
+    document = json.loads(str(table))
+    document["unitTypes"].sort(key=lambda row: row["name"])
+    for text in (str(table), "\ufeff" + json.dumps(document, indent=2), table):
+        assert make_vec(unit_types=text).game_states[0].unit_table == table
+
+
+def test_a_built_in_name_wins_over_a_file_and_a_path_means_the_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("basesWorkers8x8", "random9x9", "mine"):
+        Path(name).write_text("microrts-map 1\nW.w\n")
+        assert load_map(f"./{name}").width == 3
+        assert load_map(load_map(Path(name)).name).width == 3
+    widths = [make_vec(map=name).game_states[0].width for name in ("basesWorkers8x8", "random9x9")]
+    assert (widths, load_map("mine").width) == ([8, 9], 3)
+    with pytest.raises(Error, match="generate_map"):
+        load_map("random9x9")
+    assert "basesWorkers8x8" in map_names()
+    assert not is_map_name("mine")

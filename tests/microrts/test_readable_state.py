@@ -1,18 +1,13 @@
 """What an environment tells beside its observation: info, game states and the action layout."""
 
-import json
-import threading
 from collections import Counter
-from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
 import pytest
 
-import gridarena
-import gym_microrts
 from gridarena import Error
-from gym_microrts import UnitState, actions, load_map, load_unit_table
+from gym_microrts import UnitState, actions, load_map
 from gym_microrts.actions import DOWN, LEFT, RIGHT, UP, Order
 from scenarios import attack, drawn, grid_actions, make_vec, move, produce, trajectory
 
@@ -245,69 +240,3 @@ def test_encoded_orders_are_the_ones_that_the_engine_carries_out(kind, seat):
 def test_a_bad_order_is_named(order, message):
     with pytest.raises(Error, match=message):
         actions.encode_grid([order], make_vec(map=drawn("Ww")).game_states[0])
-
-
-def test_a_python_policy_can_teach_and_what_the_mask_forbids_becomes_a_wait():
-    def teacher(observations, info):
-        orders = [move(0, 0, UP), move(2, 0, DOWN)]
-        return [actions.encode_grid(orders, state) for state in info["game_states"]]
-
-    envs = make_vec(map=drawn("W.W\n...\nw.."), teacher=teacher)
-    np.testing.assert_array_equal(envs.teacher_actions(), grid_actions(envs, [move(2, 0, DOWN)]))
-    teacher.env_kwargs = {"observation": "units"}
-    with pytest.raises(Error, match="trained with observation='units'"):
-        make_vec(teacher=teacher)
-
-
-@pytest.mark.parametrize(
-    ("maps", "ticks"), [("basesWorkers4x4", 2000), (["pillars8x8", "random9x10"], 2372)]
-)
-def test_the_automatic_time_limit_grows_with_the_largest_map(maps, ticks):
-    envs = make_vec(map=maps, max_steps="auto", frame_skip=1000)
-    while not envs.step(grid_actions(envs))[3][0]:
-        pass
-    assert envs.game_states[0].tick == ticks
-
-
-def test_a_unit_table_survives_as_text_and_may_list_its_types_in_any_order(samples):
-    table = load_unit_table(samples / "unit-table.json", conflict_strategy=3)
-    document = json.loads(str(table))
-    document["unitTypes"].sort(key=lambda row: row["name"])
-    for text in (str(table), "\ufeff" + json.dumps(document, indent=2), table):
-        assert make_vec(unit_types=text).game_states[0].unit_table == table
-
-
-def test_a_built_in_name_wins_over_a_file_and_a_path_means_the_file(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in ("basesWorkers8x8", "random9x9", "mine"):
-        Path(name).write_text("microrts-map 1\nW.w\n")
-        assert load_map(f"./{name}").width == 3
-        assert load_map(load_map(Path(name)).name).width == 3
-    widths = [make_vec(map=name).game_states[0].width for name in ("basesWorkers8x8", "random9x9")]
-    assert (widths, load_map("mine").width) == ([8, 9], 3)
-    with pytest.raises(Error, match="generate_map"):
-        load_map("random9x9")
-    assert "basesWorkers8x8" in gym_microrts.map_names()
-    assert not gym_microrts.is_map_name("mine")
-
-
-@pytest.mark.parametrize("threads", [1, 2])
-def test_closing_the_engine_from_another_thread_gives_our_error(threads):
-    """The adapters hold a lock. This is the engine without it."""
-    batch = make_vec(64, threads=threads, map="basesWorkers8x8")._batch
-    stepped, errors = threading.Event(), []
-
-    def play():
-        try:
-            while True:
-                batch.step(batch.sample_actions(copy=False))
-                stepped.set()
-        except Exception as error:
-            errors.append(error)
-
-    player = threading.Thread(target=play, daemon=True)
-    player.start()
-    assert stepped.wait(30)
-    batch.close()
-    player.join(30)
-    assert [isinstance(error, gridarena.Error) for error in errors] == [True]

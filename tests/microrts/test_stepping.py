@@ -238,3 +238,13 @@ def test_sampled_actions_are_legal_and_cover_the_mask():
         np.put_along_axis(drawn_entries, envs.sample_actions().reshape(9, 7) + offsets, 1, axis=1)
     has_choice = np.repeat(np.add.reduceat(mask, offsets, 1) > 0, np.diff([*offsets, 78]), 1)
     np.testing.assert_array_equal(drawn_entries * has_choice, mask)
+
+
+@pytest.mark.parametrize(
+    ("maps", "ticks"), [("basesWorkers4x4", 2000), (["pillars8x8", "random9x10"], 2372)]
+)
+def test_the_automatic_time_limit_grows_with_the_largest_map(maps, ticks):
+    envs = make_vec(map=maps, max_steps="auto", frame_skip=1000)
+    while not envs.step(grid_actions(envs))[3][0]:
+        pass
+    assert envs.game_states[0].tick == ticks

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from gridarena import Error
-from gym_microrts import play_match
+from gym_microrts import actions, play_match
 from gym_microrts._game.release import RELEASE
-from scenarios import drawn, make_vec, position
+from scenarios import DOWN, UP, drawn, grid_actions, make_vec, move, position
 
 ENCODINGS = [{}, {"observation": "units"}]
 
@@ -87,3 +87,15 @@ def test_a_missing_or_unknown_teacher_is_named():
         make_vec().teacher_actions()
     with pytest.raises(Error, match="Did you mean 'marshal'"):
         make_vec(teacher="marshall")
+
+
+def test_a_python_policy_can_teach_and_what_the_mask_forbids_becomes_a_wait():
+    def teacher(observations, info):
+        orders = [move(0, 0, UP), move(2, 0, DOWN)]
+        return [actions.encode_grid(orders, state) for state in info["game_states"]]
+
+    envs = make_vec(map=drawn("W.W\n...\nw.."), teacher=teacher)
+    np.testing.assert_array_equal(envs.teacher_actions(), grid_actions(envs, [move(2, 0, DOWN)]))
+    teacher.env_kwargs = {"observation": "units"}
+    with pytest.raises(Error, match="trained with observation='units'"):
+        make_vec(teacher=teacher)

@@ -1,5 +1,6 @@
 """The engine's threads, and how they read the caller's actions."""
 
+import threading
 import time
 
 import gymnasium as gym
@@ -7,6 +8,7 @@ import jpype
 import numpy as np
 import pytest
 
+from gridarena import Error
 from gym_microrts._game.release import RELEASE
 from scenarios import make_vec
 
@@ -104,3 +106,25 @@ def test_a_bad_action_in_the_last_threads_share_leaves_every_game_untouched():
     with pytest.raises(ValueError, match="env 63, cell 17"):
         envs.step(actions)
     assert envs.get_state() == before
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_closing_the_engine_from_another_thread_gives_our_error(threads):
+    """The adapters hold a lock. This is the engine without it."""
+    batch = make_vec(64, threads=threads, map="basesWorkers8x8")._batch
+    stepped, errors = threading.Event(), []
+
+    def play():
+        try:
+            while True:
+                batch.step(batch.sample_actions(copy=False))
+                stepped.set()
+        except Exception as error:
+            errors.append(error)
+
+    player = threading.Thread(target=play, daemon=True)
+    player.start()
+    assert stepped.wait(30)
+    batch.close()
+    player.join(30)
+    assert [isinstance(error, Error) for error in errors] == [True]
