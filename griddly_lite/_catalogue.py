@@ -61,10 +61,9 @@ class GridGame:
     def avatar_types(self) -> tuple[str, ...]:
         """The avatar's type, and all that it can change to. Empty without an avatar."""
         rules = self._game.rules
-        behaviours = [one for action in rules.actions.values() for one in action.behaviours]
         types = [rules.avatar] if rules.avatar else []
         for known in types:
-            for side in (side for one in behaviours for side in (one.src, one.dst)):
+            for side in rules.sides:
                 for command in flattened(side.commands) if known in side.types else ():
                     if isinstance(command, Simple) and command.name == "change_to":
                         types += {str(command.arguments[0])} - set(types)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from griddly_lite._kernel.codes import NONE, Holder, Source
 from griddly_lite._language.problems import Place, Word
-from griddly_lite._language.rules import Rules, leading_integer, split_operand
+from griddly_lite._language.rules import Rules, height_of, leading_integer, split_operand
 from griddly_lite._language.spec import PSEUDO_TYPES
 
 Fields = dict[str, Any]
@@ -44,7 +44,7 @@ class Symbols:
         )
         self.variables = _numbered(rules.variable_names)
         self.metadata = _numbered(rules.metadata_names)
-        heights = sorted({one.z for one in rules.types.values()}, key=lambda z: z % 2**32)
+        heights = sorted({one.z for one in rules.types.values()}, key=height_of)
         self.layers = {z: layer for layer, z in enumerate(heights)}
         self.global_slots: dict[str, int] = {}
         self.initial_globals: list[int] = []

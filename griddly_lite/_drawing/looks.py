@@ -222,6 +222,4 @@ def _cut(image: Image.Image, count: int) -> list[Image.Image]:
 
 
 def _types_in_rules(rules: Rules) -> set[str]:
-    behaviours = [one for action in rules.actions.values() for one in action.behaviours]
-    named = {name for one in behaviours for name in one.src.types + one.dst.types}
-    return named | {rules.avatar or ""}
+    return {name for side in rules.sides for name in side.types} | {rules.avatar or ""}

@@ -78,9 +78,7 @@ def _stacks(game: Game, reach: Reach) -> Iterator[tuple[str, str, str]]:
 
 
 def _turning_types(rules: Rules) -> set[str]:
-    behaviours = (one for action in rules.actions.values() for one in action.behaviours)
-    sides = (side for one in behaviours for side in (one.src, one.dst))
-    return {kind for side in sides if "rot" in names_of_commands(side) for kind in side.types}
+    return {kind for side in rules.sides if "rot" in names_of_commands(side) for kind in side.types}
 
 
 def _check_range(variables: Iterable[Variable], problems: Problems) -> None:
@@ -108,7 +106,7 @@ def _check_globals(rules: Rules, observer: Observer, problems: Problems) -> None
 
 def _writers(rules: Rules, name: str) -> Iterator[str]:
     """The types on which a command looks this name up to write it."""
-    for behaviour in (one for action in rules.actions.values() for one in action.behaviours):
+    for behaviour in rules.behaviours:
         for side in (behaviour.src, behaviour.dst):
             for one in flattened(side.commands):
                 if isinstance(one, Simple) and one.name in WRITING_COMMANDS:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from griddly_lite._language.commands import Exec, Simple
 from griddly_lite._language.game import Game
 from griddly_lite._language.problems import Word
-from griddly_lite._language.rules import flattened
+from griddly_lite._language.rules import flattened, height_of
 from griddly_lite._language.spec import PSEUDO_TYPES, Action, Destination
 
 _EITHER = frozenset({False, True})
@@ -55,7 +55,7 @@ class Reach:
             self._spread()
 
     def layer(self, kind: str) -> int:
-        return self.rules.types[kind].z % 2**32
+        return height_of(self.rules.types[kind].z)
 
     def pairs(self, action: Action, number: int) -> list[tuple[str, str]]:
         """The sources and destinations of a behaviour that can exist."""

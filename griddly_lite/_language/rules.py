@@ -9,7 +9,16 @@ from typing import TypeVar
 from griddly_lite._language.commands import Combination, Command, Comparison, Condition, Exec, If
 from griddly_lite._language.orders import hash_order, string_hash
 from griddly_lite._language.shapes import INT32
-from griddly_lite._language.spec import Action, Document, EndRule, Global, ObjectType, Variable
+from griddly_lite._language.spec import (
+    Action,
+    Behaviour,
+    Destination,
+    Document,
+    EndRule,
+    Global,
+    ObjectType,
+    Variable,
+)
 
 BUILT_INS = ("_x", "_y", "_dx", "_dy", "_playerId", "_renderTileId", "_steps")
 Named = TypeVar("Named", bound=ObjectType | Variable | Action)
@@ -67,6 +76,16 @@ class Rules:
         return actions
 
     @cached_property
+    def behaviours(self) -> list[Behaviour]:
+        """Of all the actions, in the order that the kernel numbers them."""
+        return [one for action in self.actions.values() for one in action.behaviours]
+
+    @cached_property
+    def sides(self) -> list[Destination]:
+        """The Src and the Dst of each behaviour."""
+        return [side for one in self.behaviours for side in (one.src, one.dst)]
+
+    @cached_property
     def external_actions(self) -> list[str]:
         return [str(one.name) for one in self.document.actions if not one.internal]
 
@@ -96,6 +115,10 @@ class Rules:
         groups = [(1, ends.win), (-1, ends.lose), (0, ends.end)] if ends else []
         return [(result, rule) for result, rules in groups for rule in rules]
 
+    @cached_property
+    def win_rules(self) -> list[EndRule]:
+        return [rule for result, rule in self.end_rules if result == 1]
+
     def action_parts(self, width: int, height: int) -> list[int]:
         choices = [len(self.external_actions)] if len(self.external_actions) > 1 else []
         return [*([] if self.avatar else [width, height]), *choices, self.action_ids]
@@ -106,9 +129,7 @@ class Rules:
         return None if is_name else leading_integer(operand)
 
     def commands(self) -> Iterator[Command]:
-        for action in self.actions.values():
-            for behaviour in action.behaviours:
-                yield from flattened(behaviour.src.commands + behaviour.dst.commands)
+        return flattened(command for side in self.sides for command in side.commands)
 
 
 def by_name(declarations: Iterable[Named]) -> dict[str, Named]:
@@ -117,6 +138,11 @@ def by_name(declarations: Iterable[Named]) -> dict[str, Named]:
     for one in declarations:
         found.setdefault(str(one.name), one)
     return found
+
+
+def height_of(z: int) -> int:
+    """Griddly's Z is unsigned, so a negative one is above all others."""
+    return z % 2**32
 
 
 def flattened(commands: Iterable[Command]) -> Iterator[Command]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from griddly_lite._compiler.symbols import Symbols
 from griddly_lite._kernel.codes import RANDOM_WORDS
-from griddly_lite._language.rules import Rules
+from griddly_lite._language.rules import Rules, height_of
 
 Numbers: TypeAlias = NDArray[np.int32]
 
@@ -153,7 +153,7 @@ class Position:
         """The grid as a level string, with the lowest object of a cell first."""
         types = list(rules.types.values())
         cells: dict[tuple[int, int], list[str]] = {}
-        for thing in sorted(self.on_grid, key=lambda one: types[one.type].z % 2**32):
+        for thing in sorted(self.on_grid, key=lambda one: height_of(types[one.type].z)):
             kind = types[thing.type]
             is_implied = rules.players == 1 and kind.name == rules.avatar
             owner = str(thing.owner) if thing.owner and not is_implied else ""

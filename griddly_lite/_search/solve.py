@@ -110,7 +110,7 @@ def _solve(
     if start.nodes_in(memory // threads) < FEWEST_NODES:
         raise InputError(f"{memory >> 20} MB is too little to search this level. Raise memory_mb.")
     portfolio = Portfolio(start, memory // threads, shorten)
-    can_be_won = any(result == 1 for result, _ in options.game.rules.end_rules)
+    can_be_won = bool(options.game.rules.win_rules)
     if can_be_won:
         portfolio.search(seconds, threads)
     status: Status = "no win exists" if portfolio.is_proven or not can_be_won else "none found"

@@ -13,7 +13,6 @@ from griddly_lite._language.game import Game
 from griddly_lite._language.levels import Level
 from griddly_lite._language.reach import names_of_commands
 from griddly_lite._language.rules import Rules, comparisons, flattened, split_operand
-from griddly_lite._language.spec import Behaviour, Destination
 
 _HARMLESS = {"reward", "print", "nop", "exec", "cascade", "spawn"}
 _CONSUMING = {"remove", "change_to"}
@@ -36,32 +35,27 @@ class Traits:
 @lru_cache(maxsize=16)
 def traits_of(game: Game) -> Traits:
     rules, symbols = game.rules, compile_rules(game).symbols
-    behaviours = [one for action in rules.actions.values() for one in action.behaviours]
-    sides = [side for one in behaviours for side in (one.src, one.dst)]
     calls = [one for one in rules.commands() if isinstance(one, Exec)]
     ordered = {str(one.search.target) for one in calls if one.search}
     for action in rules.actions.values():
         ordered |= {kind for one in action.behaviours for kind in one.src.types if action.trigger}
-    movers = [side for side in sides if names_of_commands(side) & {"mov", "rot"}]
+    movers = [side for side in rules.sides if names_of_commands(side) & {"mov", "rot"}]
     moving = {kind for side in movers for kind in side.types} & rules.types.keys()
     passive = {one for one in moving if one == rules.avatar or not rules.types[one].initial_actions}
 
     def guidance(types: set[str]) -> dict[str, object]:
-        pairs = {
-            (symbols.types[a], symbols.types[b]) for a, b in _meetings(rules, behaviours, types)
-        }
+        pairs = {(symbols.types[a], symbols.types[b]) for a, b in _meetings(rules, types)}
         return {
             "moves": symbols.is_one_of(types),
             "meetings": list(itertools.chain(*sorted(pairs))),
         }
 
     ends = [one for _, rule in rules.end_rules for one in comparisons(rule.condition)]
-    winning = [rule for result, rule in rules.end_rules if result == 1]
-    wins = [one for rule in winning for one in comparisons(rule.condition)]
-    in_rules = _horizon(rules, list(_tests(rules, behaviours)), list(_operands(rules)))
+    wins = [one for rule in rules.win_rules for one in comparisons(rule.condition)]
+    in_rules = _horizon(rules, list(_tests(rules)), list(_operands(rules)))
     delays = [one.delay for kind in rules.types.values() for one in kind.initial_actions]
     tables = {
-        "changing": sorted(symbols.types[one] for one in _changing(rules, sides)),
+        "changing": sorted(symbols.types[one] for one in _changing(rules)),
         "ordered": symbols.is_one_of(ordered),
         "keeps_score": any("_score" in (one.left, one.right) for one in ends),
     }
@@ -80,14 +74,15 @@ def is_competitive(rules: Rules, level: Level) -> bool:
     personal |= {
         f"{one.type}:count" for one in level.pieces if one.owner or one.type == rules.avatar
     }
-    wins = [rule for result, rule in rules.end_rules if result == 1]
-    deciding = wins or [rule for result, rule in rules.end_rules if result == -1]
+    deciding = rules.win_rules or [rule for result, rule in rules.end_rules if result == -1]
     asked = {one.left for rule in deciding for one in comparisons(rule.condition)}
     return rules.players > 1 and bool(asked) and asked <= personal
 
 
-def _changing(rules: Rules, sides: list[Destination]) -> set[str]:
-    found = {kind for side in sides if names_of_commands(side) - _HARMLESS for kind in side.types}
+def _changing(rules: Rules) -> set[str]:
+    found = {
+        kind for side in rules.sides if names_of_commands(side) - _HARMLESS for kind in side.types
+    }
     found |= {kind for kind, own in rules.variables_of.items() if own}
     for one in rules.commands():
         if isinstance(one, Simple) and one.name in ("spawn", "change_to"):
@@ -99,11 +94,9 @@ def _changing(rules: Rules, sides: list[Destination]) -> set[str]:
     return found & rules.types.keys()
 
 
-def _meetings(
-    rules: Rules, behaviours: list[Behaviour], moving: set[str]
-) -> Iterator[tuple[str, str]]:
+def _meetings(rules: Rules, moving: set[str]) -> Iterator[tuple[str, str]]:
     """Moving objects with what they use up or are paid for; and the avatar with those objects."""
-    for one in behaviours:
+    for one in rules.behaviours:
         commands = [
             c for c in flattened(one.src.commands + one.dst.commands) if isinstance(c, Simple)
         ]
@@ -125,9 +118,9 @@ def _meetings(
                     yield rules.avatar, source
 
 
-def _tests(rules: Rules, behaviours: list[Behaviour]) -> Iterator[Comparison]:
+def _tests(rules: Rules) -> Iterator[Comparison]:
     conditions = [one.condition for one in rules.commands() if isinstance(one, If)]
-    for condition in [*conditions, *(one.src.precondition for one in behaviours)]:
+    for condition in [*conditions, *(one.src.precondition for one in rules.behaviours)]:
         yield from comparisons(condition)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from griddly_lite._compiler.symbols import Symbols
-from griddly_lite._language.rules import Rules
+from griddly_lite._language.rules import Rules, height_of
 from griddly_lite._runtime.position import THING, Position, Sections, Thing
 
 _FACINGS = (None, "up", "right", "down", "left")
@@ -79,7 +79,7 @@ class GameState:
     def at(self, x: int, y: int) -> list[GameObject]:
         """Return the objects on one cell, from the top down."""
         found = [one for one in self.objects if (one.x, one.y) == (x, y)]
-        return sorted(found, key=lambda one: one.z % 2**32, reverse=True)
+        return sorted(found, key=lambda one: height_of(one.z), reverse=True)
 
 
 def game_state(position: Position, symbols: Symbols, player: int) -> GameState:

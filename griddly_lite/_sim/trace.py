@@ -13,7 +13,6 @@ from griddly_lite._kernel.codes import Happening
 from griddly_lite._kernel.memory import struct_in
 from griddly_lite._kernel.program import Event
 from griddly_lite._language.commands import Comparison
-from griddly_lite._language.spec import Behaviour
 
 Outcome = Literal["ran", "blocked", "stopped", "unlucky", "no behaviour", "not obeyed", "failed"]
 
@@ -143,14 +142,14 @@ def behaviour_counts(plan: Plan, tallies: NDArray[np.int64]) -> list[BehaviourCo
     return [
         BehaviourCount(action, number, behaviour.place.line + 1, *counts)
         for (action, number), behaviour, counts in zip(
-            names, _behaviours(plan), tallies.tolist(), strict=True
+            names, plan.game.rules.behaviours, tallies.tolist(), strict=True
         )
     ]
 
 
 def read_trace(plan: Plan, log: NDArray[np.int32], game: int) -> Trace:
     """`log` has a row for each event of a step of the whole batch."""
-    symbols, behaviours = plan.tables.symbols, _behaviours(plan)
+    symbols, behaviours = plan.tables.symbols, plan.game.rules.behaviours
     types, actions = list(symbols.types), list(symbols.actions)
     trace = Trace()
     running: list[tuple[TracedAction, Event]] = []
@@ -204,10 +203,6 @@ def _events_of(game: int, log: NDArray[np.int32], room: int) -> Iterator[Event]:
     for start in marks[values[marks] == game].tolist():
         for row in range(start + 1, later[0] if len(later) else len(log)):
             yield struct_in(Event, log, row)
-
-
-def _behaviours(plan: Plan) -> list[Behaviour]:
-    return [one for action in plan.game.rules.actions.values() for one in action.behaviours]
 
 
 def _failed_test(plan: Plan, event: Event) -> FailedTest:

@@ -109,7 +109,7 @@ class Playtest:
 
     def _find_win(self, level: Level, named: NamedLevel) -> None:
         rules = self._game.rules
-        if is_competitive(rules, level) or all(result != 1 for result, _ in rules.end_rules):
+        if is_competitive(rules, level) or not rules.win_rules:
             return
         solution = solve(self._name, named.level, seconds=self._seconds, shorten=False)
         self.wins += solution.status == "won"
@@ -125,7 +125,7 @@ class Playtest:
         rules = self._game.rules
         if isinstance(named.level, int):
             return rules.document.environment.levels[named.level].place
-        return next(rule.place for result, rule in rules.end_rules if result == 1)
+        return rules.win_rules[0].place
 
     def _explore(self, options: Options) -> None:
         """Search by novelty alone, past any win, for behaviours that random play misses."""

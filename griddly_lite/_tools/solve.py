@@ -131,7 +131,7 @@ def _print(rows: list[dict[str, Any]], rules: Rules, total: int) -> None:
         ]
     )
     print(f"Won {sum(row['status'] == 'won' for row in rows):,} of {total:,}.")
-    if all(result != 1 for result, _ in rules.end_rules):
+    if not rules.win_rules:
         print("The game has no Win rule. Add one under Environment.Termination.")
 
 
