@@ -188,7 +188,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
         if (level.width, level.height) != (self.grid_width, self.grid_height):
             self._fit_spaces()
         if self._history is not None:
-            self._history = history_of(self.game.engine.events(), self.game.symbols)
+            self._history = history_of(self.game.engine.events, self.game.symbols)
         if global_observations:
             return {"global": self.game.observe(), "player": self._observe()}
         return self._observe()
@@ -212,7 +212,7 @@ class GymWrapper(gymnasium.Env[Any, Any]):
             results = enumerate(engine.results.tolist(), start=1)
             info["PlayerResults"] = {str(n): "Win" if r > 0 else "Lose" for n, r in results if r}
         if self._history is not None:
-            info["History"] = self._history + history_of(engine.events(), self.game.symbols)
+            info["History"] = self._history + history_of(engine.events, self.game.symbols)
             self._history = []
         if self.player_count == 1:
             self._player_last_observation = views = [self.game.observers[1].observe()]

@@ -1,9 +1,8 @@
 """The arrays of some games of one kind, and the calls into the kernel that change them."""
 
 import math
-import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -16,11 +15,12 @@ from griddly_lite._compiler.plan import Plan, pack_level
 from griddly_lite._compiler.views import View
 from griddly_lite._kernel import advance, entry, jit
 from griddly_lite._kernel.advance import Array
-from griddly_lite._kernel.codes import NONE, Happening
-from griddly_lite._kernel.memory import part_of, struct_in
-from griddly_lite._kernel.program import Event, Program, Tally
+from griddly_lite._kernel.codes import NONE
+from griddly_lite._kernel.memory import struct_in
+from griddly_lite._kernel.program import Program
 from griddly_lite._kernel.world import World
 from griddly_lite._language.levels import Level
+from griddly_lite._runtime.events import EventLog
 from griddly_lite._runtime.faults import rule_error
 from griddly_lite._runtime.position import Position
 from griddly_lite._runtime.specialisation import Specialisation, specialisation_for
@@ -52,6 +52,7 @@ class Games:
             raise InputError(
                 f"{games:,} games of {plan.game.file_name} do not fit in memory. Use fewer."
             ) from None
+        self.events = EventLog(plan, self._programs)
         self._thread_pool = ThreadPool(threads, games)
         self.limit_threads = self._thread_pool.limit
         self._orders, self._all_step = np.zeros(games, np.uint8), False
@@ -222,45 +223,9 @@ class Games:
             self._all_step = orders is None
         failed = self._thread_pool.run(entry.ADVANCE)
         if self.plan.tables.printed:
-            self._print()
+            self.events.write_prints()
         if failed != NONE:
             raise rule_error(self.plan, struct_in(Program, self._programs, failed))
-
-    def events(self) -> Iterator[Event]:
-        """Of the latest step, on the first thread."""
-        program = self.program
-        return iter(part_of(program.events, 0, program.event_count))
-
-    def start_tracing(self) -> None:
-        """Before the first step: have the events say why, and behaviours be counted."""
-        for thread in range(len(self._programs)):
-            program = struct_in(Program, self._programs, thread)
-            program.keeps_history = program.traces = 1
-
-    def event_rows(self) -> NDArray[np.int32]:
-        """A copy of `events`, with a row for each."""
-        events = self.program.events
-        words = self._programs[0, events.at :][: self.program.event_count * Event.WORDS]
-        return words.reshape(-1, Event.WORDS).copy()
-
-    def take_tallies(self) -> NDArray[np.int64]:
-        """For each behaviour, the fields of its `Tally` since the last call, from all threads."""
-        tallies = self.program.tallies
-        words = self._programs[:, tallies.at : tallies.at + len(tallies) * Tally.WORDS]
-        totals: NDArray[np.int64] = words.sum(axis=0, dtype=np.int64).reshape(-1, Tally.WORDS)
-        words[:] = 0
-        return totals
-
-    def _print(self) -> None:
-        for event in self.events():
-            if event.happening == Happening.PRINTED:
-                part = self.plan.tables.printed[event.player]
-                shown = str(event.value if part.word is None else part.word)
-                encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-                shown = shown.encode(encoding, "backslashreplace").decode(encoding)
-                print(shown, end="\n" if part.ends_line else " ")
-        if self.program.event_count == self.plan.limits.history:
-            print(f'(the rest is cut; pass limits={{"history": {4 * self.plan.limits.history}}})')
 
     def sample(self, actions: NDArray[np.int64]) -> None:
         if actions is not self._samples:

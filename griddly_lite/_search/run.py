@@ -15,6 +15,7 @@ from griddly_lite._kernel.memory import Span, struct_in, words_of
 from griddly_lite._kernel.program import Program
 from griddly_lite._kernel.world import World
 from griddly_lite._language.problems import GameRuleError
+from griddly_lite._runtime.events import EventLog
 from griddly_lite._runtime.faults import rule_error
 from griddly_lite._runtime.games import Games
 from griddly_lite._search.archive import Archive
@@ -81,14 +82,7 @@ class Start:
 
 
 class SearchRun:
-    def __init__(
-        self,
-        start: Start,
-        nodes: int,
-        memory: int,
-        fields: dict[str, Any],
-        counts_behaviours: bool = False,
-    ) -> None:
+    def __init__(self, start: Start, nodes: int, memory: int, fields: dict[str, Any]) -> None:
         """`fields` are those of a `Run` that differ from run to run."""
         plan, self._start = start.plan, start
         rooms = {
@@ -108,7 +102,7 @@ class SearchRun:
         self._runs = pack(Run, values | {name: Room(n) for name, n in rooms.items()}).rows(1)
         self._programs = plan.program.sparse_rows(1)
         self._program = struct_in(Program, self._programs, 0)
-        self._program.keeps_history = self._program.traces = counts_behaviours
+        self.events = EventLog(plan, self._programs)
         self._worlds = np.tile(start.world, (3, 1))
         self._keys = np.zeros((1, int(_KEYS * nodes) + len(fields.get("line", ()))), np.int64)
         self._counters = np.zeros((1, _COUNTERS * nodes + 2 * WINDOW), np.uint8)
@@ -132,9 +126,6 @@ class SearchRun:
         while (parent := nodes[path[-1]].parent) > 1:
             path.append(parent)
         return path[::-1]
-
-    def tallies(self) -> NDArray[np.int64]:
-        return np.array([[one.met, one.stopped, one.ran] for one in self._program.tallies])
 
     def archive(self, most: int) -> Archive:
         """An even sample of the most novel states, with all that lie on the way to them."""

@@ -82,7 +82,7 @@ class GridBatch(Batch):
             raise
         finally:
             if self.options.trace and games is None:  # an autoreset keeps the last step's trace
-                self._log = engine.event_rows()
+                self._log = engine.events.rows()
         self._adopt(engine)
 
     def _restart(self, engine: "Games", games: NDArray[np.bool_], levels: list[Level]) -> None:
@@ -112,8 +112,8 @@ class GridBatch(Batch):
             raise
         finally:
             if self.options.trace:
-                self._log = engine.event_rows()
-                self._tallies += engine.take_tallies()
+                self._log = engine.events.rows()
+                self._tallies += engine.events.take_tallies()
         if self.options.actions_per_step > 1:
             self._repeat_masks(engine)
         if self._canvas:
@@ -194,7 +194,7 @@ class GridBatch(Batch):
 
         self._require_tracing("behaviour_counts")
         if self._engine is not None:
-            self._tallies += self._engine.take_tallies()
+            self._tallies += self._engine.events.take_tallies()
         return behaviour_counts(self.plan, self._tallies)
 
     def _require_tracing(self, call: str) -> None:
@@ -275,7 +275,7 @@ class GridBatch(Batch):
 
         engine = Games(self.plan, self.num_games, self._threads, self.options.levels)
         if self.options.trace:
-            engine.start_tracing()
+            engine.events.start_tracing()
         return engine
 
     def _adopt(self, engine: "Games") -> None:

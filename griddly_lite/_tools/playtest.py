@@ -36,7 +36,7 @@ class Playtest:
     def try_level(self, named: NamedLevel) -> None:
         options = resolve_options({"game": self._name, "level": named.level})
         with contextlib.closing(Games(options.plan(), _GAMES, 1, options.levels)) as games:
-            games.start_tracing()
+            games.events.start_tracing()
             is_over = self._check_start(games, options.levels[0], named)
             games.seed(range(_GAMES))
             games.restart()
@@ -44,7 +44,7 @@ class Playtest:
             for _ in range(self._steps):
                 games.sample(actions)
                 games.step(actions)
-            self._count(behaviour_counts(games.plan, games.take_tallies()))
+            self._count(behaviour_counts(games.plan, games.events.take_tallies()))
         if self._seconds and not is_over:
             self._find_win(options.levels[0], named)
             if not all(self._ran.values()):
@@ -134,13 +134,12 @@ class Playtest:
         from griddly_lite._search.strategies import EXPLORING
 
         start = Start.of(options, seed=0)
-        run = SearchRun(
-            start, _EXPLORED_STATES, _MEMORY, {"strategy": EXPLORING}, counts_behaviours=True
-        )
+        run = SearchRun(start, _EXPLORED_STATES, _MEMORY, {"strategy": EXPLORING})
+        run.events.start_tracing()
         deadline = time.monotonic() + self._seconds
         while run.advance() in (RUNNING, WON) and time.monotonic() < deadline:
             pass
-        self._count(behaviour_counts(start.plan, run.tallies()))
+        self._count(behaviour_counts(start.plan, run.events.take_tallies()))
 
 
 def _advice_on_start(rules: Rules, level: Level, condition: Condition) -> str:
