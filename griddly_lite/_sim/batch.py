@@ -21,6 +21,7 @@ from griddly_lite._language.looks import IMAGE_KINDS
 from griddly_lite._language.problems import GameRuleError
 from griddly_lite._sim.actions import ActionBuffer
 from griddly_lite._sim.options import ENV_ID, Options
+from griddly_lite._sim.planes import plane_names, state_planes
 from griddly_lite._sim.snapshots import Snapshots
 
 if TYPE_CHECKING:
@@ -168,14 +169,10 @@ class GridBatch(Batch):
         return game_state(self.position(game), self.plan.tables.symbols, seat + 1)
 
     def global_state(self, game: int) -> Array:
-        from griddly_lite._sim.state import state_planes
-
         return state_planes(self.state_of(game), self.plan.tables.symbols, self.options.size)
 
     @cached_property
     def global_state_names(self) -> tuple[str, ...]:
-        from griddly_lite._sim.state import plane_names
-
         return plane_names(self.options.game.rules)
 
     @cached_property
