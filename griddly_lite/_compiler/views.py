@@ -12,7 +12,6 @@ from griddly_lite._compiler.packing import pack
 from griddly_lite._compiler.symbols import Fields, Symbols, literal
 from griddly_lite._kernel import program
 from griddly_lite._kernel.codes import ENTITY_COLUMNS, NONE, Look
-from griddly_lite._language.looks import IMAGE_KINDS as IMAGE_KINDS
 from griddly_lite._language.rules import BUILT_INS, Rules
 from griddly_lite._language.spec import BUILT_IN_OBSERVERS, OBSERVER_KINDS
 

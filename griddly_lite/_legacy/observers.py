@@ -7,10 +7,11 @@ import numpy as np
 
 from gridarena._base.errors import InputError
 from gridarena._core.batch import Array
-from griddly_lite._compiler.views import IMAGE_KINDS, View, entity_features
+from griddly_lite._compiler.views import View, entity_features
 from griddly_lite._drawing.colours import distinct_colour
 from griddly_lite._drawing.observers import picture_shape, projection_of
 from griddly_lite._kernel.codes import ENTITY_COLUMNS, FIRST_TYPE
+from griddly_lite._language.looks import IMAGE_KINDS
 from griddly_lite._legacy.spaces import Box, EntitySpace
 from griddly_lite._legacy.state import global_values
 from griddly_lite._runtime.games import Games

@@ -18,11 +18,12 @@ from gridarena._base.machine import usable_cores
 from gridarena._core.options import checked_values
 from griddly_lite._compiler.limits import checked_limits
 from griddly_lite._compiler.plan import Plan, make_plan
-from griddly_lite._compiler.views import IMAGE_KINDS, ObserverOptions
+from griddly_lite._compiler.views import ObserverOptions
 from griddly_lite._drawing.observers import picture_observer
 from griddly_lite._language.catalogue import find_game
 from griddly_lite._language.game import CheckedLevel, Game, report
 from griddly_lite._language.levels import MAX_CELLS, Level
+from griddly_lite._language.looks import IMAGE_KINDS
 from griddly_lite._sim.option_table import OPTIONS, LevelGenerator
 
 ENV_ID = "GridGame-v0"
@@ -80,7 +81,7 @@ class Options:
 
     def levels_to_reset_on(self, level: Any, games: int) -> list[Level]:
         """For the option `level` of a reset: one for all the games, or a list with one for each."""
-        if not _is_list(level):
+        if not is_list(level):
             return [self.one_level(level)] * games
         if len(level) != games:
             raise InputError(f"Give one level, or one for each of {games} games; not {len(level)}.")
@@ -119,7 +120,7 @@ def resolve_options(given: Mapping[str, Any]) -> Options:
     if generator:
         levels = [_generated(game, generator, 0, strict)]
     else:
-        levels = [choose_level(game, one) for one in (level if _is_list(level) else [level])]
+        levels = [choose_level(game, one) for one in (level if is_list(level) else [level])]
     if not levels:
         raise InputError("The list of levels is empty. Give at least one.")
     report(game.problems_with(levels), strict)
@@ -159,7 +160,7 @@ def _options(
     )
 
 
-def _is_list(value: Any) -> bool:
+def is_list(value: Any) -> bool:
     return isinstance(value, list | tuple | range) or np.ndim(value) == 1
 
 

@@ -93,7 +93,7 @@ def _read(game: Game, given: object, seeds: Sequence[int], run_code: Any) -> Ite
     elif source.endswith(".py"):
         raise InputError(f"{source} needs the name of a generator. Write {source}:make.")
     else:
-        text = read_text(user_path(source), MAX_FILE_BYTES).replace("\r\n", "\n")
+        text = read_text(user_path(source), MAX_FILE_BYTES)
         blocks = list(_BLOCK.finditer(text))
         _check_range(numbers or range(max(1, len(blocks))), len(blocks), source, "")
         for number in numbers or range(len(blocks)):

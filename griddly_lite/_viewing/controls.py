@@ -6,8 +6,10 @@ from functools import partial
 from gridarena._viewer.overlay import paint_choices, paint_outline
 from gridarena._viewer.paint import INK, Point, pygame
 from gridarena._viewer.scene import GLOBAL_VIEW, Button, Cell, Controls
+from griddly_lite._kernel.board import turned
+from griddly_lite._kernel.codes import UP
 from griddly_lite._runtime.position import Thing
-from griddly_lite._viewing.moves import Move, avatar_of, moves_of, turned
+from griddly_lite._viewing.moves import Move, avatar_of, moves_of
 from griddly_lite._viewing.scene import GridScene
 
 _ARROWS = {"left": (-1, 0), "up": (0, -1), "right": (1, 0), "down": (0, 1)}
@@ -133,7 +135,7 @@ class GridControls(Controls):
             for kind in kinds
             for move in moves
             if move.kind == kind
-            and move.direction == turned(arrow, 0 if move.is_relative else turns)
+            and move.direction == turned(UP if move.is_relative else UP + turns, *arrow)
         ]
         if not self._rules.avatar:
             fitting.sort(key=lambda move: not scene.is_legal(seat, move))

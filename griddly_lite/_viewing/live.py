@@ -17,7 +17,7 @@ from griddly_lite._drawing.looks import image_files
 from griddly_lite._language.catalogue import find_game
 from griddly_lite._sim.batch import GridBatch
 from griddly_lite._sim.option_table import LevelGenerator
-from griddly_lite._sim.options import ENV_ID, IDLE, RANDOM, SELF, resolve_options
+from griddly_lite._sim.options import ENV_ID, IDLE, RANDOM, SELF, is_list, resolve_options
 from griddly_lite._sim.seats import GameStates
 from griddly_lite._viewing.controls import GridControls
 from griddly_lite._viewing.playback import STEPS_A_SECOND, trace_text
@@ -181,8 +181,7 @@ class LiveGrid(LiveGame):
     def _choose_level(self, given: dict[str, Any], index: int | None) -> None:
         """Of a list, one is played at a time. Numbers bring all the game's levels within reach."""
         wanted = given.get("level", 0)
-        is_list = isinstance(wanted, list | tuple | range) or np.ndim(wanted) == 1
-        choices: Sequence[Any] = wanted if is_list else [wanted]
+        choices: Sequence[Any] = wanted if is_list(wanted) else [wanted]
         first = 0
         if len(choices) and all(isinstance(one, numbers.Integral) for one in choices):
             first, choices = choices[0], range(len(find_game(given["game"]).levels))

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gridarena._viewer.scene import Cell
+from griddly_lite._kernel.board import turned
+from griddly_lite._kernel.codes import UP
 from griddly_lite._language.rules import Rules
 from griddly_lite._runtime.position import Position, Thing
 
@@ -34,17 +36,10 @@ def moves_of(rules: Rules, unit: Thing) -> Iterator[Move]:
         prefix = (*(() if rules.avatar else (unit.x, unit.y)), *[kind] * (len(names) > 1))
         for number, one in sorted(action.inputs.items()):
             if number > 0:
-                dx, dy = turned(one.vector, max(0, unit.facing - 1) if relative else 0)
+                dx, dy = turned(unit.facing if relative else UP, *one.vector)
                 detail = one.description or str(number)
                 plain = len(names) == 1 or name.casefold() in detail.casefold()
                 label = detail if plain else f"{name}: {detail}"
                 direction = one.vector if any(one.vector) else one.orientation
                 target = unit.x + dx, unit.y + dy
                 yield Move(kind, label, (*prefix, number), direction, relative, target)
-
-
-def turned(vector: Cell, quarters: int) -> Cell:
-    """Clockwise."""
-    for _ in range(quarters):
-        vector = -vector[1], vector[0]
-    return vector

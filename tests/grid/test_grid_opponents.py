@@ -5,12 +5,12 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from tiny_games import RIGHT
 
 import gridarena
 import griddly_lite
 from gridarena import InputError
 
-LEFT, RIGHT = 1, 3
 # The first to reach a coin wins. Each has its own lane.
 RACE = """
 Environment:

@@ -16,7 +16,6 @@ from griddly_lite import GameRuleError, generators, solve
 
 TAKE = hero_does("mov: _dest, reward: 1", "coin", "remove: true")
 WIN = "Win: [eq: [coin:count, 0]]"
-STILL = "Inputs: {1: {VectorToDest: [0, 0]}}"
 ENDLESS = {
     "behaviours": hero_does("mov: _dest, add: [g, _x], add: [n, _y]"),
     "level": "A . c | . . b",
