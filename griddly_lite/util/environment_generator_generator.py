@@ -7,8 +7,10 @@ from typing import Any
 import yaml
 
 from gridarena._base.errors import InputError, brief, whole_number
+from griddly_lite._language.catalogue import find_game
 from griddly_lite._language.levels import MAX_CELLS
-from griddly_lite._legacy.loader import GriddlyLoader
+from griddly_lite._language.nodes import parse_yaml, plain_values
+from griddly_lite._language.problems import Problems
 from griddly_lite._legacy.wrapper import GymWrapper
 
 __all__ = ["EnvironmentGeneratorGenerator"]
@@ -30,7 +32,9 @@ class EnvironmentGeneratorGenerator:
             raise InputError("EnvironmentGeneratorGenerator needs a game. Give yaml_file.")
         if gdy_path is not None and Path(gdy_path, yaml_file).is_file():
             yaml_file = Path(gdy_path, yaml_file)
-        self._source = GriddlyLoader().load_gdy(yaml_file)
+        game = find_game(yaml_file)
+        # As text: `yaml.safe_load` would take an object called "off" for False.
+        self._source: Any = plain_values(parse_yaml(game.text, game.file_name, Problems()))
 
     def generate_env_yaml(self, level_shape: tuple[int, int]) -> str:
         """Return the new game's text, for a level of (rows, columns)."""

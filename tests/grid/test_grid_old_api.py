@@ -229,6 +229,13 @@ def test_a_game_for_drawing_levels_places_each_type():
     assert np.argwhere(observation).tolist() == [[env.object_names.index("crate"), 2, 1]]
 
 
+def test_a_game_for_drawing_levels_keeps_names_that_yaml_could_take_for_values():
+    text = game_text().replace("box", "on").replace("coin", "off").replace("Name: mat", "Name: 010")
+    env = EnvironmentGeneratorGenerator(yaml_file=text).generate_env((1, 1))
+    assert env.object_names == GymWrapper(yaml_string=text).object_names
+    assert env.action_names == ["place_hero", "place_on", "place_off", "place_010"]
+
+
 @pytest.mark.filterwarnings("ignore::griddly_lite.GameFileWarning")
 @pytest.mark.parametrize("avatar", ["nobody", "coin"])
 def test_a_player_with_no_avatar_selects_units_by_cell(avatar):
