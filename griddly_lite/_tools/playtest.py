@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gridarena._base.files import quoted_for_shell
 from griddly_lite._kernel.termination import _TRUE, _verdict
 from griddly_lite._language.commands import Condition
 from griddly_lite._language.game import Game
@@ -53,7 +54,9 @@ class Playtest:
     def notes(self) -> Iterator[str]:
         rules = self._game.rules
         for named in self._unsolved:
-            command = f"gridarena solve {self._name} --level {named.name} --seconds 60"
+            # Not as paths, which would lose the ./ that tells a file from a built-in game.
+            game, level = map(quoted_for_shell, (self._name, named.name))  # type: ignore[arg-type]
+            command = f"gridarena solve {game} --level {level} --seconds 60"
             yield _note(
                 self._place_of(named),
                 f"no win of level {named.name} was found in {self._seconds:g} s",

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import shlex
 import warnings
 from pathlib import Path
 
@@ -250,6 +251,15 @@ def test_a_level_with_no_win_fails_and_one_that_is_only_hard_gets_a_note(check):
     assert (status, "level 0 has no win" in report) == (1, True)
     status, report = check(game_text(hero_does("mov: _dest, incr: g"), **game), "--seconds", 0.05)
     assert (status, "note: no win of level 0 was found" in report) == (0, True)
+
+
+def test_the_command_for_a_longer_search_can_be_pasted(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = game_text(hero_does("mov: _dest, incr: g"), Termination="Win: [eq: [coin:count, 0]]")
+    Path("my game.yaml").write_text(text)
+    output = cli("check", "my game.yaml", "--level", "A . b c", "--seconds", 0.05)[1]
+    command = re.search("To search for longer: gridarena (.*) --seconds 60", output)[1]
+    assert shlex.split(command) == ["solve", "my game.yaml", "--level", "A . b c"]
 
 
 def test_behaviours_that_never_ran_are_noted_with_how_far_they_got(check):
