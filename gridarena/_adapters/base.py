@@ -1,8 +1,8 @@
 """What every Gymnasium view of a batch has in common: its lock, rendering and snapshots."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gridarena._adapters.forking import Games, chosen_games, load
 from gridarena._base.errors import Error, InputError, brief, unknown_name, whole_number
 from gridarena._core.batch import Array, Batch
+from gridarena._core.game_states import GameStates
 from gridarena._core.recorder import driver_of
 
 if TYPE_CHECKING:
@@ -151,33 +152,18 @@ class BatchAdapter:
             self._driver.close()
 
 
-class GameStates(Sequence[Any]):
-    """The readable state of each slot's game. Each is computed when it is asked for."""
+def game_states_of(env: BatchAdapter) -> GameStates:
+    changes = env._changes
 
-    def __init__(self, env: BatchAdapter) -> None:
-        self._env, self._changes = env, env._changes
-        self.source = env
-        """The same object on every step, by which a policy can tell its environments apart."""
-
-    def __len__(self) -> int:
-        return self._env._batch.num_slots
-
-    @overload
-    def __getitem__(self, index: int) -> Any: ...
-
-    @overload
-    def __getitem__(self, index: slice) -> list[Any]: ...
-
-    def __getitem__(self, index: int | slice) -> Any:
-        slots = range(len(self))[index]
-        with self._env._batch.lock:
-            batch = self._env._running_batch("game_states")
+    def read(slot: int) -> Any:
+        with env._batch.lock:
+            batch = env._running_batch("game_states")
             # Otherwise "before" and "after" a step would silently be the same.
-            if self._changes != self._env._changes:
+            if changes != env._changes:
                 raise Error(
                     f"{batch.env_id}: these game_states are from before the last step or reset. "
                     "Read envs.game_states again, or keep them with list(envs.game_states)."
                 )
-            if isinstance(slots, range):
-                return [batch.game_state(slot) for slot in slots]
-            return batch.game_state(slots)
+            return batch.game_state(slot)
+
+    return GameStates(env._batch.num_slots, read, env)

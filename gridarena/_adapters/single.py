@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 
 from gridarena._adapters.base import (
     BatchAdapter,
-    GameStates,
     ResetNeededError,
     State,
     changes_games,
+    game_states_of,
 )
 from gridarena._adapters.forking import Games
 from gridarena._base.errors import InputError, whole_number
@@ -42,7 +42,7 @@ class SingleEnv(BatchAdapter, gym.Env[Array, ArrayLike], ABC, Generic[State]):
     def game_state(self) -> State:
         """The current game as named units or objects, whatever the observation is."""
         with self._batch.lock:
-            state: State = GameStates(self)[0]
+            state: State = game_states_of(self)[0]
         return state
 
     @changes_games

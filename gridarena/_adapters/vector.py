@@ -15,10 +15,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridarena._adapters.base import (
     BatchAdapter,
-    GameStates,
     ResetNeededError,
     State,
     changes_games,
+    game_states_of,
 )
 from gridarena._adapters.forking import Games, chosen_games, copy_game
 from gridarena._adapters.step_limit import StepLimit
@@ -105,7 +105,7 @@ class BatchVectorEnv(BatchAdapter, VectorEnv[Array, ArrayLike, Array], ABC, Gene
         A state is computed when you index it, and indexing after the next step is an error. To keep
         the states, make a list of them first.
         """
-        return GameStates(self)
+        return game_states_of(self)
 
     @changes_games
     def reset(

@@ -35,7 +35,7 @@ def user_path(path: str | os.PathLike[str]) -> Path:
         return Path(path)
 
 
-def quoted_for_shell(path: Path) -> str:
+def quoted_for_shell(path: str | Path) -> str:
     return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
 
 

@@ -30,6 +30,15 @@ class Recording:
     first_game: int = 0
     first_episodes_only: bool = False
 
+    def make_folder(self) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"record: {str(self.folder)!r} cannot be made a folder for replays: "
+                f"{getattr(error, 'strerror', error)}. Choose another path."
+            ) from None
+
 
 class _Replay(NamedTuple):
     game: int
@@ -56,13 +65,7 @@ class Recorder:
     """Drives a batch, and writes each episode when it ends or is abandoned."""
 
     def __init__(self, batch: Batch, recording: Recording) -> None:
-        try:
-            recording.folder.mkdir(parents=True, exist_ok=True)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"record: {str(recording.folder)!r} cannot be made a folder for replays: "
-                f"{getattr(error, 'strerror', error)}. Choose another path."
-            ) from None
+        recording.make_folder()
         self._batch, self._recording, self._journal = batch, recording, batch.journal()
         self._folder = recording.folder.resolve()
         self._episodes = np.zeros(batch.num_games, int)

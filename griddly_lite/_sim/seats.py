@@ -11,8 +11,10 @@ import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
-from gridarena._base.errors import Error, InputError, whole_number
+from gridarena._base import splitmix
+from gridarena._base.errors import InputError, whole_number
 from gridarena._core.batch import AGENT, Array, Batch, Journal, name_of, read_only
+from gridarena._core.game_states import GameStates, require_same_step
 from griddly_lite._language.problems import GameRuleError
 from griddly_lite._sim.actions import ActionBuffer
 from griddly_lite._sim.batch import GridBatch
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
     from griddly_lite._sim.state import GameState
 
 _RESULTS = ("observations", "rewards", "terminated", "truncated")
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 # What a game's stream is asked for in a step. The random players' actions come after these.
 _FOR_SEAT, _FOR_ACTIONS = 0, 1
 
@@ -104,7 +105,7 @@ class SeatedBatch(Batch):
             if seed is not None and chosen[game]:
                 self._seating["stream"][game] = _stream_from(seed)
         self._draw_seats(chosen)
-        self._seating["stream"][chosen] += _GOLDEN
+        self._seating["stream"][chosen] += splitmix.GAMMA
         self._show()
 
     def step(self, actions: ArrayLike) -> None:
@@ -124,7 +125,7 @@ class SeatedBatch(Batch):
         reseated = self.options.seat is None and bool(restarting.any())
         if reseated:
             self._draw_seats(restarting)
-        self._seating["stream"] += _GOLDEN
+        self._seating["stream"] += splitmix.GAMMA
         self._show(reseated)
 
     def choose_levels(self, levels: ArrayLike) -> None:
@@ -246,15 +247,11 @@ class SeatedBatch(Batch):
         info["episode_start"] |= self._is_new[rows // self._players]
         moment = self._moment
 
-        def read(row: int) -> "GameState":
-            if moment != self._moment:
-                raise Error(
-                    "These game_states are from an earlier step. Read them during the call to the "
-                    'policy, or keep them with list(info["game_states"]).'
-                )
-            return self.whole.game_state(row)
+        def read(slot: int) -> "GameState":
+            require_same_step(moment, self._moment)
+            return self.whole.game_state(int(rows[slot]))
 
-        return info | {"game_states": GameStates(read, rows)}
+        return info | {"game_states": GameStates(len(rows), read)}
 
     def _show(self, reseated: bool = True) -> None:
         """Copies the caller's rows into the result arrays."""
@@ -280,21 +277,6 @@ class SeatedBatch(Batch):
             ActionBuffer(self.whole.plan, slots, 1, self.options.actions_per_step, label)
             for slots, label in actors
         ]
-
-
-class GameStates(Sequence[Any]):
-    """For a policy's slots. Each is computed when it is asked for."""
-
-    def __init__(self, read: Callable[[int], "GameState"], rows: Sequence[int] | Array) -> None:
-        self._read, self._rows = read, rows
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __getitem__(self, index: int | slice) -> Any:
-        if isinstance(index, slice):
-            return [self._read(int(row)) for row in self._rows[index]]
-        return self._read(int(self._rows[index]))
 
 
 class _SeatedJournal(Journal):
@@ -323,11 +305,5 @@ def _stream_from(seed: int) -> int:
 
 def _draws(streams: Array, purposes: Array | int, counts: Array | int) -> Array:
     """Numbers below `counts`, by SplitMix64."""
-    mixed = _mixed(_mixed(streams) + np.asarray(purposes, np.uint64))
+    mixed = splitmix.mixed(splitmix.mixed(streams) + np.asarray(purposes, np.uint64))
     return np.asarray((mixed >> np.uint64(1)).astype(np.int64) % counts)
-
-
-def _mixed(words: Array) -> Array:
-    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
-        words = (words ^ (words >> np.uint64(shift))) * np.uint64(factor)
-    return np.asarray(words ^ (words >> np.uint64(31)))

@@ -55,7 +55,7 @@ class Playtest:
         rules = self._game.rules
         for named in self._unsolved:
             # Not as paths, which would lose the ./ that tells a file from a built-in game.
-            game, level = map(quoted_for_shell, (self._name, named.name))  # type: ignore[arg-type]
+            game, level = map(quoted_for_shell, (self._name, named.name))
             command = f"gridarena solve {game} --level {level} --seconds 60"
             yield _note(
                 self._place_of(named),

@@ -67,7 +67,8 @@ def main(arguments: list[str]) -> int:
     if not levels:
         raise InputError(f"{game.file_name} has no Levels. Add some, or name others with --level.")
     if chosen.record:
-        _make_folder(user_path(chosen.record))
+        # Before the search, so that no line is found and then lost.
+        Recording(user_path(chosen.record)).make_folder()
     rows: list[dict[str, Any]] = []
     try:
         rows += (_row(one, _solve(chosen, one)) for one in levels)
@@ -77,14 +78,6 @@ def main(arguments: list[str]) -> int:
         elif rows:
             _print(rows, game.rules, len(levels))
     return int(any(row["status"] != "won" for row in rows))
-
-
-def _make_folder(folder: Path) -> None:
-    """Before the search, so that no line is found and then lost."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"--record {folder}: {error.strerror}. Choose another path.") from None
 
 
 def _solve(chosen: Arguments, one: NamedLevel) -> "Solution":

@@ -11,6 +11,7 @@ import numpy as np
 
 from gridarena._base.errors import InputError, one_of
 from gridarena._core.batch import Array, name_of
+from gridarena._core.game_states import GameStates
 from gridarena._spaces import integer_actions
 from gridarena._viewer.live import HUMAN, GameRequest, LiveGame, blaming, instance_of
 from griddly_lite._drawing.looks import image_files
@@ -18,7 +19,6 @@ from griddly_lite._language.catalogue import find_game
 from griddly_lite._sim.batch import GridBatch
 from griddly_lite._sim.option_table import LevelGenerator
 from griddly_lite._sim.options import ENV_ID, IDLE, RANDOM, SELF, is_list, resolve_options
-from griddly_lite._sim.seats import GameStates
 from griddly_lite._viewing.controls import GridControls
 from griddly_lite._viewing.playback import STEPS_A_SECOND, trace_text
 from griddly_lite._viewing.scene import GridScene
@@ -83,7 +83,7 @@ class SeatedPolicy:
 
     def _seen(self) -> tuple[Array, dict[str, Array]]:
         infos = {key: values[self.seats] for key, values in self.twin.infos.items()}
-        states: Any = GameStates(self.twin.game_state, self.seats)
+        states: Any = GameStates(len(self.seats), lambda at: self.twin.game_state(self.seats[at]))
         return self.twin.observations[self.seats], infos | {"game_states": states}
 
 

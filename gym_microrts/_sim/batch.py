@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridarena._base.errors import Error, InputError
 from gridarena._core.batch import AGENT, Array, Batch, Journal, Policy, name_of
+from gridarena._core.game_states import GameStates, require_same_step
 from gym_microrts._game.caption import Caption
 from gym_microrts._game.position import Order, Position
 from gym_microrts._game.rules import MAX_TICKS
@@ -20,7 +21,6 @@ from gym_microrts._java.jvm import int_array, java_calls
 from gym_microrts._play.match import orders_at
 from gym_microrts._sim.buffers import SlotGroup, check_size
 from gym_microrts._sim.encoding import Encoding
-from gym_microrts._sim.game_states import GameStates
 from gym_microrts._sim.java_batch import NO_SIDE, JavaBatch
 from gym_microrts._sim.journal import MicroRTSJournal
 from gym_microrts._sim.options import ENV_ID, SELF, Options
@@ -133,12 +133,9 @@ class MicroRTSBatch(Batch):
         infos, moment = self._running_engine().sides[side].infos, self._moment
         games = self._games_of_side[side]
 
+        @cache
         def read(slot: int) -> GameState:
-            if moment != self._moment:
-                raise Error(
-                    "These game_states are from an earlier step. Read them during the call to the "
-                    'policy, or keep them with list(info["game_states"]).'
-                )
+            require_same_step(moment, self._moment)
             return self._state_of(int(games[slot]), int(infos["seat"][slot]))
 
         return {

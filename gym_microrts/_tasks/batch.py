@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
+from gridarena._base import splitmix
 from gridarena._base.errors import InputError
 from gridarena._core.batch import Array, Batch, Journal, read_only
 from gridarena._core.snapshot import SnapshotFormat, digest_of
@@ -264,8 +265,5 @@ class TaskBatch(Batch):
 
     def _draw(self) -> Array:
         """A random number from each slot's own stream: SplitMix64, as in the engine."""
-        self._own["draws"] += np.uint64(0x9E3779B97F4A7C15)
-        mixed: Array = self._own["draws"]
-        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-            mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-        return mixed
+        self._own["draws"] += splitmix.GAMMA
+        return splitmix.mixed(self._own["draws"])
