@@ -4,11 +4,13 @@ import itertools
 import json
 import sys
 import time
+from collections.abc import Callable
+from types import ModuleType
 
 import numpy as np
 
 
-def calls_on(package, path):
+def calls_on(package: ModuleType, path: str) -> dict[str, Callable[[], object]]:
     env = package.GymWrapper(path, level=0)
     env.reset()
     parts = env.action_space_parts
@@ -29,7 +31,7 @@ def calls_on(package, path):
     }
 
 
-def microseconds(package, path, seconds):
+def microseconds(package: ModuleType, path: str, seconds: float) -> dict[str, float]:
     """Of processor time, for each call."""
     costs = {}
     for name, call in calls_on(package, path).items():

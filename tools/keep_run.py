@@ -21,7 +21,7 @@ BOTS = ("workerRushAI", "lightRushAI", "coacAI", "mayari", "marshal")
 POINTS = 40
 
 
-def curve(run):
+def curve(run: Path) -> dict[str, list[float]]:
     rows = [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
     # While the teacher plays, the wins are partly its own.
     rows = [row for row in rows if "agreement" not in row]
@@ -32,11 +32,11 @@ def curve(run):
     }
 
 
-def mean_over_groups(row, bot):
+def mean_over_groups(row: dict[str, float], bot: str) -> float:
     return statistics.fmean(rate for name, rate in row.items() if name.endswith(f"/{bot}"))
 
 
-def draw(curves):
+def draw(curves: dict[str, dict[str, list[float]]]) -> None:
     figure = Figure((8, 3.2), layout="constrained")
     panels = figure.subplots(1, len(curves), sharey=True, squeeze=False)[0]
     for axes, (seed, columns) in zip(panels, sorted(curves.items()), strict=True):
@@ -50,7 +50,7 @@ def draw(curves):
     figure.savefig(PAGE_FOLDER / "curves.png", dpi=90)
 
 
-def main(run: tyro.conf.Positional[Path], ship: bool = False):
+def main(run: tyro.conf.Positional[Path], ship: bool = False) -> None:
     """
     Args:
         ship: Make it the package's champion. Otherwise it is kept beside the card.

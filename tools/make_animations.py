@@ -20,7 +20,7 @@ LEVELS = [("hounds", 2), ("vault", 4), ("archery", 3), ("crates", 2)]
 SECONDS = 8
 
 
-def microrts(path):
+def microrts(path: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         play_match("marshal", "lightRushAI", "twoGates12x12", seed=0, record=folder)
         (replay,) = Path(folder).iterdir()
@@ -28,7 +28,7 @@ def microrts(path):
         gridarena(["replay", str(replay), "--out", str(path), *map(str, options)])
 
 
-def solved(game, level):
+def solved(game: str, level: int) -> list[pygame.Surface]:
     """A picture of each step of a win."""
     env = gym.make("GridGame-v0", game=game, level=level).unwrapped
     env.reset(seed=0)
@@ -42,11 +42,11 @@ def solved(game, level):
     return pictures
 
 
-def grid_games(path):
+def grid_games(path: Path) -> None:
     games = [solved(game, level) for game, level in LEVELS]
     sheet = pygame.Surface((2 * TILE[0], HEIGHT))
 
-    def paint(second):
+    def paint(second: float) -> pygame.Surface:
         sheet.fill(BACKGROUND)
         for number, pictures in enumerate(games):
             picture = pictures[int(second / SECONDS * (len(pictures) - 1))]
@@ -57,7 +57,7 @@ def grid_games(path):
     write_video(path, paint, SECONDS)
 
 
-def window(path):
+def window(path: Path) -> None:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     pygame.display.init()
     run = DOCS.parent / "tests" / "samples" / "run-v1"

@@ -1,8 +1,10 @@
 """Draws the sprites of the bundled games into griddly_lite/games/art: all, or those named."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from art import creatures, ground, isometric, things
@@ -17,7 +19,7 @@ THINGS = """arrow beacon bench berry cell coin crate fish flag gate gem hay hole
     rock scroll stowed_crate target tree"""
 
 
-def outlined(draw, tiles=1, **options):
+def outlined(draw: Callable[..., None], tiles: int = 1, **options: Any) -> Image.Image:
     pen = Pen(100 * tiles, 100 * tiles)
     draw(pen, **options)
     pen.outline()
@@ -40,7 +42,7 @@ SPRITES = {
 }
 
 
-def with_palette(picture):
+def with_palette(picture: Image.Image) -> Image.Image:
     """Its commonest colours exactly, and the nearest of them for the rest."""
     pixels = np.asarray(picture).reshape(-1, 4)
     pixels = pixels * (pixels[:, 3:] > 0)

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import gymnasium as gym
 from PIL import Image
@@ -16,25 +17,25 @@ COLUMNS, LEVEL = 3, 4
 OBSERVERS = ("Sprite2D", "Block2D", "Isometric")
 
 
-def map_names():
-    def by_size(name):
+def map_names() -> list[str]:
+    def by_size(name: str) -> tuple[int, str]:
         return int(name.rpartition("x")[2].partition("R")[0]), name
 
     return sorted((path.stem for path in MAPS.glob("*.map")), key=by_size)
 
 
-def table(cells, columns=COLUMNS):
+def table(cells: list[str], columns: int = COLUMNS) -> str:
     cells = cells + [""] * (-len(cells) % columns)
     rows = [cells[first : first + columns] for first in range(0, len(cells), columns)]
     lines = [[""] * columns, [":-:"] * columns, *rows]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def picture(name, width):
+def picture(name: str, width: int) -> str:
     return f'<img src="gallery/{name}.webp" width="{width}" alt="{name}"><br>'
 
 
-def page():
+def page() -> str:
     games = [
         f"{picture(row['game'], 260)}[`{row['game']}`](../griddly_lite/games/{row['game']}.yaml)"
         f"{', for two' if row['players'] == 2 else ''}<br>{row['about']}"
@@ -49,7 +50,7 @@ def page():
     )
 
 
-def frame(env_id, slots, steps=0, **options):
+def frame(env_id: str, slots: int, steps: int = 0, **options: Any) -> Image.Image:
     envs = gym.make_vec(env_id, slots, render_mode="rgb_array", **options)
     envs.reset(seed=0)
     for _ in range(steps):
@@ -57,12 +58,12 @@ def frame(env_id, slots, steps=0, **options):
     return Image.fromarray(envs.render()[0])
 
 
-def save(image, name, width):
+def save(image: Image.Image, name: str, width: int) -> None:
     image.thumbnail((width, 2 * width), Image.Resampling.LANCZOS)
     image.save(DOCS / "gallery" / f"{name}.webp", quality=88)
 
 
-def main():
+def main() -> None:
     (DOCS / "gallery").mkdir(exist_ok=True)
     for name in bundled():
         save(frame("GridGame-v0", 2, game=name, level=LEVEL), name, 520)

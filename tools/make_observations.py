@@ -1,5 +1,6 @@
 """Rewrites the feature tables at the end of observations.md from the features' definitions."""
 
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -11,12 +12,12 @@ PAGE = Path(__file__).parent.with_name("docs") / "observations.md"
 MARK = "<!-- make_observations.py writes everything below. -->\n"
 
 
-def names(items):
+def names(items: Iterable[str]) -> str:
     quoted = [f"`{item}`" for item in items]
     return ", ".join(quoted) if len(quoted) <= 8 else f"{quoted[0]} … {quoted[-1]}"
 
 
-def tables(title, groups):
+def tables(title: str, groups: Iterable[features.Group]) -> Iterator[str]:
     yield f"\n## {title}\n"
     first = 0
     for group in groups:
@@ -31,7 +32,7 @@ def tables(title, groups):
         first = last + 1
 
 
-def page():
+def page() -> str:
     parts = [PAGE.read_text(encoding="utf-8").partition(MARK)[0], MARK]
     parts += tables("`planes`", features.plane_groups(STANDARD, fog=True))
     rich = features.rich_group(STANDARD)._replace(title="Counted from the end of the planes")

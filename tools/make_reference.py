@@ -5,10 +5,11 @@ import inspect
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
 from types import NoneType
-from typing import get_args, get_origin
+from typing import Any, get_args, get_origin
 
 import tyro
 from sphinx.pycode import ModuleAnalyzer
@@ -16,6 +17,7 @@ from sphinx.pycode import ModuleAnalyzer
 from gridarena._cli import COMMANDS
 from gridarena._core.options import (
     CommonOptions,
+    Option,
     VectorOptions,
     options_of,
 )
@@ -141,7 +143,7 @@ OBJECTS = {
 }
 
 
-def help_of(kind, name):
+def help_of(kind: type, name: str) -> str:
     """A field's docstring, from the first base class that gives it one."""
     for base in kind.__mro__:
         if name in inspect.get_annotations(base):
@@ -151,34 +153,34 @@ def help_of(kind, name):
     raise SystemExit(f"{kind.__module__}.{kind.__name__}.{name} needs a docstring.")
 
 
-def table(headers, rows):
+def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [headers, ["---"] * len(headers), *rows]
     return "\n".join("| " + " | ".join(cells) + " |" for cells in lines)
 
 
-def code(value):
+def code(value: object) -> str:
     return f"`{json.dumps(value) if isinstance(value, str) else value}`"
 
 
-def span(least, most):
+def span(least: float, most: float | None) -> str:
     if most is None or most == 10**18:
         return f"{least:,} or more"
     return f"{least:,} to {most:,}"
 
 
-def notes_on(hint):
+def notes_on(hint: Any) -> tuple[object, ...]:
     return getattr(hint, "__metadata__", ())
 
 
-def words_in(hint):
+def words_in(hint: Any) -> list[str]:
     """The strings of the `Literal`s in a type."""
     if isinstance(hint, str):
         return [hint]
     return [word for part in get_args(hint) for word in words_in(part)]
 
 
-def option_table(*declarations):
-    def row(declaration, name, option):
+def option_table(*declarations: type) -> str:
+    def row(declaration: type, name: str, option: Option) -> Sequence[str]:
         values = [span(*option.bounds)] if option.bounds else []
         values += map(code, option.words)
         return f"`{name}`", code(option.default), ", ".join(values), help_of(declaration, name)
@@ -187,8 +189,8 @@ def option_table(*declarations):
     return table(["Option", "Default", "Range, named values", "Meaning"], rows)
 
 
-def task_table():
-    def row(name):
+def task_table() -> str:
+    def row(name: str) -> Sequence[str]:
         defaults = ({"task": family, **task.defaults} for family, task in TASKS.items())
         cells = (code(one[name]) if name in one else "" for one in defaults)
         return f"`{name}`", *cells, help_of(OwnOptions, name)
@@ -196,7 +198,7 @@ def task_table():
     return table(["Option", *TASKS, "Meaning"], map(row, OwnOptions.__annotations__))
 
 
-def options_page():
+def options_page() -> str:
     return OPTIONS.format(
         microrts=option_table(microrts.GameOptions, microrts.EncodingOptions),
         tasks=task_table(),
@@ -206,7 +208,7 @@ def options_page():
     )
 
 
-def defaults_of(kind):
+def defaults_of(kind: type) -> dict[str, str]:
     """As a recipe gets them, and written as one would write them."""
     values = {
         one.name: one.default_factory() if one.default is dataclasses.MISSING else one.default
@@ -217,14 +219,14 @@ def defaults_of(kind):
     }
 
 
-def is_hidden(kind, name):
+def is_hidden(kind: type, name: str) -> bool:
     return tyro.conf.Suppress in notes_on(field_types(kind)[name])
 
 
-def settings_table(kind, base=None):
+def settings_table(kind: type, base: type | None = None) -> str:
     """The settings that `kind` adds to `base`."""
 
-    def row(name, default):
+    def row(name: str, default: str) -> Sequence[str]:
         hint = field_types(kind)[name]
         values = [span(one.least, one.most) for one in notes_on(hint) if isinstance(one, Range)]
         values += map(code, words_in(hint))
@@ -239,12 +241,12 @@ def settings_table(kind, base=None):
     return table(["Setting", "Default", "Range, named values", "Meaning"], rows)
 
 
-def changed_defaults(kind):
+def changed_defaults(kind: type) -> str:
     own, usual = defaults_of(kind), defaults_of(TrainConfig)
     return ", ".join(f"`{name} = {own[name]}`" for name in usual if own[name] != usual[name])
 
 
-def settings_page():
+def settings_page() -> str:
     return SETTINGS.format(
         every=settings_table(TrainConfig),
         microrts=settings_table(MicroRTSConfig, GuidanceConfig),
@@ -256,7 +258,7 @@ def settings_page():
     )
 
 
-def flag_row(arguments, field):
+def flag_row(arguments: type, field: dataclasses.Field[Any]) -> Sequence[str]:
     notes = notes_on(field.type)
     name = next(filter(None, (getattr(one, "name", None) for one in notes)), field.name)
     text = next(filter(None, (getattr(one, "help", None) for one in notes)), None)
@@ -273,7 +275,7 @@ def flag_row(arguments, field):
     return f"`{flag}`", shown and f"`{shown}`", text
 
 
-def commands_page():
+def commands_page() -> str:
     sections = [COMMANDS_START]
     for command, (module, _) in COMMANDS.items():
         arguments = import_module(module).Arguments
@@ -287,7 +289,7 @@ def commands_page():
     return "\n".join(sections)
 
 
-def keyword_type(name, hint):
+def keyword_type(name: str, hint: Any) -> str:
     """From Python, a list may be a single value, and an object may stand in for its name."""
     if notes_on(hint):
         hint = get_args(hint)[0]
@@ -302,7 +304,7 @@ def keyword_type(name, hint):
     return re.sub(r"Union\[(\w+), (.*)\]", r"\1 | \2", text).replace("'", '"')
 
 
-def keywords_module():
+def keywords_module() -> str:
     types = defaultdict(dict)
     for kind in CONFIGS:
         for name in defaults_of(kind):
@@ -314,7 +316,7 @@ def keywords_module():
     return KEYWORDS + "".join(f"    {name}: {' | '.join(unions[name])}\n" for name in sorted(types))
 
 
-def files():
+def files() -> dict[Path, str]:
     texts = {"options": options_page(), "settings": settings_page(), "commands": commands_page()}
     pages = {
         ROOT / "docs" / "reference" / f"{name}.md": f"{NOTICE}\n\n{text}"

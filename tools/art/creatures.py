@@ -19,12 +19,14 @@ from art.palette import (
     WHITE,
     WOOD,
     YELLOW,
+    Colour,
     darker,
     lighter,
 )
+from art.pen import Pen
 
 
-def _person(pen, clothes, skin=SKIN, hair=BARK):
+def _person(pen: Pen, clothes: Colour, skin: Colour = SKIN, hair: Colour = BARK) -> None:
     pen.shadow(pen.oval(50, 90, 27, 7))
     pen.fill(pen.box(36, 78, 48, 91, 5) | pen.box(52, 78, 64, 91, 5), CHARCOAL)
     pen.solid(pen.oval(28, 69, 6.5) | pen.oval(72, 69, 6.5), skin, 2)
@@ -37,22 +39,22 @@ def _person(pen, clothes, skin=SKIN, hair=BARK):
     pen.fill(pen.oval(50, 50, 4, 3) & ~pen.oval(50, 48, 5, 3), darker(skin, 0.6))
 
 
-def _eyes(pen, x, y, apart, colour=INK):
+def _eyes(pen: Pen, x: float, y: float, apart: float, colour: Colour = INK) -> None:
     for side in x - apart, x + apart:
         pen.fill(pen.oval(side, y, 3, 4), colour)
         pen.fill(pen.oval(side - 0.8, y - 1.5, 1.1), WHITE)
 
 
-def _dome(pen, colour, bottom=33):
+def _dome(pen: Pen, colour: Colour, bottom: float = 33) -> None:
     pen.solid(pen.oval(50, 33, 25, 23) & pen.box(0, 0, 100, bottom), colour)
 
 
-def _pick(pen):
+def _pick(pen: Pen) -> None:
     pen.fill(pen.line(5, (73, 78), (81, 36)), BARK)
     pen.solid(pen.blob((62, 37), (62, 35), (82, 25), (96, 44), (95, 45), (81, 38)), STEEL, 2)
 
 
-def hero(pen):
+def hero(pen: Pen) -> None:
     pen.solid(pen.blob((32, 50), (68, 50), (82, 92), (18, 92)), VERMILION)
     _person(pen, SKY)
     pen.solid(pen.blob((26, 34), (26, 12), (50, 11), (62, 4), (76, 18), (74, 34), (52, 28)), BARK)
@@ -60,7 +62,7 @@ def hero(pen):
     pen.fill(pen.box(46, 70.5, 54, 78.5, 2), YELLOW)
 
 
-def porter(pen):
+def porter(pen: Pen) -> None:
     _person(pen, WHITE, DARK_SKIN, INK)
     straps = pen.box(38, 59, 43, 70) | pen.box(57, 59, 62, 70)
     pen.solid((pen.box(31, 52, 69, 84, 12) & pen.box(0, 68, 100, 90)) | straps, BLUE, 2)
@@ -68,7 +70,7 @@ def porter(pen):
     pen.solid(pen.box(27, 28, 84, 35, 3.5), SKY, 2)
 
 
-def thief(pen):
+def thief(pen: Pen) -> None:
     pen.solid(pen.blob((66, 44), (96, 46), (96, 84), (62, 84)), WOOD)
     _person(pen, WHITE)
     for y in 64, 74:
@@ -79,7 +81,7 @@ def thief(pen):
     pen.fill(pen.oval(41, 43, 3.5, 2.8) | pen.oval(59, 43, 3.5, 2.8), WHITE)
 
 
-def spy(pen):
+def spy(pen: Pen) -> None:
     _person(pen, SKY)
     pen.fill(pen.line(2, (42, 61), (50, 70), (58, 61)) | pen.box(32, 73, 68, 77), BLUE)
     pen.solid(pen.box(31, 9, 69, 32, 9), SKY)
@@ -88,7 +90,7 @@ def spy(pen):
     pen.fill(pen.box(33, 38, 48, 48, 4) | pen.box(52, 38, 67, 48, 4) | pen.box(28, 39, 72, 42), INK)
 
 
-def archer(pen):
+def archer(pen: Pen) -> None:
     _person(pen, PLUM)
     pen.solid(pen.polygon((21, 35), (44, 8), (58, 10), (78, 35)), PLUM)
     pen.solid(pen.blob((56, 28), (60, 10), (76, 3), (72, 20)), YELLOW, 2)
@@ -99,26 +101,26 @@ def archer(pen):
     )
 
 
-def smith(pen):
+def smith(pen: Pen) -> None:
     _person(pen, VERMILION, hair=BARK)
     pen.solid(pen.box(38, 62, 62, 84, 5), BARK, 2)
     pen.solid(pen.blob((27, 44), (50, 52), (73, 44), (70, 62), (50, 72), (30, 62)), WHITE, 2)
     _dome(pen, VERMILION)
 
 
-def smith_with_pick(pen):
+def smith_with_pick(pen: Pen) -> None:
     smith(pen)
     _pick(pen)
 
 
-def smith_with_lamp(pen):
+def smith_with_lamp(pen: Pen) -> None:
     smith_with_pick(pen)
     pen.shadow(pen.oval(19, 72, 19), YELLOW, 0.4)
     pen.solid(pen.box(10, 62, 28, 84, 5), YELLOW)
     pen.fill(pen.box(11, 58, 27, 64, 2) | pen.box(10, 82, 28, 86, 2), CHARCOAL)
 
 
-def crew(pen):
+def crew(pen: Pen) -> None:
     _person(pen, WHITE, WHITE)
     pen.solid(pen.oval(50, 35, 27, 25), WHITE)
     pen.fill(pen.box(31, 24, 69, 50, 13), INK)
@@ -127,7 +129,7 @@ def crew(pen):
     pen.fill(pen.oval(46, 71, 2.2), YELLOW)
 
 
-def miner(pen):
+def miner(pen: Pen) -> None:
     _person(pen, STONE)
     _dome(pen, WHITE)
     pen.solid(pen.box(22, 29, 78, 35, 3), WHITE, 2)
@@ -136,7 +138,7 @@ def miner(pen):
     _pick(pen)
 
 
-def soldier(pen):
+def soldier(pen: Pen) -> None:
     _person(pen, STEEL, DARK_SKIN)
     pen.solid(pen.oval(50, 36, 26, 26) & ~pen.box(34, 36, 66, 70, 5) & pen.box(0, 0, 99, 54), STEEL)
     pen.fill(pen.box(47.5, 12, 52.5, 45, 2), WHITE)
@@ -146,7 +148,7 @@ def soldier(pen):
     pen.fill(pen.star(26, 68, 10, inner=0.4), WHITE)
 
 
-def penguin(pen):
+def penguin(pen: Pen) -> None:
     pen.shadow(pen.oval(50, 89, 30, 7))
     wings = pen.blob((32, 42), (8, 72), (32, 72)) | pen.blob((68, 42), (92, 72), (68, 72))
     pen.solid(wings | pen.blob((30, 10), (70, 10), (84, 88), (16, 88)), CHARCOAL)
@@ -157,7 +159,7 @@ def penguin(pen):
     pen.solid(pen.polygon((43, 40), (57, 40), (50, 49)), GOLD, 1)
 
 
-def hare(pen):
+def hare(pen: Pen) -> None:
     pen.shadow(pen.oval(50, 90, 27, 7))
     pen.solid(pen.oval(50, 74, 20, 16) | pen.oval(35, 87, 9, 5) | pen.oval(65, 87, 9, 5), WHITE)
     for x in 39, 61:
@@ -168,7 +170,7 @@ def hare(pen):
     pen.fill(pen.blob((44, 57), (56, 57), (50, 66)), PURPLE)
 
 
-def hound(pen):
+def hound(pen: Pen) -> None:
     fur = (158, 88, 52)
     pen.shadow(pen.oval(50, 90, 30, 7))
     pen.fill(pen.line(7, (68, 80), (82, 74), (86, 62)), fur)
@@ -186,7 +188,7 @@ def hound(pen):
         pen.fill(pen.line(4, (50 + side * 5, 35), (50 + side * 18, 29)), INK)
 
 
-def mouse(pen):
+def mouse(pen: Pen) -> None:
     fur = lighter(STONE, 0.3)
     pen.shadow(pen.oval(50, 54, 29, 32), opacity=0.15)
     pen.fill(pen.line(4.5, (50, 76), (50, 86), (56, 91), (66, 91), (73, 86)), PURPLE)
@@ -199,7 +201,7 @@ def mouse(pen):
     pen.fill(pen.oval(50, 11, 4.5), darker(PURPLE))
 
 
-def runner(pen, coins=0):
+def runner(pen: Pen, coins: int = 0) -> None:
     pen.solid(pen.box(14, 34, 28, 84, 6) | pen.box(72, 34, 86, 84, 6), CHARCOAL)
     for y in range(43, 80, 11):
         pen.fill(pen.box(14, y, 86, y + 3), STONE)
@@ -212,7 +214,7 @@ def runner(pen, coins=0):
         pen.solid(pen.oval(x, y, 9), GOLD, 3)
 
 
-def standing_runner(pen, coins=0):
+def standing_runner(pen: Pen, coins: int = 0) -> None:
     pen.shadow(pen.oval(50, 88, 34, 10))
     pen.solid(pen.box(18, 68, 34, 91, 6) | pen.box(66, 68, 82, 91, 6), CHARCOAL)
     pen.solid(pen.box(23, 32, 77, 84, 17), WHITE)
@@ -224,7 +226,7 @@ def standing_runner(pen, coins=0):
         pen.solid(pen.oval(50, y, 16, 7), GOLD, 3)
 
 
-def sentry(pen):
+def sentry(pen: Pen) -> None:
     """In the middle of 7×7 tiles, with light on the 3×3 that it watches."""
     pen.place(300, 300)
     watched = pen.box(-96, -296, 196, -4, 16)

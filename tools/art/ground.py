@@ -1,16 +1,17 @@
 """Floors, and the walls and waters that join up with their neighbours."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PIL import Image
 
-from art.palette import SKY, YELLOW, darker, lighter
-from art.pen import TILE, Pen
+from art.palette import SKY, YELLOW, Colour, darker, lighter
+from art.pen import TILE, Mask, Pen
 
 GRASS = (146, 196, 112)
 
 
-def _floor(colour, details):
+def _floor(colour: Colour, details: Callable[[Pen, Colour], None]) -> Image.Image:
     pen = Pen()
     pen.fill(pen.box(-1, -1, 101, 101), darker(colour, 0.08))
     pen.fill(pen.box(1.2, 1.2, 98.6, 98.6, 7), colour)
@@ -18,7 +19,7 @@ def _floor(colour, details):
     return pen.picture()
 
 
-def tufts(pen, colour):
+def tufts(pen: Pen, colour: Colour) -> None:
     for x, y in (24, 30), (72, 74):
         blades = pen.line(2.5, (x - 5, y - 5), (x - 2, y)) | pen.line(
             2.5, (x + 5, y - 5), (x + 2, y)
@@ -27,21 +28,21 @@ def tufts(pen, colour):
     pen.fill(pen.oval(76, 24, 1.8) | pen.oval(30, 78, 1.8), lighter(colour))
 
 
-def _pebbles(pen, colour):
+def _pebbles(pen: Pen, colour: Colour) -> None:
     pen.fill(pen.oval(24, 28, 3.5, 2.2) | pen.oval(74, 70, 2.6, 1.8), darker(colour, 0.07))
     pen.fill(pen.oval(66, 24, 2, 1.5) | pen.oval(32, 76, 2.6, 1.8), lighter(colour, 0.15))
 
 
-def _glints(pen, colour):
+def _glints(pen: Pen, colour: Colour) -> None:
     pen.fill(pen.line(4, (16, 34), (34, 16)) | pen.line(2.5, (24, 40), (33, 31)), lighter(colour))
 
 
-def _rivets(pen, colour):
+def _rivets(pen: Pen, colour: Colour) -> None:
     for x, y in (12, 12), (88, 12), (12, 88), (88, 88):
         pen.fill(pen.oval(x, y, 2.2), lighter(colour, 0.14))
 
 
-def _strip(draw):
+def _strip(draw: Callable[..., None]) -> Image.Image:
     """The 16 tiles of WALL_16. Where a neighbour joins, the shape runs on over the edge."""
     strip = Image.new("RGBA", (16 * TILE, TILE))
     for number in range(16):
@@ -52,7 +53,15 @@ def _strip(draw):
     return strip
 
 
-def _wall(colour, pattern, pen, left, top, right, bottom):
+def _wall(
+    colour: Colour,
+    pattern: Callable[[Pen, Colour, Mask], None],
+    pen: Pen,
+    left: float,
+    top: float,
+    right: float,
+    bottom: float,
+) -> None:
     # A bend is square, or the floor would show at the corners of a level.
     is_bend = right - left > 100 and bottom - top > 100
     outer, inner = (0, 4) if is_bend else (13, 10)
@@ -67,7 +76,7 @@ def _wall(colour, pattern, pen, left, top, right, bottom):
     pen.fill(face & ~pen.box(left + 3, top + 7, right - 3, bottom, inner), lighter(colour, 0.35))
 
 
-def _bricks(pen, colour, within):
+def _bricks(pen: Pen, colour: Colour, within: Mask) -> None:
     for row, (y, shade) in enumerate([(12, 0.1), (42, 0.07), (74, 0.1)]):
         for x in range(-25 * (row % 2) - 50, 100, 50):
             brick = pen.box(x + 4, y, x + 46, y + 22, 4)
@@ -76,22 +85,24 @@ def _bricks(pen, colour, within):
     pen.fill(pen.box(58, 14, 84, 30, 4) & within, lighter(colour, 0.13))
 
 
-def _leaves(pen, colour, within):
+def _leaves(pen: Pen, colour: Colour, within: Mask) -> None:
     for x, y in (26, 22), (70, 28), (46, 52), (80, 60), (18, 58), (28, 86), (66, 86):
         pen.fill(pen.oval(x, y, 10, 8) & ~pen.oval(x, y + 5, 11, 8) & within, lighter(colour, 0.2))
 
 
-def _drifts(pen, colour, within):
+def _drifts(pen: Pen, colour: Colour, within: Mask) -> None:
     for x, y in (32, 32), (66, 54), (36, 84):
         pen.fill(pen.oval(x, y, 15, 7) & ~pen.oval(x, y - 4, 17, 7) & within, (204, 222, 242))
 
 
-def _panels(pen, colour, within):
+def _panels(pen: Pen, colour: Colour, within: Mask) -> None:
     pen.fill(pen.box(22, 20, 78, 58, 7) & within, darker(colour, 0.12))
     pen.fill(pen.box(34, 35, 66, 43, 4), lighter(SKY, 0.4))
 
 
-def _pool(colour, crest, pen, left, top, right, bottom):
+def _pool(
+    colour: Colour, crest: Colour, pen: Pen, left: float, top: float, right: float, bottom: float
+) -> None:
     pen.fill(pen.box(left + 2, top + 2, right - 2, bottom - 2, 22), darker(colour, 0.55))
     pen.fill(pen.box(left + 5, top + 5, right - 5, bottom - 5, 19), darker(colour, 0.25))
     pen.fill(pen.box(left + 5, top + 15, right - 5, bottom - 5, 19), colour)

@@ -1,19 +1,32 @@
 """Tiles of 100×125 units, whose floor is a diamond 50 high on a slab 12.5 thick."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
+
+from PIL import Image
 
 from art import creatures, things
 from art.ground import GRASS
-from art.palette import BARK, CHARCOAL, STONE, YELLOW, darker, lighter
-from art.pen import Pen
+from art.palette import BARK, CHARCOAL, STONE, YELLOW, Colour, darker, lighter
+from art.pen import Pen, Point
 
 
-def _at(x, y, z):
+def _at(x: float, y: float, z: float) -> Point:
     """x and y run from -1 to 1 across the cell, and z up from its floor."""
     return 50 + 25 * (x - y), 87.5 + 12.5 * (x + y) - z
 
 
-def _block(pen, colour, size, low, high, x=0, y=0, sides=None):
+def _block(
+    pen: Pen,
+    colour: Colour,
+    size: float,
+    low: float,
+    high: float,
+    x: float = 0,
+    y: float = 0,
+    sides: Colour | None = None,
+) -> None:
     back, right, front, left = (
         (x + dx * size, y + dy * size) for dx, dy in [(-1, -1), (1, -1), (1, 1), (-1, 1)]
     )
@@ -23,7 +36,7 @@ def _block(pen, colour, size, low, high, x=0, y=0, sides=None):
     pen.fill(pen.polygon(*(_at(*corner, high) for corner in (back, right, front, left))), colour)
 
 
-def _floor(colour, soil):
+def _floor(colour: Colour, soil: Colour) -> Image.Image:
     pen = Pen(100, 125)
     # A little larger than its cell, so that no seam shows between two tiles.
     _block(pen, darker(colour, 0.1), 1.03, -12.5, 0, sides=soil)
@@ -32,14 +45,14 @@ def _floor(colour, soil):
     return pen.picture()
 
 
-def _wall():
+def _wall() -> Image.Image:
     pen, stone = Pen(100, 125), (158, 168, 194)
     _block(pen, darker(stone, 0.12), 1.02, 0, 17, sides=stone)
     _block(pen, lighter(stone, 0.12), 0.9, 17, 17, sides=stone)
     return pen.picture()
 
 
-def _keep(is_busy):
+def _keep(is_busy: bool) -> Image.Image:
     pen, stone = Pen(100, 125), lighter(STONE, 0.65)
     _block(pen, stone, 0.62, 0, 27)
     _block(pen, stone, 0.74, 27, 34)
@@ -57,7 +70,7 @@ def _keep(is_busy):
     return pen.picture()
 
 
-def _standing(draw, zoom=0.72, **options):
+def _standing(draw: Callable[..., None], zoom: float = 0.72, **options: Any) -> Image.Image:
     """A picture from the front, with its feet in the middle of the cell."""
     pen = Pen(100, 125)
     pen.place(50 - 50 * zoom, 91.5 - 86 * zoom, zoom)

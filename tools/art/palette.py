@@ -1,5 +1,7 @@
 """Things that must be told apart differ in shape, and use Okabe and Ito's colours."""
 
+Colour = tuple[int, ...]
+
 INK = (30, 32, 48)
 WHITE = (246, 247, 250)
 SKY = (86, 180, 233)
@@ -21,13 +23,13 @@ CHARCOAL = (66, 70, 94)
 LEAF = (58, 150, 92)
 
 
-def lighter(colour, amount=0.25):
+def lighter(colour: Colour, amount: float = 0.25) -> Colour:
     return _mixed(colour, (255, 252, 235), amount)
 
 
-def darker(colour, amount=0.25):
+def darker(colour: Colour, amount: float = 0.25) -> Colour:
     return _mixed(colour, (24, 22, 60), amount)
 
 
-def _mixed(colour, other, amount):
+def _mixed(colour: Colour, other: Colour, amount: float) -> Colour:
     return tuple(round(a + (b - a) * amount) for a, b in zip(colour, other, strict=True))
