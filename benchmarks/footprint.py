@@ -144,4 +144,6 @@ def soak_table(results: Results) -> str:
 
 STARTING = Benchmark(lambda: ["Engine"], starting, partial(table, "Seconds"))
 MEMORY = Benchmark(lambda: ["A µRTS slot"], memory, partial(table, "kB"))
-SOAK = Benchmark(LIVES.keys, lambda case, quick: in_new_process(*LIVES[case], quick), soak_table)
+SOAK = Benchmark(
+    LIVES.keys, lambda case, quick: in_new_process(*LIVES[case], quick), soak_table, timed=False
+)
