@@ -19,6 +19,7 @@ from gym_microrts import competition, load_map, play_match
 from gym_microrts._game.release import RELEASE
 from gym_microrts._recordings.trace import play_trace, read_zipped_trace
 
+TOURNAMENT = Path(__file__).parents[1] / "examples" / "Tournament.java"
 SEED = 1
 PLAYERS = ("marshal", "champion")
 
@@ -31,7 +32,7 @@ def tournament(
     [map_file] = [one for one in (release / "maps").rglob("*.xml") if one.stem == map_name]
     properties = {"java.awt.headless": "true", "gridarena.seed": SEED} | properties
     command = ["java", "-Xmx2g", *(f"-D{key}={value}" for key, value in properties.items())]
-    command += ["-cp", release / "microrts.jar", Path(__file__).with_name("Tournament.java")]
+    command += ["-cp", release / "microrts.jar", TOURNAMENT]
     command += [folder, map_file, str(ticks), *entrants]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:

@@ -8,16 +8,19 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-import torch
 from gymnasium import spaces
-from sb3_contrib.common.maskable.distributions import MaskableDistribution
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, MlpExtractor
-from stable_baselines3.common.type_aliases import Schedule
-from torch import Tensor, nn
 
-from gridarena._base.errors import InputError
-from gridarena_agents._networks.distribution import MaskedCategoricals
+from gridarena._base.errors import InputError, needs_extra
+
+with needs_extra(__name__):
+    import torch
+    from sb3_contrib.common.maskable.distributions import MaskableDistribution
+    from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+    from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, MlpExtractor
+    from stable_baselines3.common.type_aliases import Schedule
+    from torch import Tensor, nn
+
+    from gridarena_agents._networks.distribution import MaskedCategoricals
 
 __all__ = ["GridExtractor", "GridPolicy"]
 
@@ -34,7 +37,10 @@ class GridExtractor(BaseFeaturesExtractor):
     ) -> None:
         shape = observation_space.shape
         if shape is None or len(shape) != 3:
-            raise InputError(f"GridExtractor needs a grid with three axes, not the shape {shape}.")
+            raise InputError(
+                f"GridExtractor needs a grid with three axes, not the shape {shape}. In µRTS, "
+                "choose an observation of planes, such as the default."
+            )
         planes = shape[-1] if channels_last else shape[0]
         super().__init__(observation_space, math.prod(shape) // planes * channels)
         self._channels_last = channels_last

@@ -43,8 +43,8 @@ def needs_extra(user: str) -> Iterator[None]:
             raise
         raise Error(
             f"{user} needs {error.name}, from the `{extra}` extra. Install gridarena again with "
-            f'it: pip install ".[{extra}]" in a clone, or "gridarena[{extra}] @ URL" with the '
-            "address of the wheel or the repository."
+            f'it: pip install ".[{extra}]" in a clone, "FILE.whl[{extra}]" for a wheel, or '
+            f'"gridarena[{extra}] @ git+URL".'
         ) from None
 
 

@@ -26,8 +26,11 @@ class PlayViewer(Viewer):
         paused: bool,
     ) -> None:
         """`looks` are the view and the style to start with, or None for the usual ones."""
-        advice = "Without a display, record games with `gridarena eval --record`, and then write "
-        super().__init__(speed, paused, advice + "them as videos with `gridarena replay --out`.")
+        advice = (
+            "Without a display, record games with the --record of `gridarena eval` or `solve`, and "
+            "then write them as videos with `gridarena replay --out`."
+        )
+        super().__init__(speed, paused, advice)
         self._opener, self._looks = opener, looks
         self._watched = None if watched is None else Path(watched)
         self._usual_style = ""

@@ -225,4 +225,5 @@ class BehaviourChecker:
     ) -> None:
         known = [one for kind in types for one in self._names_on(kind)]
         message = f"unknown variable {quoted(name)} for {', '.join(types)}"
-        report(operand.place, message, suggestion(name, known, "variables"))
+        advice = "To add one, declare it under the Variables of the Environment or of the object."
+        report(operand.place, message, f"{suggestion(name, known, 'variables')} {advice}")

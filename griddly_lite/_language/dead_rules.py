@@ -1,13 +1,13 @@
-"""Behaviours that can never run, and timers that stop. Only `gridarena check` looks for these."""
+"""Behaviours that can never run, and lost timers. Only `gridarena check` looks for these."""
 
 import operator
 from collections.abc import Iterator
 
 from griddly_lite._language.behaviour_checker import WRITING_COMMANDS
 from griddly_lite._language.commands import Combination, Comparison, Condition, Exec, Simple
-from griddly_lite._language.problems import Place, Problems, Word, quoted
+from griddly_lite._language.problems import Place, Problems, quoted
 from griddly_lite._language.reach import Reach, Start, names_of_commands
-from griddly_lite._language.rules import BUILT_INS, Rules, flattened, split_operand
+from griddly_lite._language.rules import BUILT_INS, Rules, split_operand
 from griddly_lite._language.spec import PSEUDO_TYPES, Action, Behaviour
 
 _COMPARE = {
@@ -23,7 +23,7 @@ _MAKE_ROOM = {"remove", "mov", "cascade", "change_to", "exec"}
 
 
 def check_dead_rules(reach: Reach, problems: Problems) -> None:
-    written = written_names(reach.rules)
+    written, delayed = written_names(reach.rules), _delayed_actions(reach.rules)
     for action in reach.rules.actions.values():
         if not any(start.action == action.name for start in reach.starts):
             _report_unstarted(action, problems)
@@ -38,7 +38,8 @@ def check_dead_rules(reach: Reach, problems: Problems) -> None:
             else:
                 _check_precondition(reach.rules, behaviour, written, problems)
             _check_blocked(reach, action, behaviour, pairs, problems)
-        _check_covered_timer(reach, action, problems)
+        if action.name in delayed:
+            _check_covered_timer(reach, action, problems)
     _check_inheritances(reach, problems)
 
 
@@ -210,24 +211,21 @@ def _how_to_stand_still(action: Action) -> str:
     )
 
 
+def _delayed_actions(rules: Rules) -> set[str]:
+    calls = [one for one in rules.commands() if isinstance(one, Exec)]
+    initial = [one for kind in rules.types.values() for one in kind.initial_actions]
+    return {one.action for group in (calls, initial) for one in group if one.delay}
+
+
 def _check_covered_timer(reach: Reach, action: Action, problems: Problems) -> None:
-    """An action that keeps itself going ends for good when it finds no behaviour."""
+    """A timer that finds no behaviour does nothing, and nothing starts it again."""
     for behaviour in action.behaviours:
-        commands = flattened(behaviour.src.commands + behaviour.dst.commands)
-        calls: list[Word] = [one.action for one in commands if isinstance(one, Exec) and one.delay]
-        if action.name not in calls:
-            continue
         for upper, lower, place in stackings(reach):
-            met = _met_by(action, lower)
             is_timer = lower in behaviour.src.types and reach.directions(action, lower, lower)
-            if (
-                is_timer
-                and lower in behaviour.dst.types
-                and upper not in met
-                and "_empty" not in met
-            ):
+            is_handled = {upper, "_empty"} & _met_by(action, lower)
+            if is_timer and lower in behaviour.dst.types and not is_handled:
                 message = (
-                    f"this timer stops for good when a {upper} is on the {lower} (line "
+                    f"this timer is lost when a {upper} is on the {lower} (line "
                     f"{place.line + 1}), because an action meets the top object of a cell"
                 )
                 problems.warn(behaviour.dst.place, message, f"List {upper} under Dst too.")

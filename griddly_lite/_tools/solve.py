@@ -45,7 +45,7 @@ class Arguments:
     seconds: float = 10.0
     """The longest time to spend on each level."""
     shorten: bool = True
-    """After the first win, look for shorter ones until the shortest is found or time is up."""
+    """After the first win, look for shorter ones until none is left to try or time is up."""
     seed: int = 0
     """The seed to reset with. In a game of chance, the actions found win only with this seed."""
     max_steps: int | None = None

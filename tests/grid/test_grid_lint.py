@@ -91,7 +91,16 @@ FLAWS = [
             "objects": {"mat": "InitialActions: [{Action: tick, Delay: 1}]"},
         },
         "Object: mat",
-        "stops for good when a hero is on the mat",
+        "is lost when a hero is on the mat",
+    ),
+    (
+        {
+            **ON_MAT,
+            "actions": internal("tick", "mat", "reward: 1", "mat"),
+            "objects": {"mat": "InitialActions: [{Action: tick, Delay: 3}]"},
+        },
+        "Object: mat",
+        "is lost when a hero is on the mat",
     ),
     (
         {"Termination": "Win: [eq: [coin:count, 0]]"},
