@@ -1,10 +1,12 @@
 """What `gridarena train` commands win, over several seeds."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import median
 from typing import Any
 
 from figures import Benchmark, Results, markdown, spread
+from gridarena._base.machine import usable_cores
 from training_runs import TINY, train
 
 SEEDS = (11, 12, 13)
@@ -27,10 +29,10 @@ def label(score: dict[str, Any]) -> str:
     return "Won, held out" if score.get("held_out") else "Won"
 
 
-def measure(arguments: str, quick: bool) -> dict[str, Any]:
+def measure(arguments: str, quick: bool, cores: int = 2) -> dict[str, Any]:
     if quick:
         arguments = f"{arguments.replace(HELD_OUT, FEW_HELD_OUT)} {TINY} --eval-games 2"
-    metrics, scores = train(arguments)
+    metrics, scores = train(arguments, cores)
     won = {label(score): score["win_rate"] for score in scores}
     return {"steps": metrics[-1]["steps"], "seconds": metrics[-1]["seconds"], "won": won}
 
@@ -92,6 +94,8 @@ HARD_LEVELS = Benchmark(
         *(f"{game} --level {level} --minutes 1 --threads 1" for game, level in HARD.items()),
         seeds=(1, 2),
     ),
-    measure,
+    # Each run has one thread, so every core takes one.
+    partial(measure, cores=usable_cores()),
     hard_table,
+    timed=False,
 )

@@ -73,7 +73,7 @@ class Report:
             f"{len(runs)} runs of {_span(steps)} steps, "
             f"{sum(one.cpu_seconds for one in runs) / 60:,.0f} core-minutes of training in all. "
             "Figures are interquartile means, with 95% stratified bootstrap intervals in brackets "
-            "and bands; n is the number of runs. With three, read an interval as their range."
+            "and bands; n is the number of runs. With up to four, read an interval as their range."
         )
 
     def _rows(self, table: Table) -> list[dict[str, str]]:
@@ -112,7 +112,7 @@ def _cell(method: str, task: str, by_task: list[list[float]], runs: int) -> Cell
 
 def _as_text(cell: Cell, style: str) -> str:
     style = "z" + (".2f" if cell["task"] == _POOLED else style)
-    text = f"{cell['iqm']:{style}}" if cell["defined"] else "none"
+    text = f"{cell['iqm']:{style}}" if cell["defined"] else "no value"
     if cell["defined"] > 1:
         text += f" [{cell['low']:{style}}, {cell['high']:{style}}]"
     runs = cell["runs"] if cell["defined"] == cell["runs"] else f"{cell['defined']}/{cell['runs']}"
