@@ -130,6 +130,10 @@ LIVES = {
 }
 
 
+def soak(case: str, quick: bool) -> list[tuple[int, int]]:
+    return in_new_process(*LIVES[case], quick)
+
+
 def soak_table(results: Results) -> str:
     rows = [
         {
@@ -144,6 +148,4 @@ def soak_table(results: Results) -> str:
 
 STARTING = Benchmark(lambda: ["Engine"], starting, partial(table, "Seconds"))
 MEMORY = Benchmark(lambda: ["A µRTS slot"], memory, partial(table, "kB"))
-SOAK = Benchmark(
-    LIVES.keys, lambda case, quick: in_new_process(*LIVES[case], quick), soak_table, timed=False
-)
+SOAK = Benchmark(LIVES.keys, soak, soak_table, timed=False)
