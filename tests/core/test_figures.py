@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 # These may lack data: the manual has older tables for them. Remove each once it is measured.
-WITHOUT_DATA = {"duel", "unseen-levels", "soak"}
+WITHOUT_DATA = {"duel", "unseen-levels"}
 PAGE = """\
 Before <!-- figures: toy headline -->old<!-- end --> after.
 
