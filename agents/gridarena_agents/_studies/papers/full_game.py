@@ -171,7 +171,7 @@ STUDY = Study(
     scores=_scores,
     tables=[
         Table(
-            "Win rate over the test bots (the paper's: its best seed on 16×16, over 13 bots)",
+            "Win rate over the test bots",
             "win_rate",
             ".0%",
             paper={_name(*row): win_rates for row, win_rates in _LADDER.items()},
