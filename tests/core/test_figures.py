@@ -9,8 +9,6 @@ from types import SimpleNamespace
 import pytest
 
 ROOT = Path(__file__).parents[2]
-# These may lack data: the manual has older tables for them. Remove each once it is measured.
-WITHOUT_DATA = {"duel", "unseen-levels"}
 PAGE = """\
 Before <!-- figures: toy headline -->old<!-- end --> after.
 
@@ -71,7 +69,7 @@ def test_every_benchmark_has_a_part_and_data(tool):
     names = tool.catalogue.ALL
     headlines = [f"{name} headline" for name in names if tool.catalogue.load(name).headline]
     assert sorted(parts) == sorted([*names, *headlines])
-    assert {file.stem for file in tool.catalogue.PUBLISHED.iterdir()} | WITHOUT_DATA == set(names)
+    assert {file.stem for file in tool.catalogue.PUBLISHED.iterdir()} == set(names)
 
 
 def test_the_champions_figures_are_those_of_the_shipped_file(tool):
