@@ -10,7 +10,7 @@ import torch
 
 import gridarena_agents
 from gridarena import Error
-from gridarena_agents._config.microrts import MicroRTSConfig
+from gridarena_agents._config.microrts import MicroRTSConfig, TaskConfig
 from gridarena_agents._learning.rollout import Teaching
 from gridarena_agents._methods.cloning import cloning_loss
 from gridarena_agents._policies.checkpoint import load_checkpoint
@@ -149,6 +149,11 @@ def test_the_warm_up_has_its_own_opponents():
     trainer = Trainer(replace(TINY, **bots, warmup_steps=1, max_steps=2))
     met = [{key for key in trainer.train_once() if "win_rate/" in key} for _ in range(2)]
     assert met == [{"win_rate/passiveAI"}, {"win_rate/past", "win_rate/randomAI"}]
+
+
+def test_a_game_against_a_tasks_own_opponent_is_not_logged_as_self_play():
+    config = TaskConfig(task="DefeatRandomEnemy", steps=99, rollout_steps=4, max_steps=2, threads=1)
+    assert [key for key in Trainer(config).train_once() if "win_rate" in key] == ["win_rate"]
 
 
 def test_the_agent_makes_a_withheld_type_only_after_the_warm_up():

@@ -98,7 +98,7 @@ def episode_metrics(by_opponent: Mapping[str, Collection[Episode]]) -> dict[str,
         for opponent, episodes in by_opponent.items()
     }
     counted = [one for one in means if one.rpartition("/")[2] not in (SELF, PAST)] or list(means)
-    wins = {f"win_rate/{opponent}": row["win_rate"] for opponent, row in means.items()}
+    wins = {f"win_rate/{name}": row["win_rate"] for name, row in means.items() if name}
     seats = _by_seat([episode for opponent in counted for episode in by_opponent[opponent]])
     return _means([means[opponent] for opponent in counted]) | wins | seats
 

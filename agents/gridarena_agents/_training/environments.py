@@ -45,7 +45,8 @@ class Games:
         teacher = _teacher(config, roster, seed)
         groups = {f"{name}/": group for name, group in config.groups.items()} or {"": config}
         self.opponents: list[str] = []
-        """The name of each slot's, after that of its group if there is a mix."""
+        """The name of each slot's, after that of its group if there is a mix. It is empty in a
+        game of one player, and in a task that plays against its own default."""
         with ExitStack() as unfinished:
             parts = []
             for prefix, group in groups.items():
@@ -106,7 +107,7 @@ def _environment(
 
 def _dealt(config: TrainConfig, slots: int) -> list[str]:
     games = [[name] * (config.seats if name == SELF else 1) for name in config.opponents]
-    return list(itertools.islice(itertools.cycle(itertools.chain(*games or [[SELF]])), slots))
+    return list(itertools.islice(itertools.cycle(itertools.chain(*games or [[""]])), slots))
 
 
 def _teacher(config: TrainConfig, roster: Roster, seed: int) -> Any:
