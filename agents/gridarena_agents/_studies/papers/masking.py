@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
+from typing import TypeAlias
 
 from gridarena_agents._config.microrts import TaskConfig
 from gridarena_agents._studies.design import (
@@ -26,6 +27,7 @@ _PENALTIES = (0, 0.01, 0.1, 1)
 _NEAR_PILE = 40
 _LEVEL = _NEAR_PILE / 10
 _REMOVED, _THEIRS = "masking removed", ", authors' loss"
+_Figures: TypeAlias = Sequence[float | None]
 
 
 def _settings(preset: Preset) -> list[Condition]:
@@ -87,6 +89,10 @@ def _claims() -> Iterator[Claim]:
         yield Claim(text, "return", theirs, ours, _LEVEL)
 
 
+def _under_both_losses(paper: dict[str, _Figures]) -> dict[str, _Figures]:
+    return paper | {method + _THEIRS: figures for method, figures in paper.items()}
+
+
 STUDY = Study(
     "masking",
     "Invalid action masking",
@@ -98,52 +104,59 @@ STUDY = Study(
         Table(
             "Return of the last 10 episodes",
             "return",
-            paper={
-                "masking": (40.0, 40.0, 40.0, 40.0),
-                _REMOVED: (34.0, 21.4, 17.1, 16.9),
-                _REMOVED + _THEIRS: (34.0, 21.4, 17.1, 16.9),
-                "naive masking": (59.4, 40.0, 40.0, 38.5),
-                "penalty 0": (30.3, 0.25, 1.0, 0.5),
-                "penalty 0.01": (40.0, 0.5, 1.0, 0.5),
-                "penalty 0.1": (30.0, 0.0, 0.75, 0.25),
-                "penalty 1": (0.0, 0.0, 0.25, 0.0),
-            },
+            paper=_under_both_losses(
+                {
+                    "masking": (40.0, 40.0, 40.0, 40.0),
+                    _REMOVED: (34.0, 21.4, 17.1, 16.9),
+                    "naive masking": (59.4, 40.0, 40.0, 38.5),
+                    "penalty 0": (30.3, 0.25, 1.0, 0.5),
+                    "penalty 0.01": (40.0, 0.5, 1.0, 0.5),
+                    "penalty 0.1": (30.0, 0.0, 0.75, 0.25),
+                    "penalty 1": (0.0, 0.0, 0.25, 0.0),
+                }
+            ),
             best=[_NEAR_PILE] * len(_SIDES),
         ),
         Table(
             "Share of the steps until the return reaches 40, over the runs that reach it",
             "t_solve",
             ".0%",
-            paper={
-                "masking": (0.10, 0.12, 0.13, 0.21),
-                _REMOVED: (0.53, 0.77, None, None),
-                "naive masking": (0.13, 0.22, 0.33, 0.42),
-                "penalty 0": (0.18, None, None, None),
-                "penalty 0.01": (0.19, None, None, None),
-                "penalty 0.1": (0.35, None, None, None),
-            },
+            paper=_under_both_losses(
+                {
+                    "masking": (0.10, 0.12, 0.13, 0.21),
+                    _REMOVED: (0.53, 0.77, None, None),
+                    "naive masking": (0.13, 0.22, 0.33, 0.42),
+                    "penalty 0": (0.18, None, None, None),
+                    "penalty 0.01": (0.19, None, None, None),
+                    "penalty 0.1": (0.35, None, None, None),
+                }
+            ),
         ),
         Table("Share of the steps until the return is positive", "t_first", ".0%"),
         Table(
             "KL divergence on the last minibatch, over all updates",
             "kl",
             ".3f",
-            paper={
-                "masking": (0.005, 0.007, 0.008, 0.005),
-                "naive masking": (0.114, 0.325, 0.139, 0.077),
-            },
+            paper=_under_both_losses(
+                {
+                    "masking": (0.005, 0.007, 0.008, 0.005),
+                    "naive masking": (0.114, 0.325, 0.139, 0.077),
+                }
+            ),
         ),
         Table(
             "Steps of an episode that choose an empty cell",
             "a_null",
             ".0f",
-            paper={_REMOVED: (65, 139, 165, 149), "penalty 0": (2, 91, 187, 197)},
+            paper=_under_both_losses(
+                {_REMOVED: (65, 139, 165, 149), "penalty 0": (2, 91, 187, 197)}
+            ),
         ),
         Table(
             "Steps that choose another owner's unit",
             "a_owner",
             ".0f",
-            paper={_REMOVED: (18, 10, 0, 1), "penalty 0": (1, 103, 2, 2)},
+            paper=_under_both_losses({_REMOVED: (18, 10, 0, 1), "penalty 0": (1, 103, 2, 2)}),
         ),
         Table("Steps that give an order to a busy unit", "a_busy", ".0f"),
     ],
