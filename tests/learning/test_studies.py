@@ -19,6 +19,7 @@ from gridarena_agents._studies import study as study_module
 from gridarena_agents._studies.design import Evaluation, share_of_steps_until
 from gridarena_agents._studies.job import Job
 from gridarena_agents._studies.papers import NAMES, find_study
+from gridarena_agents._studies.report import Report
 from gridarena_agents._studies.results import read_results
 from gridarena_agents._studies.statistics import estimate
 from gridarena_agents._training import run_folder
@@ -70,6 +71,17 @@ def test_the_bootstrap_resamples_runs_and_not_tasks():
     # Three draws are all the best run with a chance of 1 in 27, which is over 2.5%.
     assert tuple(estimate([[0, 3, 9]])) == pytest.approx((4, 0, 9))
     assert tuple(estimate([[0, 1], [10, 10]])) == pytest.approx((5.5, 5, 5.5))
+
+
+def test_a_task_with_more_seeds_does_not_outweigh_the_others():
+    one = read_results(PUBLISHED / "gridgames")[0]
+    results = [
+        replace(one, task=task, seed=seed, scores={"win_rate": wins})
+        for task, wins, seeds in [("crates", 0, 1), ("workshop", 0, 1), ("maze", 1, 9)]
+        for seed in range(seeds)
+    ]
+    *_, pooled = Report(find_study("gridgames"), "quick", results).cells()["Win rate at the end"]
+    assert (pooled["runs"], pooled["iqm"]) == (3, pytest.approx(1 / 3))
 
 
 def test_the_time_to_solve_is_that_of_the_first_update_which_reaches_the_return():

@@ -100,7 +100,10 @@ class Report:
                 if index < len(table.best) and defined:
                     shares.append([score / table.best[index] for score in defined])
             if shares and len(shares) == len(table.best):
-                cells.append(_cell(method, _POOLED, shares, sum(map(len, shares))))
+                # As many runs of each task, or one with more seeds would outweigh the others.
+                each = min(map(len, shares))
+                pooled = [one[:each] for one in shares]
+                cells.append(_cell(method, _POOLED, pooled, each * len(pooled)))
         return cells
 
 
