@@ -118,7 +118,7 @@ STUDY = Study(
     scores=_scores,
     tables=[
         Table(
-            "Sparse return of the main agent alone (the paper's mixed row is of both agents)",
+            "Sparse return of the main agent alone",
             "return",
             ".2f",
             _PAPER,
