@@ -56,7 +56,8 @@ def test_most_games_start_along_the_line_and_only_the_others_are_logged(game):
     trainer = Trainer(config)
     for _ in range(6):
         trainer.train_once()
-    assert {episode.slot for episode in trainer.games._recent["self"]} == {0, 1, 2, 3}
+    (logged,) = trainer.games._recent.values()
+    assert {episode.slot for episode in logged} == {0, 1, 2, 3}
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def _claims() -> Iterator[Claim]:
 
 
 def _under_both_losses(paper: dict[str, _Figures]) -> dict[str, _Figures]:
-    return paper | {method + _THEIRS: figures for method, figures in paper.items()}
+    return paper | {one + _THEIRS: paper[one] for one in ("masking", _REMOVED) if one in paper}
 
 
 STUDY = Study(
