@@ -24,11 +24,11 @@ STUDY = Study(
 )
 
 
-def results(method, scores, processor=None, first_seed=1):
+def results(method, scores, processor=None, first_seed=1, seconds=1.0):
     curves = {"steps": [1], "seconds": [1], "cpu_seconds": [1], "score": [1]}
     made = {"steps": 1}, {"processor": processor} if processor else {}
     return [
-        Result("t", method, seed, {"score": one, "time": one}, curves, 1.0, *made)
+        Result("t", method, seed, {"score": one, "time": one}, curves, seconds, *made)
         for seed, one in enumerate(scores, start=first_seed)
     ]
 
@@ -86,10 +86,21 @@ def test_too_few_runs_decide_nothing_and_a_close_result_asks_for_more_seeds():
     for scores in ([9, 9], [9, 9, 9, None]):
         assert verdict(claim, "long", results("a", scores)) == ["Open", "", f"{command} long"]
     found, _, how = verdict(claim, "long", results("a", [1, 1, 9, 9]))
-    assert (found, how) == ("Beyond a CPU's budget", f'{command} long --seeds 12 --only "t: a"')
+    assert (found, how) == ("Open", f'{command} long --seeds 12 --only "t: a"')
     no_long = replace(STUDY, seeds={"quick": 3})
     found, _, how = verdict(claim, "quick", results("a", [1, 1, 9]), no_long)
     assert (found, how) == ("Open", f'{command} quick --seeds 9 --only "t: a"')
+
+
+@pytest.mark.parametrize(("minutes", "found"), [(10, "Open"), (11, "Beyond a CPU's budget")])
+def test_the_time_of_the_missing_seeds_says_whether_a_cpu_can_afford_them(minutes, found):
+    runs = results("a", [1, 9], "Fast", seconds=60 * minutes)
+    runs += results("a", [9], "Slow", first_seed=3, seconds=1e6)
+    runs += results("b", [5] * 10, "Fast", seconds=1e6)
+    assert verdict(Claim("", "score", A, B), "long", runs)[:2] == [
+        found,
+        f"6 [1, 9] against 5 [5, 5]; 9 seeds would take {6 * minutes} more core-minutes",
+    ]
 
 
 @pytest.mark.parametrize(

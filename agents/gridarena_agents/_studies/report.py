@@ -37,7 +37,7 @@ class Report:
     def tables(self) -> dict[str, list[dict[str, str]]]:
         """The rows by title, as they are shown. The verdicts come first."""
         cells = {table.score: (table, self._cells[table.title]) for table in self._study.tables}
-        decided, undecided = verdicts(self._study, self._preset, cells)
+        decided, undecided = verdicts(self._study, self._preset, cells, self._timed)
         tables = {"Verdicts": decided, "Not decided by these runs": undecided}
         for table in self._study.tables:
             tables[table.title + f" ({self._machine})" * table.timed] = self._rows(table)

@@ -1,15 +1,19 @@
 """Judges a study's claims by the intervals that its tables show."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import Literal, TypeAlias, get_args
 
-from gridarena_agents._studies.design import Cell, Claim, Preset, Study, Table
+from gridarena_agents._studies.design import Cell, Claim, Condition, Preset, Study, Table
+from gridarena_agents._studies.results import Result
 
 Interval: TypeAlias = tuple[float, float]
 Finding: TypeAlias = Literal["higher", "lower", "level", "overlapping"]
 
 _FEWEST_RUNS = 3
 """With fewer, an interval is too narrow to decide anything."""
+_BUDGET_MINUTES = 60
+"""Of one core, for further seeds that might decide one claim."""
 
 
 class Command(str):
@@ -28,20 +32,24 @@ def finding(first: Interval, second: Interval, margin: float) -> Finding:
 
 
 def verdicts(
-    study: Study, preset: Preset, tables: Mapping[str, tuple[Table, Sequence[Cell]]]
+    study: Study,
+    preset: Preset,
+    tables: Mapping[str, tuple[Table, Sequence[Cell]]],
+    timed: Sequence[Result],
 ) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
     """Rows for the claims that the runs decide, and for the others. The tables are by score.
 
     A page lists the claims that its preset tests. The quick one adds those that need the paper's.
+    The `timed` runs, all of one machine, tell what further seeds would cost.
     """
-    labels = {
-        one: {(c.task, method): c.label for c in study.settings(one) for method in c.methods}
+    conditions = {
+        one: {(c.task, method): c for c in study.settings(one) for method in c.methods}
         for one in _from(preset)
         if one in study.seeds
     }
     decided, undecided = [], []
     for claim in study.claims:
-        testing = [one for one in _from(claim.preset) if set(claim.cells) <= {*labels.get(one, ())}]
+        testing = [p for p in _from(claim.preset) if {*claim.cells} <= {*conditions.get(p, ())}]
         if preset not in testing and (preset != "quick" or "long" in testing):
             continue
         table, cells = tables[claim.score]
@@ -51,18 +59,21 @@ def verdicts(
             continue
         chosen = "long" if "long" in testing and runs else testing[0]
         words = ["gridarena study", study.name, "--preset", chosen]
-        seeds = max(_FEWEST_RUNS, study.seeds[chosen], 3 * runs * (chosen == preset))
+        tripled = 3 * runs * (chosen == preset)
+        seeds = max(_FEWEST_RUNS, study.seeds[chosen], tripled)
+        needed = {(c := conditions[chosen][one]).label: c for one in claim.cells}
         if seeds > study.seeds[chosen]:
             words += ["--seeds", str(seeds)]
         if chosen != "long" or seeds > study.seeds[chosen]:
-            words += ["--only", *dict.fromkeys(f'"{labels[chosen][one]}"' for one in claim.cells)]
-        # The budget covers the long preset, and tripling the quick one's seeds once.
-        affordable = {"quick": 3, "long": 1, "paper": 0}[chosen] * study.seeds[chosen]
+            words += ["--only", *(f'"{label}"' for label in needed)]
+        minutes = _minutes([*needed.values()], seeds, cells, timed) if tripled else 0
+        beyond = chosen == "paper" or minutes > _BUDGET_MINUTES
+        cost = f"; {seeds} seeds would take {minutes:,.0f} more core-minutes" if minutes else ""
         undecided.append(
             {
                 "claim": claim.text,
-                "verdict": "Open" if seeds <= affordable else "Beyond a CPU's budget",
-                "evidence": evidence,
+                "verdict": "Beyond a CPU's budget" if beyond else "Open",
+                "evidence": evidence + cost,
                 "to test it": Command(" ".join(words)),
             }
         )
@@ -72,6 +83,20 @@ def verdicts(
 def _from(preset: Preset) -> tuple[Preset, ...]:
     order = get_args(Preset)
     return order[order.index(preset) :]
+
+
+def _minutes(
+    conditions: Sequence[Condition], seeds: int, cells: Sequence[Cell], timed: Sequence[Result]
+) -> float:
+    """Until each condition has that many runs. It is 0 if one has no run that was timed."""
+    runs = {(one["task"], one["method"]): one["runs"] for one in cells}
+    seconds = 0.0
+    for name in ((one.task, one.method) for one in conditions):
+        times = [one.cpu_seconds for one in timed if (one.task, one.method) == name]
+        if not times:
+            return 0
+        seconds += max(0, seeds - runs[name]) * fmean(times)
+    return seconds / 60
 
 
 def _judged(claim: Claim, table: Table, cells: Sequence[Cell]) -> tuple[str, str, int]:
