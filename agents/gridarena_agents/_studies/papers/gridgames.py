@@ -158,6 +158,6 @@ STUDY = Study(
         Table("Win rate over the whole run", "mean_win_rate", ".0%", best=[1] * len(_GAMES)),
         Table("Return at the end", "episode_reward"),
     ],
-    plots=[Plot("wins", "win_rate", "Win rate")],
+    plots=[Plot("wins", "win_rate", "Win rate", same_axes=True)],
     claims=list(_claims()),
 )
