@@ -32,6 +32,20 @@ def test_a_study_file_runs_its_grid_with_the_same_seeds_and_resumes(cli):
     assert "was run with clip = 0.2" in cli("study", "widths.toml", "--only", "32")[2]
 
 
+def test_a_study_reports_its_evaluation_and_says_which_levels_were_held_out():
+    levels = {"game": "maze", "level": "generated:0-19", "eval_level": "generated:50-69"}
+    settings = SMALL | levels | {"max_steps": 100, "eval_games": 40}
+    tables = agents.study("s", seeds=1, workers=1, quiet=True, **settings)["s"]
+    (folder,) = Path("studies/s/runs").glob("[!.]*")
+    seen, held_out = agents.Run(folder).evaluation
+    assert seen["win_rate"] != held_out["win_rate"]
+    assert {title: cell["iqm"] for title, (cell,) in tables.items()} == {
+        "Win rate on the held-out levels": held_out["win_rate"],
+        "Win rate on the training levels": seen["win_rate"],
+        "Return on the held-out levels": held_out["mean_reward"],
+    }
+
+
 @pytest.mark.slow
 def test_a_study_and_a_league_carry_a_notebooks_classes_to_their_workers():
     class Doubled(agents.Method):

@@ -54,10 +54,10 @@ def score_of(games: Sequence[Game]) -> Score:
     return score | means
 
 
-def final_win_rate(scores: Sequence[Score]) -> float:
+def final_mean(scores: Sequence[Score], key: str = "win_rate") -> float:
     """One figure for an evaluation: on the held-out levels if it has some."""
     return fmean(
-        row["win_rate"] for row in _totals([one for one in scores if one.get("held_out")] or scores)
+        row[key] for row in _totals([one for one in scores if one.get("held_out")] or scores)
     )
 
 

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from gridarena._base.errors import InputError, one_of, unknown_name
 from gridarena._base.files import user_path, write_atomically
 from gridarena_agents._config.settings import config_from
-from gridarena_agents._policies.scores import final_win_rate
+from gridarena_agents._policies.scores import final_mean
 from gridarena_agents._studies.design import FINAL, Plot
 from gridarena_agents._studies.labels import shown_setting
 from gridarena_agents._studies.plots import draw, is_our_plot
@@ -71,7 +71,7 @@ def compare(
     for own, group in zip(settings, groups.values(), strict=True):
         differences = {key: own[key] for key in keys if key in own}
         label = _label(differences, [run for run, _ in group])
-        finals = [final_win_rate(scores) for run, _ in group if (scores := run.evaluation)]
+        finals = [final_mean(scores) for run, _ in group if (scores := run.evaluation)]
         figures = {
             name: [rows[-1][name] for _, rows in group if name in rows[-1]]
             for name in ("steps", "seconds", *metrics)

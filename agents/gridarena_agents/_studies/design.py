@@ -15,6 +15,9 @@ Cell: TypeAlias = dict[str, Any]
 
 FINAL = "final_win_rate"
 """The score of a run's final evaluation: the mean over its opponents or levels."""
+FINAL_RETURN = "final_return"
+FINAL_SEEN = "final_seen_win_rate"
+"""On the training levels, where the other two are on held-out ones."""
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,8 @@ from gridarena_agents._learning.acting import Agent
 from gridarena_agents._learning.episodes import episode_metrics
 from gridarena_agents._learning.masking import new_transform
 from gridarena_agents._policies.first_episodes import first_episodes
-from gridarena_agents._policies.scores import final_win_rate
-from gridarena_agents._studies.design import FINAL, Condition, Row, Study
+from gridarena_agents._policies.scores import final_mean
+from gridarena_agents._studies.design import FINAL, FINAL_RETURN, FINAL_SEEN, Condition, Row, Study
 from gridarena_agents._studies.results import Result, thinned
 from gridarena_agents._training.environments import Games
 from gridarena_agents._training.loop import Hooks, run_training
@@ -136,7 +136,10 @@ class Job:
         if condition.evaluation is None:
             result = self._result(run, condition.method, rows, cpu_seconds)
             if scores := run.evaluation:
-                result.scores[FINAL] = final_win_rate(scores)
+                result.scores[FINAL] = final_mean(scores)
+                result.scores[FINAL_RETURN] = final_mean(scores, "mean_reward")
+                if (seen := [one for one in scores if not one.get("held_out")]) != scores:
+                    result.scores[FINAL_SEEN] = final_mean(seen)
             return [result]
         trials = [
             {name: row[name] for name in ("steps", "seconds", "cpu_seconds")} | tried

@@ -23,7 +23,17 @@ from gridarena_agents._config.settings import (
     self_contained,
 )
 from gridarena_agents._config.training import TrainConfig
-from gridarena_agents._studies.design import FINAL, Condition, Plot, Row, Scores, Study, Table
+from gridarena_agents._studies.design import (
+    FINAL,
+    FINAL_RETURN,
+    FINAL_SEEN,
+    Condition,
+    Plot,
+    Row,
+    Scores,
+    Study,
+    Table,
+)
 
 _USUAL_METRICS = {"win_rate": "Win rate", "episode_reward": "Return"}
 _GROUPS = ("options", "env_options")
@@ -76,19 +86,30 @@ def _study(name: str, design: dict[str, Any], resolved: Any, changes: Settings) 
         settings=lambda preset: conditions,
         seeds={"quick": seeds},
         scores=partial(_scores, list(named)),
-        tables=[
-            Table("Win rate in the final evaluation", FINAL, ".1%"),
-            *(
-                Table(
-                    f"{label} at the end of training",
-                    metric,
-                    ".1%" if metric == "win_rate" else ".3g",
-                )
-                for metric, label in named.items()
-            ),
-        ],
+        tables=_tables([one.config for one in conditions], metrics),
         plots=[Plot(re.sub(r"\W+", "-", metric), metric, label) for metric, label in named.items()],
     )
+
+
+def _tables(configs: Sequence[TrainConfig], metrics: Sequence[str]) -> list[Table]:
+    """Results come from the evaluation: training's last episodes leave out those still going."""
+    held_out = [getattr(one, "eval_level", ()) for one in configs]
+    where = "on the held-out levels" if all(held_out) else "in the final evaluation"
+    seen = [Table("Win rate on the training levels", FINAL_SEEN, ".1%")] if any(held_out) else []
+    usual = () if all(one.eval_games for one in configs) else _USUAL_METRICS
+    return [
+        Table(f"Win rate {where}", FINAL, ".1%"),
+        *seen,
+        Table(f"Return {where}", FINAL_RETURN, ".3g"),
+        *(
+            Table(
+                f"{_USUAL_METRICS.get(metric, metric)} at the end of training",
+                metric,
+                ".1%" if metric == "win_rate" else ".3g",
+            )
+            for metric in dict.fromkeys([*usual, *metrics])
+        ),
+    ]
 
 
 def _code_of(config: TrainConfig) -> dict[str, str]:
