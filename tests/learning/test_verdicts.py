@@ -71,7 +71,7 @@ def test_intervals_separate_or_lie_within_the_margin_or_decide_nothing(first, se
             Claim("", "score", A, C),
             [
                 "Beyond a CPU's budget",
-                "",
+                "too few runs",
                 'gridarena study s --preset paper --seeds 3 --only "t: a" "t: c"',
             ],
         ),
@@ -84,7 +84,11 @@ def test_a_claim_is_decided_or_gets_the_command_that_would_test_it(claim, expect
 def test_too_few_runs_decide_nothing_and_a_close_result_asks_for_more_seeds():
     claim, command = Claim("", "score", A, 5), "gridarena study s --preset"
     for scores in ([9, 9], [9, 9, 9, None]):
-        assert verdict(claim, "long", results("a", scores)) == ["Open", "", f"{command} long"]
+        assert verdict(claim, "long", results("a", scores)) == [
+            "Open",
+            "too few runs",
+            f"{command} long",
+        ]
     found, _, how = verdict(claim, "long", results("a", [1, 1, 9, 9]))
     assert (found, how) == ("Open", f'{command} long --seeds 12 --only "t: a"')
     no_long = replace(STUDY, seeds={"quick": 3})
@@ -97,9 +101,10 @@ def test_the_time_of_the_missing_seeds_says_whether_a_cpu_can_afford_them(minute
     runs = results("a", [1, 9], "Fast", seconds=60 * minutes)
     runs += results("a", [9], "Slow", first_seed=3, seconds=1e6)
     runs += results("b", [5] * 10, "Fast", seconds=1e6)
-    assert verdict(Claim("", "score", A, B), "long", runs)[:2] == [
+    assert verdict(Claim("", "score", A, B, 1), "long", runs)[:2] == [
         found,
-        f"6 [1, 9] against 5 [5, 5]; 9 seeds would take {6 * minutes} more core-minutes",
+        "6 [1, 9] against 5 [5, 5], with a margin of 1; "
+        f"9 seeds would take {6 * minutes} more core-minutes",
     ]
 
 

@@ -73,7 +73,7 @@ def verdicts(
             {
                 "claim": claim.text,
                 "verdict": "Beyond a CPU's budget" if beyond else "Open",
-                "evidence": evidence + cost,
+                "evidence": (evidence or "too few runs") + cost,
                 "to test it": Command(" ".join(words)),
             }
         )
@@ -115,7 +115,8 @@ def _judged(claim: Claim, table: Table, cells: Sequence[Cell]) -> tuple[str, str
     found, evidence = finding(intervals[0], intervals[1], claim.margin), " against ".join(texts)
     runs = min(by_name[one]["runs"] for one in claim.cells)
     if found == "overlapping":
-        return "", evidence, runs
+        margin = f", with a margin of {claim.margin:{style}}" if claim.margin else ""
+        return "", evidence + margin, runs
     if len(claim.cells) == 2:
         evidence += f": level within {claim.margin:{style}}" if found == "level" else f": {found}"
     return "Holds" if found == ("level" if claim.level else "higher") else "Fails", evidence, runs

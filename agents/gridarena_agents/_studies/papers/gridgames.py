@@ -36,6 +36,8 @@ _AIDS: dict[str, dict[str, Any]] = {
     "memory": {"network": "recurrent"},
 }
 _GENERATED = {"maze": list(_AIDS), "crates": ["plain", "level replay"]}
+# The most levels with which plain PPO loses enough unseen ones for an aid to gain the margin.
+_ROOM = {"maze": 100, "crates": 1000}
 _BASES = {
     "quick": GridConfig(steps=600_000, max_steps=128, tile_size=4),
     # The learner of `gridarena train GAME` on many levels. A search would help only those with few.
@@ -141,9 +143,10 @@ def _claims() -> Iterator[Claim]:
         yield Claim(more, "win_rate", unseen, (few, "plain, unseen"), _LEVEL)
         as_good = f"{text} unseen ones are won as often as seen ones."
         yield Claim(as_good, "win_rate", unseen, (many, "plain"), _LEVEL, level=True)
+        task = _task(game, _ROOM[game])
         for aid in aids[1:]:
-            helps = f"{text} {aid} wins more unseen ones."
-            yield Claim(helps, "win_rate", (many, f"{aid}, unseen"), unseen, _LEVEL)
+            text = f"With {_ROOM[game]:,} generated levels of {game}, {aid} wins more unseen ones."
+            yield Claim(text, "win_rate", (task, f"{aid}, unseen"), (task, "plain, unseen"), _LEVEL)
 
 
 STUDY = Study(
