@@ -79,10 +79,10 @@ def _name(masks: str, opponents: str, network: str) -> str:
 def _settings(preset: Preset) -> list[Condition]:
     if preset == "long":
         configs = {
-            _GRIDNET: recipe("gridnet-cpu"),
+            _GRIDNET: recipe("gridnet-cpu", seat=0),
             _UAS: recipe("uas-cpu"),
-            _WINDOW: recipe("gridnet-cpu", network="window"),
-            _FEATURES: recipe("gridnet-cpu", network="units", observation="units"),
+            _WINDOW: recipe("gridnet-cpu", seat=0, network="window"),
+            _FEATURES: recipe("gridnet-cpu", seat=0, network="units", observation="units"),
         }
         return [Condition(_EQUAL_TERMS, *one, _TRIALS[preset]) for one in configs.items()]
     settings = []
