@@ -45,6 +45,39 @@ def test_pictures_and_masking_regimes_are_flags(tmp_path, cli, game, flags):
     assert policy(observations, info) in envs.action_space
 
 
+def first_inputs(policy):
+    envs = gym.make_vec(policy.env_id, 1, **policy.env_kwargs)
+    return policy.network.read(*envs.reset(seed=0))
+
+
+def test_the_flat_network_reads_only_what_differs_from_the_first_picture(tmp_path, cli):
+    assert (
+        cli(
+            "train",
+            "workshop",
+            "--observer=Sprite2D",
+            "--exploration=none",
+            "--out",
+            tmp_path,
+            *QUICK,
+        )[0]
+        == 0
+    )
+    policy, read = gridarena_agents.load(tmp_path), []
+    policy.network.tiles.register_forward_pre_hook(lambda _, given: read.append(given[0]))
+    inputs = first_inputs(policy)
+    inputs.features[0, 1, 2, 3] ^= 128
+    policy.network(inputs)
+    assert read[0].nonzero().tolist() == [[0, 1, 2, 3]]
+
+
+def test_a_network_of_version_1_reads_pictures_as_it_did(samples):
+    policy = gridarena_agents.load(samples / "run-v1-pictures")
+    _, values = policy.network(first_inputs(policy))
+    # As 0.1.0 computes it.
+    assert values.item() == pytest.approx(0.00276564, rel=1e-4)
+
+
 def test_a_run_from_a_file_outlives_the_file(tmp_path, cli):
     path, run = tmp_path / "mine.yaml", tmp_path / "run"
     cli("new", path)

@@ -143,7 +143,7 @@ def test_a_run_holds_its_unit_table_and_a_map_without_a_suffix():
     assert agents.train(run, resume=True, steps=96, eval_games=2).evaluation
 
 
-@pytest.mark.parametrize("name", ["run-v2", "run-v1-grid", "run-v1-planes"])
+@pytest.mark.parametrize("name", ["run-v2", "run-v1-grid", "run-v1-planes", "run-v1-pictures"])
 def test_a_stored_run_opens_and_goes_on(samples, name):
     run = agents.Run(shutil.copytree(samples / name, "a"))
     steps, history = run.metrics[-1]["steps"], run.history

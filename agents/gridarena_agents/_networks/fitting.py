@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,11 +11,11 @@ import torch
 
 from gridarena._base.errors import InputError, brief, whole_number
 from gridarena._base.machine import require_memory
-from gridarena._core.batch import Array
 from gridarena_agents._config.parts import AUTO, NETWORK, Part, blamed_on, find_part, names_of
 from gridarena_agents._config.training import TrainConfig
 from gridarena_agents._networks.action_formats import ACTION_FORMATS
 from gridarena_agents._networks.base import Network, NetworkSpec
+from gridarena_agents._networks.grid import FlatNetwork
 from gridarena_agents._networks.per_seat import PerSeat
 
 _MOST_SEATS = 1024
@@ -67,19 +68,27 @@ def fit_spec(envs: Any, config: TrainConfig) -> NetworkSpec:
     )
 
 
-def new_network(spec: NetworkSpec, largest: Array, config: TrainConfig) -> Network:
-    """`largest` is the upper bound of the observation space."""
-    largest = np.clip(largest.astype(np.float32), 1, _LARGEST_VALUE.get(spec.observation))
+def network_maker(spec: NetworkSpec, envs: Any, config: TrainConfig) -> Callable[[], Network]:
+    """Each call makes a new network, with its inputs scaled for the environment."""
+    bounds = envs.single_observation_space.high.astype(np.float32)
+    largest = np.clip(bounds, 1, _LARGEST_VALUE.get(spec.observation))
     if spec.observation == "features":
         largest = np.ones_like(largest)
     if spec.features != largest.size:
         by_feature = np.moveaxis(largest, 0 if spec.channels_first else -1, 0)
         largest = by_feature.reshape(spec.features, -1)[:, 0]
-    network = build(spec)
-    for one in [network, *network.networks] if isinstance(network, PerSeat) else [network]:
-        one.scale.copy_(torch.from_numpy(1 / largest.ravel()))
-    network.half_precision = config.half_precision
-    return network
+    first_picture = envs.reset(seed=0)[0].mean(0) if spec.tile else None
+
+    def new_network() -> Network:
+        network = build(spec)
+        for one in [network, *network.networks] if isinstance(network, PerSeat) else [network]:
+            one.scale.copy_(torch.from_numpy(1 / largest.ravel()))
+            if isinstance(one, FlatNetwork) and first_picture is not None:
+                one.background.copy_(torch.from_numpy(first_picture))
+        network.half_precision = config.half_precision
+        return network
+
+    return new_network
 
 
 def checked_device(name: object) -> torch.device:

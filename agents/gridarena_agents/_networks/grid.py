@@ -33,6 +33,9 @@ class Tiles(nn.Module):
 class FlatNetwork(Network):
     """An MLP over the whole observation, for games with an avatar."""
 
+    background: Tensor
+    """Taken from each picture, or its floor and walls would drown the few pixels that change."""
+
     @classmethod
     def fitted(cls, spec: NetworkSpec) -> NetworkSpec | None:
         if not spec.channels_first:
@@ -43,6 +46,7 @@ class FlatNetwork(Network):
         super().__init__(spec)
         width, size = spec.width, spec.features
         if tile := spec.tile:
+            self.register_buffer("background", torch.zeros(spec.shape))
             self.tiles = Tiles(tile, _TILE_CHANNELS)
             size = _TILE_CHANNELS * math.prod(side // tile for side in spec.shape[1:])
         self.trunk = initialised(nn.Linear(size, width))
@@ -51,7 +55,8 @@ class FlatNetwork(Network):
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         if self.spec.tile:
-            hidden = self.trunk(self.tiles(_scaled(inputs, self.scale)).flatten(1)).relu_()
+            changes = _scaled(inputs, self.scale).sub_(self.background * self.scale[:, None, None])
+            hidden = self.trunk(self.tiles(changes).flatten(1)).relu_()
         else:
             weight = self.trunk.weight * self.scale
             hidden = linear_of_changes(inputs.features.flatten(1), weight, self.trunk.bias).relu_()

@@ -131,6 +131,9 @@ def _assemble(description: dict[str, Any], tensors: dict[str, Tensor], file: Pat
     if not all(isinstance(one, tuple) for one in (spec.choices, spec.shape)):
         raise ValueError("its network's sizes are not lists")
     weights = members("network", tensors)
+    if description["version"] == 1 and spec.name == "flat" and spec.tile:
+        # It read its pictures as they are. Expanded, so that a damaged shape allocates nothing.
+        weights["background"] = torch.zeros(()).expand(spec.shape)
     network = _rebuilt(spec, weights, str(description.get("registered_in", "")), file)
     # A buffer may hold −∞ on purpose, as an attention mask does.
     buffers = {f"network.{name}" for name, _ in network.named_buffers()} - {"network.scale"}

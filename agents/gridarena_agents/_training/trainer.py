@@ -31,7 +31,7 @@ from gridarena_agents._config.settings import self_contained
 from gridarena_agents._config.training import IDLE, RANDOM, SELF, TrainConfig
 from gridarena_agents._learning.rollout import Rollout
 from gridarena_agents._methods.base import Method, MethodSetup, method_parts, new_method
-from gridarena_agents._networks.fitting import checked_device, fit_spec, new_network
+from gridarena_agents._networks.fitting import checked_device, fit_spec, network_maker
 from gridarena_agents._parallel import distributed
 from gridarena_agents._policies.checkpoint import Checkpoint, Progress, members, prefixed
 from gridarena_agents._policies.level_sets import require_held_out_playable
@@ -82,7 +82,8 @@ class Trainer:
         )
         # Made even if a warm-up comes before them, so that their settings are checked at once.
         with closing(Games(config, roster)) as games, torch.random.fork_rng(devices=[]):
-            spec, largest = fit_spec(games.envs, fitted), games.envs.single_observation_space.high
+            spec = fit_spec(games.envs, fitted)
+            new_network = network_maker(spec, games.envs, config)
             others = [
                 (NETWORK, spec.name),
                 (MASKS, config.masks),
@@ -95,7 +96,7 @@ class Trainer:
             torch.default_generator.manual_seed(network_seed)
             setup = MethodSetup(
                 config,
-                lambda: new_network(spec, largest, config).to(device),
+                lambda: new_network().to(device),
                 generator,
                 parts,
                 methods[0],
